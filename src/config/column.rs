@@ -11,7 +11,7 @@ use crate::model::words::quoted;
 
 /// Views add three columns per ID, and PostgreSQL allows 1,600.
 const MOST_COLUMNS: usize = 390;
-const KEYS: [&str; 8] = ["type", "from", "required", "domain", "references", "missing", "year", "sap_currency"];
+const KEYS: [&str; 9] = ["type", "from", "required", "null", "domain", "references", "missing", "year", "sap_currency"];
 
 /// `earlier` holds every feed that these columns refer to.
 pub fn parse(table: &Node<'_>, domains: &[Domain], earlier: &[Feed]) -> Result<Vec<Column>> {
@@ -63,6 +63,7 @@ fn column(name: &str, node: &Node<'_>, domains: &[Domain], earlier: &[Feed]) -> 
         header: name.into(),
         kind: Type::Text,
         required: false,
+        null: Vec::new(),
         id: None,
         sap_currency: None,
     };
@@ -71,6 +72,9 @@ fn column(name: &str, node: &Node<'_>, domains: &[Domain], earlier: &[Feed]) -> 
     }
     node.only_keys(&KEYS)?;
     column.required = node.flag("required", false)?;
+    for null in node.get("null").iter().flat_map(Node::items) {
+        column.null.push(null.cell()?.into());
+    }
     if let Some(from) = node.get("from") {
         column.header = from.text()?.into();
     }

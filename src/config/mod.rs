@@ -14,6 +14,7 @@ use toml::de::{DeTable, DeValue};
 pub use source::{FeedSource, Source};
 
 use crate::error::{Error, Result};
+use crate::model::currency::{SapDecimals, currency_code};
 use crate::model::definition::{Definition, Feed, Schemas};
 use crate::model::id::Domain;
 use crate::model::language;
@@ -52,7 +53,16 @@ impl Config {
         let mut plain: toml::Table = toml::from_str(text).map_err(syntax)?;
         let document = DeValue::Table(DeTable::parse(text).map_err(syntax)?.into_inner());
         let root = Node::root(file, text, &document);
-        root.only_keys(&["database", "default_language", "approval", "citus", "schemas", "domains", "feeds"])?;
+        root.only_keys(&[
+            "database",
+            "default_language",
+            "approval",
+            "citus",
+            "schemas",
+            "sap_currency_decimals",
+            "domains",
+            "feeds",
+        ])?;
         let entries = |key: &str| root.get(key).map_or(Ok(Vec::new()), |table| table.entries());
         let domains =
             entries("domains")?.iter().map(|(name, node)| domain::parse(name, node)).collect::<Result<Vec<_>>>()?;
@@ -63,6 +73,7 @@ impl Config {
             approval: root.flag("approval", false)?,
             citus: root.flag("citus", false)?,
             schemas: schemas(&root)?,
+            sap_decimals: sap_decimals(&root)?,
             feeds: feeds(feed_nodes.clone(), &domains)?,
             domains,
         };
@@ -115,6 +126,18 @@ fn default_language(root: &Node<'_>) -> Result<Text> {
     language::canonical(typed)
         .filter(|code| language::is_known(code))
         .ok_or_else(|| node.error(format!("{} is no language", quoted(typed)), "use a two-letter code, such as EN"))
+}
+
+fn sap_decimals(root: &Node<'_>) -> Result<SapDecimals> {
+    let mut decimals = SapDecimals::default();
+    let Some(table) = root.get("sap_currency_decimals") else { return Ok(decimals) };
+    for (currency, node) in table.entries()? {
+        // TCURX holds one digit.
+        if decimals.0.insert(currency_code(currency), node.number(0, 9)?).is_some() {
+            return Err(node.error("this currency stands twice", "name it once"));
+        }
+    }
+    Ok(decimals)
 }
 
 fn schemas(root: &Node<'_>) -> Result<Schemas> {

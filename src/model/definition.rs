@@ -1,5 +1,6 @@
 //! The checked definition. Feeds, domains and columns refer to each other by position.
 
+use super::currency::SapDecimals;
 use super::id::Domain;
 use super::value::{Text, Type};
 
@@ -9,6 +10,7 @@ pub struct Definition {
     pub approval: bool,
     pub citus: bool,
     pub schemas: Schemas,
+    pub sap_decimals: SapDecimals,
     pub domains: Vec<Domain>,
     /// Masters and parents stand before the feeds that depend on them.
     pub feeds: Vec<Feed>,
@@ -64,6 +66,8 @@ pub struct Column {
     /// IDs are text until they are placed.
     pub kind: Type,
     pub required: bool,
+    /// Texts that mean NULL in this column.
+    pub null: Vec<Text>,
     pub id: Option<IdColumn>,
     /// For an amount from SAP's raw tables, the column with its currency.
     pub sap_currency: Option<usize>,

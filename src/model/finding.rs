@@ -31,6 +31,12 @@ pub enum Code {
     Restates,
     NoAmount,
     UnlikeNames,
+    /// A definition equals an earlier one.
+    Reverts,
+    /// A file has values in a column that is not read.
+    UnreadColumn,
+    /// Identical lines of legacy facts, of which only one counts.
+    Duplicate,
 }
 
 impl Code {
@@ -41,7 +47,13 @@ impl Code {
 
     fn level(self) -> Level {
         match self {
-            Code::NoHistory | Code::Restates | Code::NoAmount | Code::UnlikeNames => Level::Warning,
+            Code::NoHistory
+            | Code::Restates
+            | Code::NoAmount
+            | Code::UnlikeNames
+            | Code::Reverts
+            | Code::UnreadColumn
+            | Code::Duplicate => Level::Warning,
             _ => Level::Error,
         }
     }

@@ -136,6 +136,23 @@ pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// Completes a sentence about an ID that [`has_thousands_marks`].
+pub const THOUSANDS_MARKS: &str = "is an ID that a spreadsheet wrote with thousands separators; export the column as \
+    text, or set read.trust_ids = true if IDs are truly written so";
+
+/// Whether an ID is a number as a spreadsheet shows it, such as `65,934` or `65.934,00`.
+pub fn has_thousands_marks(id: &str) -> bool {
+    const MARKS: [char; 8] = [',', '.', ' ', '\'', '’', '\u{a0}', '\u{2009}', '\u{202f}'];
+    let digits = id.bytes().take_while(u8::is_ascii_digit).count();
+    if !(1..=3).contains(&digits) || id.starts_with('0') {
+        return false;
+    }
+    let Some(mark) = id[digits..].chars().next().filter(|mark| MARKS.contains(mark)) else { return false };
+    let no_cents = if mark == '.' { ",00" } else { ".00" };
+    let whole = id.strip_suffix(no_cents).or(id.strip_suffix(",00").filter(|_| mark != ',')).unwrap_or(id);
+    whole.split(mark).skip(1).all(|group| is_digits(group) && group.len() == 3)
+}
+
 /// Drops the leading zeros of a digit-only value, as SAP's ALPHA conversion does.
 pub fn without_zeros(text: &str) -> &str {
     if !text.starts_with('0') || !is_digits(text) {
@@ -199,6 +216,16 @@ mod tests {
         assert_eq!(small.pass_through("32767", None).unwrap(), "32767");
         for id in ["32768", "-1", "+5", "-05", "-0", "5.0", "A1"] {
             assert_eq!(small.pass_through(id, None), None, "{id}");
+        }
+    }
+
+    #[test]
+    fn thousands_marks_are_told_from_other_points() {
+        for id in ["65,934", "1.234.567", "65 934", "65’934", "65,934.00", "65.934,00", "65 934,00"] {
+            assert!(has_thousands_marks(id), "{id}");
+        }
+        for id in ["65934", "001.002", "1.10", "1234.567", "1.234,567", "12.00", "A1.234", "1.234-5", ""] {
+            assert!(!has_thousands_marks(id), "{id}");
         }
     }
 

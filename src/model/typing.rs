@@ -1,12 +1,12 @@
 //! What a feed asks of a row beyond its cells' types: canonical IDs and languages, a whole key, required values.
 
-use super::currency::{sap_decimals, shift_sap_amount};
+use super::currency::shift_sap_amount;
 use super::definition::{Definition, Feed, Reach};
-use super::id::{MOST_ID_BYTES, is_digits};
+use super::id::{MOST_ID_BYTES, THOUSANDS_MARKS, has_thousands_marks};
 use super::key::MOST_KEY_BYTES;
 use super::language;
 use super::mapping::{check_fit, year_number};
-use super::value::{Text, decimal_text, parse_decimal};
+use super::value::{Text, decimal_text, parse_decimal, trim};
 
 /// The column at fault, and why.
 pub type Flaw = (usize, String);
@@ -23,6 +23,8 @@ pub struct Typing<'a> {
     definition: &'a Definition,
     feed: &'a Feed,
     origin: Origin,
+    /// `read.trust_ids`.
+    trusts_ids: bool,
     /// The columns outside the key that there is anything to do for.
     special: Vec<usize>,
     /// Columns whose values are indexed, or stand in an indexed total.
@@ -30,7 +32,7 @@ pub struct Typing<'a> {
 }
 
 impl<'a> Typing<'a> {
-    pub fn new(definition: &'a Definition, feed: &'a Feed, origin: Origin) -> Self {
+    pub fn new(definition: &'a Definition, feed: &'a Feed, origin: Origin, trusts_ids: bool) -> Self {
         let currency = |feed: &Feed| feed.amount.and_then(|amount| amount.currency);
         let items =
             definition.feeds.iter().filter(|item| item.parent().is_some_and(|(parent, _)| parent == feed.index));
@@ -47,7 +49,14 @@ impl<'a> Typing<'a> {
             let plain = !column.required && column.sap_currency.is_none() && !limited.contains(index);
             if feed.key.contains(index) { column.required || column.sap_currency.is_some() } else { !plain }
         };
-        Self { definition, feed, origin, special: (0..feed.columns.len()).filter(is_special).collect(), limited }
+        Self {
+            definition,
+            feed,
+            origin,
+            trusts_ids,
+            special: (0..feed.columns.len()).filter(is_special).collect(),
+            limited,
+        }
     }
 
     /// Makes the key's values canonical.
@@ -86,10 +95,10 @@ impl<'a> Typing<'a> {
             if let (Some(currency), Some(amount), Origin::New) =
                 (column.sap_currency, parse_decimal(&values[index]), self.origin)
             {
-                if values[currency].trim().is_empty() && !amount.is_zero() {
+                if trim(&values[currency]).is_empty() && !amount.is_zero() {
                     return Err((currency, format!("without a currency, the scale of {} is unknown", column.name)));
                 }
-                let shifted = shift_sap_amount(amount, sap_decimals(values[currency].trim()));
+                let shifted = shift_sap_amount(amount, self.definition.sap_decimals.of(&values[currency]));
                 values[index] = decimal_text(shifted.ok_or_else(|| (index, "the amount is too large".to_owned()))?);
             }
         }
@@ -105,11 +114,8 @@ impl<'a> Typing<'a> {
             return Err((year, format!("{} needs its fiscal year", self.feed.columns[column].name)));
         }
         let domain = &self.definition.domains[id.domain];
-        if !domain.storage.is_text() && has_thousands_separators(&values[column]) {
-            return Err((
-                column,
-                "is an ID that a spreadsheet wrote with thousands separators; export the column as text".into(),
-            ));
+        if has_thousands_marks(&values[column]) && !(self.trusts_ids && domain.storage.is_text()) {
+            return Err((column, THOUSANDS_MARKS.into()));
         }
         values[column] = match self.origin {
             Origin::New => domain.new_id(&values[column]),
@@ -121,10 +127,4 @@ impl<'a> Typing<'a> {
         };
         Ok(())
     }
-}
-
-fn has_thousands_separators(id: &str) -> bool {
-    let mut groups = id.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']);
-    let starts_so = groups.next().is_some_and(|first| is_digits(first) && first.len() <= 3 && first.len() < id.len());
-    starts_so && groups.all(|group| is_digits(group) && group.len() == 3)
 }

@@ -70,6 +70,16 @@ impl Type {
     }
 }
 
+/// Takes off white space, and the invisible marks that copying and joining files leave.
+pub fn trim(text: &str) -> &str {
+    match text.as_bytes() {
+        [] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => text,
+        _ => text.trim_matches(|c: char| {
+            c.is_whitespace() || matches!(c, '\x1a' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+        }),
+    }
+}
+
 pub fn decimal_text(number: Decimal) -> Text {
     number.normalize().to_compact_string()
 }

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use std::sync::{Mutex, PoisonError};
 
 use flate2::read::MultiGzDecoder;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::header::Sought;
 use super::table::Table;
@@ -27,15 +28,40 @@ pub fn with_table<T>(
     options: &ReadOptions,
     work: impl FnOnce(&dyn Table) -> Result<T>,
 ) -> Result<T> {
+    with_file(path, |file, name| work(&*open(file, name, sought, options)?))
+}
+
+/// The same, with the [`content_hash`] of the very bytes that were read.
+pub fn with_table_and_hash<T>(
+    path: &Path,
+    sought: Sought<'_>,
+    options: &ReadOptions,
+    work: impl FnOnce(&dyn Table) -> Result<T>,
+) -> Result<(T, u128)> {
+    with_file(path, |file, name| Ok((work(&*open(file.clone(), name, sought, options)?)?, hash_of(file, name)?)))
+}
+
+/// Tells one file's bytes from another's, whatever their names.
+pub fn content_hash(path: &Path) -> Result<u128> {
+    with_file(path, hash_of)
+}
+
+fn hash_of(file: SharedFile, name: &str) -> Result<u128> {
+    let mut hasher = Xxh3Default::new();
+    io::copy(&mut io::BufReader::with_capacity(1 << 17, file), &mut hasher)
+        .map_err(|error| unreadable(name, &error))?;
+    Ok(hasher.digest128())
+}
+
+fn with_file<T>(path: &Path, work: impl FnOnce(SharedFile, &str) -> Result<T>) -> Result<T> {
     let name = printable(&path.display().to_string());
     let failed = |error| unreadable(&name, &error);
     let stamp = || fs::metadata(path).map(|file| (file.len(), file.modified().ok()));
     if !fs::metadata(path).map_err(failed)?.is_file() {
-        return work(&*open(copy_of_pipe(path, &name)?, &name, sought, options)?);
+        return work(copy_of_pipe(path, &name)?, &name);
     }
     let before = stamp().map_err(failed)?;
-    let file = File::open(path).map(SharedFile::new).map_err(failed)?;
-    let outcome = open(file, &name, sought, options).and_then(|table| work(&*table));
+    let outcome = work(File::open(path).map(SharedFile::new).map_err(failed)?, &name);
     let cancelled = outcome.as_ref().is_err_and(|error| error.kind == ErrorKind::Cancelled);
     if !cancelled && stamp().ok() != Some(before) {
         return Err(Error::environment("the file changed while it was read")

@@ -24,7 +24,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::bytes::content_hash;
 use self::header::Sought;
+pub use self::header::folded as folded_header;
 pub use self::postgres_url::connect_options;
 pub use self::propose::{Sample, SampleColumn, SapAmounts, propose};
 use self::table::Table;
@@ -63,6 +65,8 @@ pub struct Wanted {
     pub cell: Cell,
     /// An absent optional column reads as empty; any other absent column refuses the input.
     pub optional: bool,
+    /// Texts that mean NULL in this column, beside those of [`ReadOptions::null`].
+    pub null: Vec<Text>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,6 +90,9 @@ pub struct ReadOptions {
     /// Takes IDs as they stand, even those that look like a spreadsheet's damage.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub trust_ids: bool,
+    /// The year of the run, around which two-digit years lie. None is the present one.
+    #[serde(skip)]
+    pub this_year: Option<i32>,
 }
 
 impl ReadOptions {
@@ -133,6 +140,24 @@ pub struct Record<'a> {
     pub faults: &'a [Fault],
     /// How much of the whole input is read, and its size (0 when unknown), in any one unit.
     pub progress: (u64, u64),
+    row: &'a table::Row<'a>,
+}
+
+impl Record<'_> {
+    /// The whole row as it came, with the columns that were not asked for.
+    pub fn whole_text(&self) -> String {
+        self.row.whole_text()
+    }
+}
+
+/// What one file, paste or query of an input was like.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PartRead {
+    pub headers: Vec<String>,
+    /// As [`content_hash`] gives it. None for all but files.
+    pub content_hash: Option<u128>,
+    /// None for all but text.
+    pub ends_its_last_line: Option<bool>,
 }
 
 /// How an input was read.
@@ -144,6 +169,7 @@ pub struct Reading {
     pub present: Vec<bool>,
     /// Whether every part is a workbook, whose text needs no [`unguard`].
     pub from_workbook: bool,
+    pub parts: Vec<PartRead>,
 }
 
 /// Streams every data row of `input` to `each`, and stops at its first error.
@@ -168,7 +194,10 @@ pub fn read(
     for (part, (path, size)) in paths.iter().zip(sizes).enumerate() {
         let mut each =
             |record: Record<'_>| each(Record { part, progress: (done + record.progress.0.min(size), total), ..record });
-        parts.push(bytes::with_table(path, sought, options, |table| read_table(table, wanted, options, &mut each))?);
+        let read = |table: &dyn Table| read_table(table, wanted, options, &mut each);
+        let (mut reading, hash) = bytes::with_table_and_hash(path, sought, options, read)?;
+        reading.parts[0].content_hash = Some(hash);
+        parts.push(reading);
         done += size;
     }
     joined(&parts).ok_or_else(|| Error::environment("there is no file to read"))
@@ -183,7 +212,18 @@ fn read_table(
     let mut typer = Typer::new(table, wanted, options)?;
     let mut summary = table.scan(&mut |row| each(typer.record(row)?).map(ControlFlow::Continue))?;
     summary.extend(typer.remarks());
-    Ok(Reading { summary: summary.join(", "), present: typer.into_present(), from_workbook: table.layout().workbook })
+    let layout = table.layout();
+    let part = PartRead {
+        headers: layout.headers.clone(),
+        content_hash: None,
+        ends_its_last_line: table.ends_its_last_line(),
+    };
+    Ok(Reading {
+        summary: summary.join(", "),
+        present: typer.into_present(),
+        from_workbook: layout.workbook,
+        parts: vec![part],
+    })
 }
 
 fn joined(parts: &[Reading]) -> Option<Reading> {
@@ -198,6 +238,7 @@ fn joined(parts: &[Reading]) -> Option<Reading> {
         summary,
         present: (0..columns).map(|column| parts.iter().all(|part| part.present[column])).collect(),
         from_workbook: parts.iter().all(|part| part.from_workbook),
+        parts: parts.iter().flat_map(|part| part.parts.clone()).collect(),
     })
 }
 

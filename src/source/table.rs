@@ -4,6 +4,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::limits;
 use crate::error::Result;
+pub use crate::model::value::trim;
 
 /// What the input itself says about a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +61,12 @@ impl<'a> Row<'a> {
     pub fn cells(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         let text = self.text;
         self.spans.iter().map(move |span| &text[span.clone()])
+    }
+
+    /// As the file has it, or else its cells with tabs between them.
+    pub fn whole_text(&self) -> String {
+        let text = self.raw.map_or_else(|| self.cells().collect::<Vec<_>>().join("\t"), str::to_owned);
+        text.replace('\0', "␀")
     }
 
     pub fn is_blank(&self) -> bool {
@@ -142,14 +149,9 @@ pub trait Table {
     /// Walks the data rows from the first, and tells in a few phrases how they were read.
     /// `visit` may start another walk, to look ahead.
     fn scan(&self, visit: &mut Visit<'_>) -> Result<Vec<String>>;
-}
 
-/// Takes off white space, and the invisible marks that copying and joining files leave.
-pub fn trim(text: &str) -> &str {
-    match text.as_bytes() {
-        [] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => text,
-        _ => text.trim_matches(|c: char| {
-            c.is_whitespace() || matches!(c, '\x1a' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
-        }),
+    /// Whether the last line has its line end, once a walk has reached it. None for all but text.
+    fn ends_its_last_line(&self) -> Option<bool> {
+        None
     }
 }

@@ -1,5 +1,6 @@
 //! Delimited text, SAP's tab and pipe lists, and pasted cells, as a table.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use encoding_rs::{Encoding, UTF_8};
@@ -29,6 +30,7 @@ pub struct TextTable {
     titles: Vec<String>,
     /// Fewer fields than this are a fault.
     least_fields: usize,
+    ends_its_last_line: Cell<bool>,
 }
 
 /// How a candidate for the header was cut, and where it stands in the text.
@@ -187,6 +189,7 @@ impl TextTable {
             header_line: None,
             body: (0, 0),
             titles: Vec::new(),
+            ends_its_last_line: Cell::new(true),
             least_fields: headers.iter().rposition(|header| !header.is_empty()).map_or(0, |last| last + 1),
             layout: Layout {
                 name: name.to_owned(),
@@ -210,6 +213,7 @@ impl TextTable {
         let mut table = Self::without_header(bytes, encoding, name, separator, header.cells);
         table.header_line = Some(header.line);
         table.body = (start + extent.bytes, header.line - 1 + extent.lines);
+        table.ends_its_last_line.set(extent.bytes > extent.content);
         if separator == b'|' && list::is_framed(raw) && !raw.contains("|\"") {
             let (pipes, mut spans) = (Pipes::of(raw), Vec::new());
             pipes.cut(raw, &mut spans);
@@ -339,8 +343,14 @@ impl Table for TextTable {
                     break;
                 }
             }
+            // An end-of-file mark or padding after the last line end is no line.
+            self.ends_its_last_line.set(extent.bytes > extent.content || trim(&text[..extent.content]).is_empty());
             window.advance(extent.bytes, extent.lines);
         }
         Ok(self.description(window.encoding(), totals))
+    }
+
+    fn ends_its_last_line(&self) -> Option<bool> {
+        Some(self.ends_its_last_line.get())
     }
 }

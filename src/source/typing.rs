@@ -101,13 +101,12 @@ impl<'a> Typer<'a> {
         })
     }
 
-    pub fn record(&mut self, row: &Row<'_>) -> Result<Record<'_>> {
+    pub fn record<'r>(&'r mut self, row: &'r Row<'r>) -> Result<Record<'r>> {
         self.faults.clear();
         let row_fault = self.cells.row_fault(row);
         let sound = row_fault.is_none();
         if let Some(message) = row_fault {
-            let raw = row.raw.map_or_else(|| row.cells().collect::<Vec<_>>().join("\t"), str::to_owned);
-            self.faults.push(Fault { column: None, raw: raw.replace('\0', "␀"), message });
+            self.faults.push(Fault { column: None, raw: row.whole_text(), message });
         }
         let has_nul = memchr::memchr(0, row.text.as_bytes()).is_some();
         for (column, value) in self.values.iter_mut().enumerate() {
@@ -139,6 +138,7 @@ impl<'a> Typer<'a> {
             present: &self.present,
             faults: &self.faults,
             progress: (row.progress, 0),
+            row,
         })
     }
 

@@ -1,5 +1,6 @@
 //! Any table that a front end shows: a page at a time, filtered and sorted in the database.
 
+mod export_target;
 mod feeds;
 mod filter;
 mod given;

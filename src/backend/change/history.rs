@@ -182,7 +182,7 @@ pub fn plan_rows(tx: &mut Tx<'_>, feed: &str, file: File<'_>, country: &HistoryC
         });
         Sought { name: column.name.clone(), headers, cell: cell(feed, index), optional: !feed.key.contains(&index) }
     });
-    let typing = Typing::new(layout.definition(), feed, Origin::Legacy);
+    let typing = Typing::new(layout.definition(), feed, Origin::Legacy, file.2.trust_ids);
     let (rows, present) = read_sorted(tx, file, (sought.collect(), country), &mut plan.outcome, |values, line| {
         let typed = typing.key(values).and_then(|()| typing.rest(values));
         typed

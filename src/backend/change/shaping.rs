@@ -110,11 +110,12 @@ impl Shaping {
                 continue;
             }
             match Self::given(&self.columns, column, sought)? {
-                Some(header) => wanted.push(Wanted { header: header.into(), cell, optional: false }),
+                Some(header) => wanted.push(Wanted { header: header.into(), cell, optional: false, null: Vec::new() }),
                 None => wanted.extend(column.headers.iter().map(|header| Wanted {
                     header: header.to_string(),
                     cell,
                     optional: column.optional || column.headers.len() > 1,
+                    null: Vec::new(),
                 })),
             }
             origins.push(Origin::Headers(start..wanted.len()));
@@ -124,6 +125,7 @@ impl Shaping {
             header: header.clone(),
             cell: Cell::Trimmed,
             optional: false,
+            null: Vec::new(),
         }));
         source::read(input, &wanted, &self.options(base)?, &mut |record| {
             let tests = || self.only.iter().zip(&record.values[tested..]);

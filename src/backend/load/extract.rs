@@ -134,15 +134,18 @@ impl Extract {
         watch: &Watch,
         send: &dyn Fn(Packet) -> Result<()>,
     ) -> Result<Self> {
-        let declared = feed.columns.iter().enumerate().map(|(index, column)| (&column.header, cell(feed, index)));
-        let tested = feed.filter.iter().chain(&feed.delete_when);
-        let tested = tested
-            .map(|test| (&test.header, if test.kind == Type::Text { Cell::Trimmed } else { Cell::Typed(test.kind) }));
-        let wanted: Vec<_> = declared
-            .chain(tested)
-            .map(|(header, cell)| Wanted { header: header.to_string(), cell, optional: false })
-            .collect();
-        let typing = Typing::new(definition, feed, Origin::New);
+        let mut wanted = Vec::new();
+        for (index, column) in feed.columns.iter().enumerate() {
+            let header = column.header.to_string();
+            wanted.push(Wanted { header, cell: cell(feed, index), optional: false, null: column.null.clone() });
+        }
+        for test in feed.filter.iter().chain(&feed.delete_when) {
+            let cell = if test.kind == Type::Text { Cell::Trimmed } else { Cell::Typed(test.kind) };
+            let declared = feed.columns.iter().find(|column| column.header == test.header);
+            let null = declared.map(|column| column.null.clone()).unwrap_or_default();
+            wanted.push(Wanted { header: test.header.to_string(), cell, optional: false, null });
+        }
+        let typing = Typing::new(definition, feed, Origin::New, options.trust_ids);
         let (hasher, packet) = (RowHasher::new(feed), Packet::default());
         let mut reader = Reader { feed, typing, hasher, wanted: wanted.clone(), extract: self, packet };
         let step = format!("reading {}", feed.name);

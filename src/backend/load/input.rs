@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::backend::Backend;
-use crate::backend::store::Database;
 use crate::config::{FILE_NAME, Source};
 use crate::error::{Error, Result};
 use crate::model::id;
@@ -27,7 +25,7 @@ pub fn resolve(folder: &Path, feed: &str, source: Option<&Source>, files: Option
 }
 
 /// The parts of one extract, in name order.
-fn matching(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
+pub fn matching(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
     let plain = folder.join(pattern);
     if plain.exists() || !pattern.contains(['*', '?', '[']) {
         return Ok(vec![plain]);
@@ -57,33 +55,5 @@ pub fn part_names(folder: &Path, input: &Input) -> Vec<Text> {
         Input::Files(files) => files.iter().map(name).collect(),
         Input::Pasted(_) => vec!["paste".into()],
         Input::Query { .. } => vec!["query".into()],
-    }
-}
-
-impl Backend {
-    /// Refuses a file that must never be written over: the database, the definition, or a feed's extract.
-    pub(in crate::backend) fn check_not_ours(&mut self, file: &Path) -> Result<()> {
-        let Ok(target) = file.canonicalize() else { return Ok(()) };
-        let stored = self.read(|tx| Ok(tx.layout.config.clone()))?;
-        let (folder, mut ours) =
-            (self.workspace.folder(), vec![(self.workspace.folder().join(FILE_NAME), "the definition")]);
-        if let Database::Sqlite(path) = &self.workspace.database {
-            let path = path.canonicalize().unwrap_or(path.clone());
-            ours.extend(
-                ["", "-wal", "-shm", ".lock"]
-                    .map(|suffix| (format!("{}{suffix}", path.display()).into(), "the database")),
-            );
-        }
-        for feed in self.workspace.file.as_ref().unwrap_or(&stored).sources.values() {
-            if let Some(Source::Files(pattern)) = &feed.source {
-                ours.extend(matching(folder, pattern).into_iter().flatten().map(|path| (path, "a feed's source")));
-            }
-        }
-        match ours.into_iter().find(|(path, _)| path.canonicalize().is_ok_and(|path| path == target)) {
-            Some((_, what)) => Err(Error::usage(format!("this file is {what}"))
-                .at(file.display().to_string())
-                .hint("export to another name")),
-            None => Ok(()),
-        }
     }
 }

@@ -15,6 +15,7 @@ use chrono::{NaiveDate, NaiveDateTime};
 use serde::Serialize;
 
 pub(super) use extract::cell;
+pub(super) use input::matching;
 pub use rejects::Reject;
 
 use super::Backend;
