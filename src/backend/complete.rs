@@ -145,7 +145,7 @@ fn old_ids(tx: &mut Tx<'_>, domain: &Domain, country: &str, typed: &str, limit: 
     for start in lengths.map(|length| format!("{length:02}{digits}")).chain([if typed.is_empty() {
         String::new()
     } else {
-        format!("~{typed}")
+        format!("~{}", id::folded(typed))
     }]) {
         if ids.len() < limit {
             ids.extend(starting_with(
@@ -154,7 +154,7 @@ fn old_ids(tx: &mut Tx<'_>, domain: &Domain, country: &str, typed: &str, limit: 
                 &address(&[&domain.name, country, &start]),
                 limit,
             )?);
-            ids.retain(|id| id.starts_with(typed));
+            ids.retain(|id| id::folded(id).starts_with(id::folded(typed).as_str()));
             ids.dedup();
         }
     }

@@ -11,7 +11,7 @@ use super::layout::{Layout, Own, SOURCE_KEY};
 use super::names::Names;
 use super::ods;
 use super::placing::{Knowledge, singles};
-use super::ranges::taken::owners;
+use super::ranges::taken::{owners, taken_spellings};
 use super::store::{Lookup, quote};
 use super::transaction::Tx;
 use crate::error::Result;
@@ -71,7 +71,9 @@ impl Backend {
                 let asked = Asked { layout: &layout, index, domain, id: dated.map_or(typed, |(_, id)| id) };
                 let years = asked.years_seen(tx)?;
                 for &country in &countries {
-                    meanings.extend(asked.as_old(tx, country)?);
+                    for id in asked.old_spellings(tx, country)? {
+                        meanings.extend(asked.as_old(tx, country, id)?);
+                    }
                     meanings.extend(asked.as_new(tx, country, &years, dated.map(|(year, _)| year))?);
                 }
             }
@@ -131,8 +133,15 @@ impl Asked<'_> {
         Ok(years)
     }
 
-    fn as_old(&self, tx: &mut Tx<'_>, country: usize) -> Result<Option<Meaning>> {
+    /// The ID as a warehouse ID, and the taken ones that differ from it only in case.
+    fn old_spellings(&self, tx: &mut Tx<'_>, country: usize) -> Result<BTreeSet<Text>> {
         let (code, id) = (tx.setting.countries[country].code.clone(), self.domain.old_id(self.id));
+        let taken = taken_spellings(tx, self.domain, &code, std::iter::once(&id))?;
+        Ok(taken.into_values().flatten().chain([id]).collect())
+    }
+
+    fn as_old(&self, tx: &mut Tx<'_>, country: usize, id: Text) -> Result<Option<Meaning>> {
+        let code = tx.setting.countries[country].code.clone();
         let Some(hit) =
             owners(tx, self.domain, &code, std::slice::from_ref(&id))?.pop().filter(|hit| !hit.seen.is_empty())
         else {

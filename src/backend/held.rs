@@ -5,16 +5,16 @@ use serde::Serialize;
 use super::Backend;
 use super::layout::own::under;
 use super::layout::{Own, SOURCE_KEY, hold};
-use super::load::rejects::cell;
 use super::sort::Sorted;
-use super::store::Params;
+use super::store::{Params, Record};
+use super::tables::rejects::StoredReject;
 use super::transaction::Tx;
 use crate::error::{Error, Result};
 use crate::model::amounts::Amounts;
 use crate::model::definition::{Definition, Feed};
 use crate::model::id::without_zeros;
 use crate::model::place::Cause;
-use crate::model::value::{EMPTY, Row, Text};
+use crate::model::value::{EMPTY, Text};
 use crate::model::words::{did_you_mean, quoted};
 
 /// Held rows of one feed; each part that is given narrows them.
@@ -201,11 +201,12 @@ impl HeldSelection {
     }
 
     /// The open rejects among the selected rows.
-    pub(super) fn rejects(&self, tx: &mut Tx<'_>, mut each: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+    pub(super) fn rejects(&self, tx: &mut Tx<'_>, mut each: impl FnMut(StoredReject) -> Result<()>) -> Result<()> {
         let (mut params, keys) = (Params::default(), self.keys());
-        let statement = format!("{} WHERE {}", tx.own(Own::Rejects).select(), self.reject_condition(&mut params));
-        tx.store.each(&statement, &params.0, |row| {
-            if keys.as_ref().is_none_or(|keys| keys.contains(&row[cell::SOURCE_KEY])) { each(row) } else { Ok(()) }
+        let statement =
+            format!("{} WHERE {}", StoredReject::table(tx.layout.dialect).select(), self.reject_condition(&mut params));
+        tx.store.each_as(&statement, &params.0, |reject: StoredReject| {
+            if keys.as_ref().is_none_or(|keys| keys.contains(&reject.source_key)) { each(reject) } else { Ok(()) }
         })
     }
 }

@@ -18,9 +18,11 @@ mod setup;
 mod sort;
 mod status;
 mod store;
+mod tables;
 mod tally;
 mod thread;
 mod transaction;
+mod upgrade;
 mod verify;
 mod watch;
 mod workspace;
@@ -34,13 +36,14 @@ pub use change::{
 pub use complete::{Catalog, DomainInfo, FeedInfo, NamedId};
 pub use explain::{Meaning, Side};
 pub use held::{HeldGroup, HeldReport, HeldSelection, HeldTotal};
-pub use load::{Guard, LoadRequest, Reject, Run};
+pub use load::{LoadRequest, Reject, Run};
 pub use placing::{Flow, Preview};
 pub use ranges::{Block, Depth, Hit, NumberLine, RangeAnswer, RangeQuery, RangeUse, Verdict};
 pub use roles::Roles;
 pub use scaffold::{AddedFeed, add_feed, init, sample_feed};
-pub use setup::FORMAT;
+pub use setup::{FORMAT, Preparation, Use};
 pub use status::StatusItem;
+pub use upgrade::Upgrade;
 pub use verify::Verification;
 pub use watch::{Cancel, Progress};
 pub use workspace::Workspace;
@@ -49,6 +52,7 @@ pub use crate::config::template::NewFeed;
 use crate::error::Result;
 pub use crate::model::amounts::Amounts;
 pub use crate::model::diff::Counts;
+pub use crate::model::guard::Guard;
 pub use crate::source::{Input, Sample, guard, typed_value};
 
 /// One connection. After a lost connection, the next call connects again by itself.
@@ -57,10 +61,12 @@ pub struct Backend {
     store: store::Store,
     /// The author of changes: the database role, or on SQLite the operating system's user.
     user: String,
-    /// Connecting found the database empty, and set it up.
-    pub is_new: bool,
+    /// What connecting had to do to the database.
+    pub preparation: Preparation,
     state: Option<transaction::State>,
     usage: ranges::usage::KnownUsage,
+    /// Holds the database that stands in for a SQLite file that is not there.
+    _scratch: Option<tempfile::TempDir>,
 }
 
 impl Backend {
@@ -70,7 +76,15 @@ impl Backend {
             .clone()
             .or(workspace.user.clone())
             .unwrap_or_else(|| whoami::username().unwrap_or_else(|_| "unknown".into()));
-        Self { workspace, store, user, is_new: false, state: None, usage: ranges::usage::KnownUsage::default() }
+        Self {
+            workspace,
+            store,
+            user,
+            preparation: Preparation::None,
+            state: None,
+            usage: ranges::usage::KnownUsage::default(),
+            _scratch: None,
+        }
     }
 
     /// Who hears of the following calls' progress, and who may stop them. A `Cancel` stays cancelled: use a new one per job.

@@ -119,28 +119,67 @@ fn load_state(store: &mut Store, revision: i64, known: Option<&Arc<Config>>) -> 
 impl Backend {
     /// Sees one moment of the database, and never waits for a writer.
     pub(super) fn read<T>(&mut self, work: impl FnOnce(&mut Tx<'_>) -> Result<T>) -> Result<T> {
-        self.transaction(Access::Read, work)
+        self.transaction(Access::Read, |_| Ok(()), work)
     }
 
     /// Holds the writers' lock around any number of transactions. `doing` is what those who wait are told.
     pub(super) fn locked<T>(&mut self, doing: &str, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let holder = match self.store.role {
-            Some(_) => format!("keybridge, {doing}"),
-            None => format!("{} ({doing}, process {})", self.user, std::process::id()),
-        };
-        self.store.lock(&holder)?;
+        self.lock(doing)?;
         let done = work(self);
         self.store.unlock();
         done
     }
 
-    /// Only under the lock.
-    pub(super) fn write<T>(&mut self, work: impl FnOnce(&mut Tx<'_>) -> Result<T>) -> Result<T> {
-        self.transaction(Access::Write, work)
+    fn lock(&mut self, doing: &str) -> Result<()> {
+        let holder = match self.store.role {
+            Some(_) => format!("keybridge, {doing}"),
+            None => format!("{} ({doing}, process {})", self.user, std::process::id()),
+        };
+        self.store.lock(&holder)
     }
 
-    fn transaction<T>(&mut self, access: Access, work: impl FnOnce(&mut Tx<'_>) -> Result<T>) -> Result<T> {
+    /// Only under the lock.
+    pub(super) fn write<T>(&mut self, work: impl FnOnce(&mut Tx<'_>) -> Result<T>) -> Result<T> {
+        self.write_after(|_| Ok(()), work)
+    }
+
+    /// The same, where the transaction must `prepare` the database before its state can be read.
+    pub(super) fn write_after<T>(
+        &mut self,
+        prepare: impl FnOnce(&mut Store) -> Result<()>,
+        work: impl FnOnce(&mut Tx<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.transaction(Access::Write, prepare, work)
+    }
+
+    /// Lets `work` commit as often as it likes, and takes all of it back.
+    pub(super) fn rehearse<T>(&mut self, doing: &str, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.store.is_rehearsing() {
+            return work(self);
+        }
+        self.begin_rehearsal(doing)?;
+        let done = work(self);
+        self.store.end_rehearsal();
+        self.store.unlock();
+        // Both are kept by revision, and the rehearsal's revisions will be counted again.
+        (self.state, self.usage) = Default::default();
+        done
+    }
+
+    /// Nothing that this connection does from here on is committed.
+    pub(super) fn begin_rehearsal(&mut self, doing: &str) -> Result<()> {
+        self.lock(doing)?;
+        self.store.begin_rehearsal().inspect_err(|_| self.store.unlock())
+    }
+
+    fn transaction<T>(
+        &mut self,
+        access: Access,
+        prepare: impl FnOnce(&mut Store) -> Result<()>,
+        work: impl FnOnce(&mut Tx<'_>) -> Result<T>,
+    ) -> Result<T> {
         let done = self.store.begin(access).and_then(|()| {
+            prepare(&mut self.store)?;
             let State { revision, layout, rows, setting } = self.current_state()?;
             if access == Access::Write && layout.definition().citus {
                 self.store.script(citus::IN_SEQUENCE)?;
@@ -173,8 +212,7 @@ impl Backend {
     }
 
     fn current_state(&mut self) -> Result<State> {
-        let meta = Own::Meta.table(self.store.dialect).sql;
-        check_format(&self.store.value(&format!("SELECT value FROM {meta} WHERE name = 'format'"), &[])?)?;
+        check_format(&mut self.store)?;
         let revision = self.store.number(&Own::Revision.table(self.store.dialect).select(), &[])? as i64;
         if let Some(state) = self.state.as_ref().filter(|state| state.revision == revision) {
             return Ok(state.clone());

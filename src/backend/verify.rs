@@ -9,10 +9,10 @@ use super::Backend;
 use super::change::{Outcome, adoptable, historic};
 use super::layout::rights::Rights;
 use super::layout::{Own, SOURCE_KEY, Sync};
-use super::load::rejects;
 use super::ods;
 use super::placing::{Placing, Preview, Purpose};
 use super::ranges::stretches::Touched;
+use super::tables::{rejects, routing_values};
 use super::transaction::Tx;
 use crate::error::{ErrorKind, Result};
 use crate::model::definition::Feed;
@@ -64,19 +64,9 @@ impl Backend {
         self.check_may_change()?;
         self.writing("rebuilding", |backend| {
             backend.write(|tx| {
-                let layout = tx.layout.clone();
-                let mut sync = Sync::plan(tx.store, &layout)?;
-                let mut differences: Vec<_> = sync.lacking().iter().map(|name| format!("{name} was missing")).collect();
-                sync.refuse_to_replace_lost_data(&layout)?;
-                let rights = Rights::read(tx.store)?;
-                sync.grow(tx.store, rights)?;
+                let (sync, mut differences) = grow_layout(tx)?;
                 recount_history(tx)?;
-                for own in [Own::HeldTotals, Own::StandIns] {
-                    tx.store.execute(&format!("DELETE FROM {}", tx.own(own).sql), &[])?;
-                }
-                let (mut placing, preview) = place_all(tx, Purpose::Rebuild, &mut differences)?;
-                count_rejects(tx, &mut placing)?;
-                placing.totals.flush(tx.store)?;
+                let preview = place_afresh(tx, &mut differences)?;
                 if !dry_run {
                     sync.finish(tx.store, true)?;
                     tx.keep();
@@ -85,6 +75,32 @@ impl Backend {
             })
         })
     }
+}
+
+/// Makes the tables and indexes that are lacking, and says which tables and views were.
+pub(super) fn grow_layout(tx: &mut Tx<'_>) -> Result<(Sync, Vec<String>)> {
+    let layout = tx.layout.clone();
+    let mut sync = Sync::plan(tx.store, &layout)?;
+    let missing = sync.lacking().iter().map(|name| format!("{name} was missing")).collect();
+    sync.refuse_to_replace_lost_data(&layout)?;
+    let rights = Rights::read(tx.store)?;
+    sync.grow(tx.store, rights)?;
+    Ok((sync, missing))
+}
+
+/// Places every row again, and counts the totals from zero.
+pub(super) fn place_afresh(tx: &mut Tx<'_>, differences: &mut Vec<String>) -> Result<Preview> {
+    let layout = tx.layout.clone();
+    for feed in &layout.definition().feeds {
+        routing_values::refill(tx.store, &layout, feed)?;
+    }
+    for own in [Own::HeldTotals, Own::StandIns] {
+        tx.store.execute(&format!("DELETE FROM {}", tx.own(own).sql), &[])?;
+    }
+    let (mut placing, preview) = place_all(tx, Purpose::Rebuild, differences)?;
+    count_rejects(tx, &mut placing)?;
+    placing.totals.flush(tx.store)?;
+    Ok(preview)
 }
 
 fn place_all(tx: &mut Tx<'_>, purpose: Purpose, differences: &mut Vec<String>) -> Result<(Placing, Preview)> {
@@ -119,8 +135,8 @@ fn place_all(tx: &mut Tx<'_>, purpose: Purpose, differences: &mut Vec<String>) -
 }
 
 fn count_rejects(tx: &mut Tx<'_>, placing: &mut Placing) -> Result<()> {
-    tx.store.each(&format!("{} WHERE address > ''", tx.own(Own::Rejects).select()), &[], |row| {
-        rejects::count(&mut placing.totals, row, 1);
+    rejects::each_open(tx.store, |reject| {
+        placing.totals.count_reject(&reject, 1);
         Ok(())
     })
 }

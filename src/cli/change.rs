@@ -68,7 +68,7 @@ impl ChangeOptions {
             accept_warnings: self.accept_warnings,
             ..Intent::default()
         };
-        Ok(match context.connect().and_then(|mut backend| work(&mut backend, &intent)) {
+        Ok(match context.connect_to_write(intent.dry_run).and_then(|mut backend| work(&mut backend, &intent)) {
             Ok(outcome) => told(&outcome, intent.dry_run),
             Err(error) => {
                 let finding = (error.kind == ErrorKind::Refused)

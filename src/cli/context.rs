@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::progress::Meter;
-use crate::backend::{Backend, Cancel, Workspace};
+use crate::backend::{Backend, Cancel, Preparation, Use, Workspace};
 use crate::error::{Error, Result};
+use crate::model::words::printable;
 
 #[derive(clap::Args)]
 pub struct Context {
@@ -32,18 +33,37 @@ impl Context {
         Ok(Workspace::open(&self.workspace, self.database.as_deref())?.with_memory(self.memory.saturating_mul(1 << 20)))
     }
 
-    /// A backend that shows its progress, and that Ctrl+C stops.
+    /// For a command that only reads.
     pub fn connect(&self) -> Result<Backend> {
-        let workspace = self.workspace()?;
-        let (mut backend, cancel, meter) = (workspace.connect()?, Cancel::default(), self.meter.clone());
-        if backend.is_new {
-            // A mistyped name must not pass for the warehouse.
-            meter.say(&format!("set up a new, empty warehouse in {}", workspace.database_name()));
-        }
+        self.connect_for(Use::Read)
+    }
+
+    pub fn connect_to_write(&self, dry_run: bool) -> Result<Backend> {
+        self.connect_for(if dry_run { Use::DryRun } else { Use::Write })
+    }
+
+    /// A backend that shows its progress, and that Ctrl+C stops.
+    pub fn connect_for(&self, purpose: Use) -> Result<Backend> {
+        let (workspace, cancel, meter) = (self.workspace()?, Cancel::default(), self.meter.clone());
         cancel_on_signals(cancel.clone())
             .map_err(|error| Error::environment(format!("cannot listen for Ctrl+C: {error}")))?;
-        backend.watch(cancel, move |progress| meter.show(&progress));
+        let backend = workspace.connect_for(purpose, cancel, move |progress| meter.show(&progress))?;
+        self.tell(&backend.preparation, &workspace);
         Ok(backend)
+    }
+
+    /// Sets the database up or upgrades it, with progress, before the interface takes the terminal. Says what it did.
+    pub fn prepare(&self, workspace: &Workspace) -> Result<Option<String>> {
+        let meter = self.meter.clone();
+        let backend = workspace.connect_for(Use::Write, Cancel::default(), move |progress| meter.show(&progress))?;
+        self.clear_progress();
+        Ok(self.tell(&backend.preparation, workspace))
+    }
+
+    fn tell(&self, preparation: &Preparation, workspace: &Workspace) -> Option<String> {
+        let sentence = printable(&preparation.describe(&workspace.database_name())?);
+        self.meter.say(&sentence);
+        Some(sentence)
     }
 
     pub fn clear_progress(&self) {

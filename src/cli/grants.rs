@@ -2,8 +2,8 @@
 
 use super::context::Context;
 use super::report::Report;
-use crate::backend::Roles;
-use crate::error::Result;
+use crate::backend::{Preparation, Roles};
+use crate::error::{Error, Result};
 
 /// Print the SQL that gives readers, loaders and stewards their rights on PostgreSQL
 #[derive(clap::Args)]
@@ -23,6 +23,12 @@ pub struct Grants {
 impl Grants {
     pub fn run(self, context: &Context) -> Result<Report> {
         let Self { reader, loader, steward } = self;
-        Ok(Report::text(context.connect()?.grants(&Roles { reader, loader, steward })?))
+        let mut backend = context.connect()?;
+        if matches!(backend.preparation, Preparation::SetUpRehearsed) {
+            return Err(
+                Error::usage("there is nothing to grant rights on yet").hint("`keybridge apply` sets the warehouse up")
+            );
+        }
+        Ok(Report::text(backend.grants(&Roles { reader, loader, steward })?))
     }
 }

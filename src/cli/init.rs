@@ -22,7 +22,7 @@ impl Init {
         let mut report = Report::new(json!({ "created": created && !self.dry_run }));
         // A new file's database is set up on first use, so that `database` can still be edited.
         if !created && !self.dry_run {
-            context.connect()?;
+            context.connect_to_write(false)?;
         }
         report.line(match (created, self.dry_run) {
             (true, true) => "Dry run: keybridge.toml would be written.",

@@ -14,5 +14,7 @@ pub fn open(context: &Context, workspace: Result<Workspace>) -> Result<Report> {
         return Err(Error::usage("the interface needs a terminal")
             .hint(format!("without one, use a command: {}", commands.join(", "))));
     }
-    crate::tui::run(workspace?, context.theme.as_deref()).map(|()| Report::default())
+    let workspace = workspace?;
+    let news = context.prepare(&workspace)?;
+    crate::tui::run(workspace, context.theme.as_deref(), news).map(|()| Report::default())
 }

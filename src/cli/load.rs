@@ -33,7 +33,13 @@ pub struct Load {
     /// Load the good rows, however many are rejected
     #[arg(long)]
     allow_rejects: bool,
-    /// Count what each feed would do to the warehouse as it is, and change nothing
+    /// Load a text file whose last line has no line end, though the last file's had one
+    #[arg(long)]
+    allow_incomplete: bool,
+    /// Load deltas that were loaded before, even where that takes later changes back
+    #[arg(long)]
+    again: bool,
+    /// Count what each feed would do, and change nothing
     #[arg(long)]
     dry_run: bool,
 }
@@ -61,47 +67,25 @@ impl Load {
         if window.is_some_and(|(from, to)| from > to) {
             return Err(Error::usage("the window ends before it starts").hint("write --window FROM TO"));
         }
-        let mut backend = context.connect()?;
-        let catalog = backend.catalog()?;
-        let sourced =
-            || catalog.feeds.iter().filter(|feed| !feed.source.is_empty()).map(|feed| feed.name.clone()).collect();
-        let names: Vec<_> = self.feed.as_ref().map_or_else(sourced, |feed| vec![feed.into()]);
-        if names.is_empty() {
-            let hint = if catalog.needs_apply {
-                "`keybridge apply` takes up the edits to keybridge.toml"
-            } else {
-                "`keybridge feed add FILE` adds one"
-            };
-            return Err(Error::usage("there is no feed with a source").hint(hint));
-        }
-        let Self { files, as_of, allow_deletes, allow_rejects, dry_run, .. } = self;
-        let files = Some(files).filter(|files| !files.is_empty());
-        let mut runs: Vec<Run> = Vec::new();
-        for feed in names {
-            let request = LoadRequest {
-                feed: feed.clone(),
-                files: files.clone(),
-                as_of,
-                window,
-                allow_deletes,
-                allow_rejects,
-                previewed: None,
-                dry_run,
-            };
-            match backend.load(&request) {
-                Ok(run) => runs.push(run),
-                Err(error) if runs.is_empty() => return Err(error),
-                // The feeds before this one are stored, so the answer must still tell of them.
-                Err(error) => {
-                    let stop = error.kind == ErrorKind::Cancelled;
-                    runs.push(Run { feed, refusal: Some(error), ..Run::default() });
-                    if stop {
-                        break;
-                    }
-                }
-            }
-        }
-        Ok(told(&runs, &catalog.feeds, dry_run))
+        let mut backend = context.connect_to_write(self.dry_run)?;
+        let Self { feed, files, as_of, allow_deletes, allow_rejects, allow_incomplete, again, dry_run, .. } = self;
+        let options = LoadRequest {
+            files: Some(files).filter(|files| !files.is_empty()),
+            as_of,
+            window,
+            allow_deletes,
+            allow_rejects,
+            allow_incomplete,
+            again,
+            dry_run,
+            ..LoadRequest::default()
+        };
+        let feeds = backend.catalog()?.feeds;
+        let runs = match feed {
+            Some(feed) => vec![backend.load(&LoadRequest { feed: feed.into(), ..options })?],
+            None => backend.load_all(&options)?,
+        };
+        Ok(told(&runs, &feeds, dry_run))
     }
 }
 

@@ -43,7 +43,9 @@ impl Proposal {
                 options.carry_out(context, |backend, intent| backend.approve(number, intent))
             }
             Proposal::Reject { number, comment, dry_run } => {
-                context.connect()?.reject(number, &Intent { reason: comment, dry_run, ..Intent::default() })?;
+                context
+                    .connect_to_write(dry_run)?
+                    .reject(number, &Intent { reason: comment, dry_run, ..Intent::default() })?;
                 let mut report = Report::new(json!({ "proposal": number, "rejected": !dry_run }));
                 report.line(if dry_run {
                     "Dry run: nothing was changed.".into()

@@ -119,6 +119,12 @@ fn told(answer: &RangeAnswer) -> Report {
     if !answer.without_history.is_empty() {
         report.line(format!("No history for {}: nothing is proven there.", answer.without_history.join(", ")));
     }
+    if answer.in_use > 0 {
+        report.line(format!(
+            "The new system uses {} of it already: loaded, held or mapped.",
+            counted(answer.in_use, "ID")
+        ));
+    }
     report.line(format!("Searched: {}.", answer.searched));
     answer
         .suggestion

@@ -35,7 +35,7 @@ impl Verify {
 
 impl Rebuild {
     pub fn run(self, context: &Context) -> Result<Report> {
-        let rebuilt = context.connect()?.rebuild(self.dry_run)?;
+        let rebuilt = context.connect_to_write(self.dry_run)?.rebuild(self.dry_run)?;
         let mut report = Report::new(
             serde_json::json!({ "rebuilt": !self.dry_run, "differences": rebuilt.differences, "preview": rebuilt.preview }),
         );

@@ -10,9 +10,10 @@ use crate::model::value::Type;
 use crate::model::words::{did_you_mean, quoted};
 use crate::source::typed_value;
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "kind",
     "source",
+    "files",
     "mode",
     "key",
     "country",
@@ -55,8 +56,8 @@ pub fn parse(name: &str, node: &Node<'_>, domains: &[Domain], earlier: &[Feed]) 
         index: earlier.len(),
         name: name.into(),
         label: node.get("label").map(|label| named(&label, &columns)).transpose()?,
-        filter: conditions(node.get("filter"), &columns)?,
-        delete_when: conditions(node.get("delete_when"), &columns)?,
+        filter: conditions(node.get("filter"), &columns, domains)?,
+        delete_when: conditions(node.get("delete_when"), &columns, domains)?,
         latest_by: node.get("latest_by").map(|column| named(&column, &columns)).transpose()?,
         window: window(node, kind, mode, &columns, parent)?,
         amount: node.get("amount").map(|node| amount(&node, &columns, parent)).transpose()?,
@@ -191,7 +192,7 @@ fn parent_route(node: &Node<'_>, name: &Node<'_>, kind: Kind, columns: &[Column]
     Ok(Route::Parent { feed: parent.index, on })
 }
 
-fn conditions(node: Option<Node<'_>>, columns: &[Column]) -> Result<Vec<Condition>> {
+fn conditions(node: Option<Node<'_>>, columns: &[Column], domains: &[Domain]) -> Result<Vec<Condition>> {
     let mut conditions = Vec::new();
     for (name, accepted) in node.map_or(Ok(Vec::new()), |node| node.entries())? {
         let declared = columns.iter().find(|column| column.name == name);
@@ -203,7 +204,8 @@ fn conditions(node: Option<Node<'_>>, columns: &[Column]) -> Result<Vec<Conditio
         if values.is_empty() {
             return Err(accepted.error("no value can match an empty list", "name a value"));
         }
-        conditions.push(Condition { header, kind, values });
+        let keeps_zeros = declared.and_then(|column| column.id).is_some_and(|id| domains[id.domain].keep_zeros);
+        conditions.push(Condition { header, kind, values, keeps_zeros });
     }
     Ok(conditions)
 }

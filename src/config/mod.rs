@@ -91,7 +91,7 @@ impl Config {
         let stored_text = settings(&plain, &[]).into_iter().map(line).collect();
         let feeds = plain.get_mut("feeds").and_then(toml::Value::as_table_mut);
         for feed in feeds.into_iter().flat_map(|feeds| feeds.iter_mut()).filter_map(|(_, feed)| feed.as_table_mut()) {
-            feed.retain(|key, _| key != "source" && key != "read");
+            feed.retain(|key, _| !["source", "files", "read"].contains(&key));
         }
         Ok(Self { database, definition, sources, stored_text, essence: plain })
     }

@@ -17,14 +17,17 @@ pub enum Source {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FeedSource {
     pub source: Option<Source>,
+    /// `files = "parts"`: the files are one extract, however many keys they share.
+    pub files_are_parts: bool,
     pub read: ReadOptions,
 }
 
 /// `plain` is the same feed without places, as serde reads it.
 pub fn parse(feed: &Node<'_>, plain: Option<&toml::Value>) -> Result<FeedSource> {
     let source = feed.get("source").map(|node| source(&node)).transpose()?;
+    let files_are_parts = feed.get("files").map_or(Ok(false), |files| files.choice(&[("parts", true)]))?;
     let (Some(node), Some(plain)) = (feed.get("read"), plain.and_then(|feed| feed.get("read"))) else {
-        return Ok(FeedSource { source, read: ReadOptions::default() });
+        return Ok(FeedSource { source, files_are_parts, read: ReadOptions::default() });
     };
     node.only_keys(&["delimiter", "encoding", "decimal", "dates", "null", "sheet", "header", "trust_ids"])?;
     let hint = "docs/files.md lists the settings of `read`";
@@ -36,7 +39,7 @@ pub fn parse(feed: &Node<'_>, plain: Option<&toml::Value>) -> Result<FeedSource>
         plain.clone().try_into().map_err(|error: toml::de::Error| node.error(error.message(), hint))?;
     match read.fault() {
         Some((key, why)) => Err(node.get(key).unwrap_or(node).error(why, hint)),
-        None => Ok(FeedSource { source, read }),
+        None => Ok(FeedSource { source, files_are_parts, read }),
     }
 }
 

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::finding::{Code, Finding};
 use super::id::without_zeros;
 use super::language;
-use super::value::{Row, Text};
+use super::value::{Row, Text, trim};
 use super::words::{did_you_mean, quoted};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,7 +60,7 @@ pub fn list(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn country_code(typed: &str) -> Text {
-    typed.trim().to_ascii_uppercase().into()
+    Text::from(trim(typed)).to_ascii_uppercase()
 }
 
 pub fn iso_name(code: &str) -> Option<&'static str> {
@@ -107,7 +107,7 @@ impl Rule {
 
     /// The dates must be canonical already.
     pub fn canonical(typed: &[Text], countries: &[Country]) -> Result<Row, Finding> {
-        let (attribute, value) = (attribute_name(&typed[0]), rule_value(typed[1].trim()));
+        let (attribute, value) = (attribute_name(&typed[0]), rule_value(&typed[1]));
         if attribute.is_empty() || value.is_empty() {
             return Err(
                 Finding::new(Code::Invalid, "a rule needs an attribute and a value").hint("such as plant, 1000")
@@ -150,7 +150,7 @@ pub fn attribute_name(typed: &str) -> Text {
 
 /// A row's value as rules know it.
 pub fn rule_value(value: &str) -> &str {
-    without_zeros(value.trim_matches(' '))
+    without_zeros(trim(value))
 }
 
 /// All rules, by value.
@@ -175,7 +175,7 @@ impl FromIterator<Rule> for Rules {
     fn from_iter<I: IntoIterator<Item = Rule>>(rules: I) -> Self {
         let mut by_value: HashMap<Text, Vec<Rule>> = HashMap::default();
         for rule in rules {
-            by_value.entry(rule.value.clone()).or_default().push(rule);
+            by_value.entry(rule_value(&rule.value).into()).or_default().push(rule);
         }
         Self(by_value)
     }

@@ -1,7 +1,8 @@
 //! The checked definition. Feeds, domains and columns refer to each other by position.
 
+use super::country::{country_code, rule_value};
 use super::currency::SapDecimals;
-use super::id::Domain;
+use super::id::{Domain, without_zeros};
 use super::value::{Text, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -129,12 +130,17 @@ pub struct Condition {
     /// The declared column's type, else text.
     pub kind: Type,
     pub values: Vec<Text>,
+    /// The column holds IDs whose leading zeros count.
+    pub keeps_zeros: bool,
 }
 
 impl Condition {
     /// Digit-only values match without their leading zeros, which spreadsheets drop.
     pub fn holds(&self, value: &str) -> bool {
-        self.values.iter().any(|accepted| super::id::without_zeros(accepted) == super::id::without_zeros(value))
+        if self.keeps_zeros {
+            return self.values.iter().any(|accepted| accepted == value);
+        }
+        self.values.iter().any(|accepted| without_zeros(accepted) == without_zeros(value))
     }
 }
 
@@ -216,6 +222,27 @@ impl Feed {
         match self.route {
             Route::Column(column) | Route::Rule { column, .. } => Some(column),
             _ => None,
+        }
+    }
+
+    /// What a cell of the routing column means: a rule's value, or a country's code.
+    pub fn routing_value(&self, cell: &str) -> Text {
+        match self.route {
+            Route::Rule { .. } => rule_value(cell).into(),
+            _ => country_code(cell),
+        }
+    }
+
+    /// The columns that say when a row happened: the one that routes it or bounds its window, or else all its dates.
+    pub fn dating_columns(&self) -> Vec<usize> {
+        match (&self.route, self.window.map(|window| window.column)) {
+            (_, Some(Reach::Own(column))) => vec![column],
+            (_, Some(Reach::Parent(_))) => Vec::new(),
+            (Route::Rule { date: Some(column), .. }, None) => vec![*column],
+            _ => {
+                let is_date = |column: &usize| matches!(self.columns[*column].kind, Type::Date | Type::Timestamp);
+                (0..self.columns.len()).filter(is_date).collect()
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! What an extract's rows mean for the ODS: which of a key's rows counts, what it changes, and when to refuse.
+//! What an extract's rows mean for the ODS: what each changes, and the counts of a run.
 
 use std::cmp::Ordering;
 
@@ -6,16 +6,61 @@ use chrono::{Days, NaiveDate};
 use serde::Serialize;
 
 use super::definition::{Feed, Mode};
+use super::key::hash_text;
 use super::place::SourceRow;
 use super::value::{Row, Text};
 
-/// A readable row of an extract.
+/// Where a line stands in an extract.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// Which of the extract's files.
+    pub part: u32,
+    pub line: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineKind {
+    Row,
+    /// It matches `delete_when`.
+    Delete,
+    /// It is rejected, but its key is present all the same.
+    Rejected,
+    /// It is rejected, and may or may not have this key. It only keeps the stored row from being deleted.
+    Doubtful,
+}
+
+/// A line of an extract.
 #[derive(Clone, Debug)]
 pub struct Incoming {
+    pub place: Place,
+    pub kind: LineKind,
     pub values: Row,
-    pub hash: Text,
-    /// It matches `delete_when`.
-    pub delete: bool,
+    pub hash: u128,
+}
+
+impl Incoming {
+    pub fn is_delete(&self) -> bool {
+        self.kind == LineKind::Delete
+    }
+
+    /// Whether it is a change log's row that brings nothing but its key and stamp, as archiving writes them.
+    pub fn is_bare(&self, feed: &Feed) -> bool {
+        let is_change_log = feed.mode == Mode::Delta && !feed.delete_when.is_empty();
+        is_change_log && self.kind == LineKind::Row && !has_content(feed, &self.values)
+    }
+}
+
+/// Whether a row has a value beside its key, its stamp and the columns that `filter` and `delete_when` look at.
+pub fn has_content(feed: &Feed, values: &[Text]) -> bool {
+    let is_tested = |column: usize| {
+        feed.delete_when.iter().chain(&feed.filter).any(|test| test.header == feed.columns[column].header)
+    };
+    (0..values.len()).any(|column| {
+        !values[column].is_empty()
+            && !feed.key.contains(&column)
+            && feed.latest_by != Some(column)
+            && !is_tested(column)
+    })
 }
 
 /// A row of the ODS with what only loads need.
@@ -68,17 +113,6 @@ impl Counts {
     }
 }
 
-/// Whether `later`, a later line with the same key, takes `earlier`'s place. None: nothing decides between them.
-pub fn supersedes(feed: &Feed, later: &Incoming, earlier: &Incoming) -> Option<bool> {
-    match feed.latest_by {
-        Some(column) => Some(feed.columns[column].kind.compare(&later.values[column], &earlier.values[column]).is_ge()),
-        None if feed.mode == Mode::Delta || (later.hash == earlier.hash && later.delete == earlier.delete) => {
-            Some(true)
-        }
-        None => None,
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
     Insert,
@@ -89,23 +123,26 @@ pub enum Effect {
     Tombstone,
     Unchanged,
     Superseded,
+    /// A bare row that would blank the stored values, and is rejected.
+    Blanks,
 }
 
 pub fn effect(feed: &Feed, incoming: &Incoming, stored: Option<&Stored>) -> Effect {
-    let Some(stored) = stored else { return if incoming.delete { Effect::Tombstone } else { Effect::Insert } };
+    let Some(stored) = stored else { return if incoming.is_delete() { Effect::Tombstone } else { Effect::Insert } };
     let age = feed.latest_by.map_or(Ordering::Equal, |column| {
         let known =
             if stored.delete_stamp.is_empty() { &stored.row.current.values[column] } else { &stored.delete_stamp };
         feed.columns[column].kind.compare(&incoming.values[column], known)
     });
-    match (incoming.delete, stored.row.current.deleted) {
+    match (incoming.is_delete(), stored.row.current.deleted) {
         _ if age.is_lt() => Effect::Superseded,
+        _ if incoming.is_bare(feed) && has_content(feed, &stored.row.current.values) => Effect::Blanks,
         (true, true) if age.is_gt() => Effect::Tombstone,
         (true, true) => Effect::Unchanged,
         (true, false) => Effect::Delete,
         (false, true) if stored.row.created.is_empty() => Effect::Insert,
         (false, true) => Effect::Restore,
-        (false, false) if incoming.hash == stored.hash => Effect::Unchanged,
+        (false, false) if hash_text(incoming.hash) == stored.hash => Effect::Unchanged,
         (false, false) => Effect::Update,
     }
 }
@@ -116,24 +153,9 @@ pub fn window_start(run_date: NaiveDate, days: u32) -> NaiveDate {
     run_date.checked_sub_days(Days::new(days.saturating_sub(1).into())).map_or(earliest, |start| start.max(earliest))
 }
 
-/// More than both 10 rows and 10%: what both guards refuse.
-pub fn too_many(part: u64, whole: u64) -> bool {
-    part > 10 && part * 10 > whole
-}
-
-pub fn too_many_deletes(deletes: u64, live: u64) -> bool {
-    (deletes > 0 && deletes == live) || too_many(deletes, live)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn guards_need_both_limits_passed() {
-        assert!(!too_many(10, 11) && !too_many(20, 200) && too_many(21, 200));
-        assert!(too_many_deletes(1, 1) && !too_many_deletes(0, 0) && !too_many_deletes(5, 6));
-    }
 
     #[test]
     fn a_window_includes_the_runs_own_day() {

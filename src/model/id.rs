@@ -1,5 +1,7 @@
 //! Domains: what makes two IDs the same, what fits the warehouse, and how IDs are ordered.
 
+use std::collections::BTreeSet;
+
 use compact_str::{ToCompactString, format_compact};
 
 use super::base24::Base24;
@@ -112,12 +114,12 @@ impl Domain {
         }
     }
 
-    /// The [`order`] of the warehouse ID that a new ID stands at, followed by its [`letter_mark`].
+    /// The [`case_blind_order`] of the warehouse ID that a new ID stands at, followed by its [`letter_mark`].
     pub fn new_order(&self, new_id: &str) -> Text {
         match self.base24.as_ref().map(|codec| codec.encode(new_id)) {
             Some(Some((letter, value))) => order(&value.to_compact_string()) + &self.letter_mark(Some(letter)),
             Some(None) => format_compact!("~{new_id}"),
-            None => order(new_id),
+            None => case_blind_order(new_id),
         }
     }
 
@@ -187,6 +189,54 @@ pub fn order(id: &str) -> Text {
     text
 }
 
+/// The other case of a letter, where each of the two is the other's. `ß` and `ı` have none.
+fn other_case(letter: char) -> Option<char> {
+    let swapped = |letter: char| {
+        let other: Text =
+            if letter.is_lowercase() { letter.to_uppercase().collect() } else { letter.to_lowercase().collect() };
+        other.parse::<char>().ok()
+    };
+    swapped(letter).filter(|other| *other != letter && swapped(*other) == Some(letter))
+}
+
+/// An ID in upper case. Power BI and SQL Server join IDs that are equal in this form, so such IDs collide.
+pub fn folded(id: &str) -> Text {
+    if id.is_ascii() {
+        return Text::from(id).to_ascii_uppercase();
+    }
+    id.chars().map(|letter| other_case(letter).filter(|_| letter.is_lowercase()).unwrap_or(letter)).collect()
+}
+
+/// Every ID that is [`folded`] like one of these, unless there are more than `most`.
+pub fn spellings(ids: &BTreeSet<Text>, most: usize) -> Option<BTreeSet<Text>> {
+    let mut all = BTreeSet::new();
+    for id in ids {
+        let mut own = vec![id.clone()];
+        for (position, letter) in id.chars().enumerate().filter(|(_, letter)| letter.is_alphabetic()) {
+            let Some(other) = other_case(letter) else { continue };
+            if all.len() + 2 * own.len() > most {
+                return None;
+            }
+            let swap =
+                |id: &Text| id.chars().enumerate().map(|(at, c)| if at == position { other } else { c }).collect();
+            own.extend(own.iter().map(swap).collect::<Vec<Text>>());
+        }
+        all.extend(own);
+    }
+    Some(all)
+}
+
+/// Follows the folded form in a [`case_blind_order`], before the ID as it is spelt.
+const SPELLING_MARK: char = '\u{1}';
+/// Sorts after every spelling of an ID, and before every longer ID.
+pub const AFTER_SPELLINGS: char = '\u{2}';
+
+/// Like [`order`], but IDs that differ only in case stand together.
+pub fn case_blind_order(id: &str) -> Text {
+    let upper = folded(id);
+    if upper == id { order(id) } else { format_compact!("~{upper}{SPELLING_MARK}{id}") }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -226,6 +276,18 @@ mod tests {
         }
         for id in ["65934", "001.002", "1.10", "1234.567", "1.234,567", "12.00", "A1.234", "1.234-5", ""] {
             assert!(!has_thousands_marks(id), "{id}");
+        }
+    }
+
+    #[test]
+    fn spellings_are_all_that_fold_alike_and_stand_together() {
+        let found = spellings(&["čß-a1".into()].into(), 4).unwrap();
+        assert_eq!(Vec::from_iter(&found), ["Čß-A1", "Čß-a1", "čß-A1", "čß-a1"]);
+        assert_eq!(spellings(&["abc".into()].into(), 4), None);
+        let first = order("Čß-A1");
+        for id in found {
+            assert_eq!(folded(&id), "Čß-A1");
+            assert!((first.clone()..format_compact!("{first}{AFTER_SPELLINGS}")).contains(&case_blind_order(&id)));
         }
     }
 

@@ -57,6 +57,40 @@ impl RowHasher {
     }
 }
 
+/// The hash of a file, a line or a list of rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Fingerprint(pub u128);
+
+impl Fingerprint {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(xxh3_128(bytes))
+    }
+
+    /// Takes in one more hash. The order counts.
+    pub fn extend(&mut self, hash: u128) {
+        const ODD: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
+        self.0 = (self.0.rotate_left(61) ^ hash).wrapping_mul(ODD);
+    }
+
+    pub fn text(self) -> Text {
+        hash_text(self.0)
+    }
+}
+
+impl std::fmt::Display for Fingerprint {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.text())
+    }
+}
+
+impl std::str::FromStr for Fingerprint {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        u128::from_str_radix(text, 16).map(Self)
+    }
+}
+
 /// A hash as `_update_hash` shows it: 32 hexadecimal digits.
 pub fn hash_text(hash: u128) -> Text {
     let mut digits = [0; 32];

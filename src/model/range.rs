@@ -15,7 +15,7 @@ use super::words::quoted;
 pub enum Span {
     /// Digit-only IDs, by value.
     Numbers(u128, u128),
-    /// All other IDs, as text.
+    /// All other IDs, as text in upper case.
     Words(Text, Text),
 }
 
@@ -23,7 +23,7 @@ impl Span {
     pub fn holds(&self, id: &str) -> bool {
         match (self, id::number(id)) {
             (Span::Numbers(from, to), Some(number)) => (*from..=*to).contains(&number),
-            (Span::Words(from, to), None) => from.as_str() <= id && id <= to.as_str(),
+            (Span::Words(from, to), None) => (from..=to).contains(&&id::folded(id)),
             _ => false,
         }
     }
@@ -36,13 +36,13 @@ impl Span {
         }
     }
 
-    /// Inclusive bounds on [`id::order`].
+    /// Inclusive bounds on [`id::case_blind_order`].
     pub fn orders(&self) -> (Text, Text) {
         let order = |number: &u128| id::order(&number.to_compact_string());
         match self {
             // The slash sorts after the point that kept zeros follow, and before every digit.
             Span::Numbers(from, to) => (order(from), order(to) + "/"),
-            Span::Words(from, to) => (format_compact!("~{from}"), format_compact!("~{to}")),
+            Span::Words(from, to) => (format_compact!("~{from}"), format_compact!("~{to}{}", id::AFTER_SPELLINGS)),
         }
     }
 
@@ -135,6 +135,18 @@ impl Range {
         self.concerns(country) && self.shares_a_year(year, year) && self.span.holds(old_id)
     }
 
+    /// Whether a taken ID inside the bounds makes the range collide: in some year of both, the new ID of that number
+    /// is not mapped. An ID that is taken without a year is so in all of them.
+    pub fn collides(&self, taken_in: &str, mapped_in: &[Text]) -> bool {
+        let is_mapped = |year: i32| mapped_in.iter().any(|mapped| year_number(mapped) == Some(year));
+        match year_number(taken_in) {
+            Some(year) => self.shares_a_year(Some(year), Some(year)) && !is_mapped(year),
+            // Only a domain without years has a mapping without one.
+            None if mapped_in.iter().any(Text::is_empty) => false,
+            None => !(self.from_year.unwrap_or(1)..=self.to_year.unwrap_or(9999)).all(is_mapped),
+        }
+    }
+
     pub fn shares_a_year(&self, from: Option<i32>, to: Option<i32>) -> bool {
         self.from_year <= to.or(Some(i32::MAX)) && from <= self.to_year.or(Some(i32::MAX))
     }
@@ -186,7 +198,11 @@ fn span(domain: &Domain, from: &str, to: &str) -> Result<(Span, Option<char>), F
                 let message = format!("of {} and {}, only one is a number", quoted(from), quoted(to));
                 return invalid(message, "write numbers in digits alone, without separators");
             }
-            _ => (Span::Words(from.into(), to.into()), None),
+            // Bounds such as B and a are in order only as they are spelt, where they take in all from B on.
+            _ if from <= to && id::folded(from) > id::folded(to) => {
+                (Span::Words(id::folded(from), char::MAX.to_compact_string()), None)
+            }
+            _ => (Span::Words(id::folded(from), id::folded(to)), None),
         }
     };
     let (reversed, bounds) = match &span {

@@ -1,7 +1,5 @@
 //! The loads that run in the background while the steward goes on working.
 
-use std::collections::VecDeque;
-
 use super::chrome::hint;
 use super::commands::{Command, key_for};
 use super::context::Context;
@@ -14,11 +12,33 @@ use crate::error::{Error, ErrorKind};
 use crate::model::value::Text;
 use crate::model::words::{counted, grouped};
 
+/// What to load.
+#[derive(Clone)]
+pub enum Load {
+    AllFeeds,
+    One(LoadRequest),
+}
+
+impl Load {
+    pub fn name(&self) -> &str {
+        match self {
+            Load::AllFeeds => "all feeds",
+            Load::One(request) => &request.feed,
+        }
+    }
+
+    pub fn start(&self, dry_run: bool, cx: &mut Context) -> Task<Vec<Run>> {
+        let load = self.clone();
+        cx.jobs.run(move |backend| match load {
+            Load::AllFeeds => backend.load_all(&LoadRequest { dry_run, ..LoadRequest::default() }),
+            Load::One(request) => Ok(vec![backend.load(&LoadRequest { dry_run, ..request })?]),
+        })
+    }
+}
+
 pub struct Loading {
     feed: Text,
-    task: Task<Run>,
-    waiting: VecDeque<LoadRequest>,
-    done: Vec<Run>,
+    task: Task<Vec<Run>>,
 }
 
 impl Loading {
@@ -45,29 +65,16 @@ impl Loading {
     }
 }
 
-/// Runs the requests one after another.
-pub fn start(cx: &mut Context, requests: Vec<LoadRequest>) {
-    next(cx, requests.into(), Vec::new());
-}
-
-fn next(cx: &mut Context, mut waiting: VecDeque<LoadRequest>, done: Vec<Run>) {
-    let Some(request) = waiting.pop_front() else {
-        cx.notice = Some(outcome(&done));
-        return;
-    };
-    let feed = request.feed.clone();
-    cx.loading = Some(Loading { feed, task: cx.jobs.run(move |backend| backend.load(&request)), waiting, done });
+pub fn start(cx: &mut Context, load: &Load) {
+    cx.loading = Some(Loading { feed: load.name().into(), task: load.start(false, cx) });
 }
 
 pub fn sync(cx: &mut Context) {
     let Some(answer) = cx.loading.as_ref().and_then(|loading| loading.task.finished()) else { return };
-    let Some(Loading { feed, task, mut waiting, mut done }) = cx.loading.take() else { return };
-    if task.is_cancelled() {
-        waiting.clear();
-    }
-    done.push(answer.unwrap_or_else(|error| Run { feed, refusal: Some(error), ..Run::default() }));
+    let Some(Loading { feed, .. }) = cx.loading.take() else { return };
+    let runs = answer.unwrap_or_else(|error| vec![Run { feed, refusal: Some(error), ..Run::default() }]);
     cx.writes += 1;
-    next(cx, waiting, done);
+    cx.notice = Some(outcome(&runs));
 }
 
 fn outcome(runs: &[Run]) -> Line {
@@ -79,7 +86,14 @@ fn outcome(runs: &[Run]) -> Line {
     };
     if let Some((feed, error)) = runs.iter().find_map(|run| Some((&run.feed, run.refusal.as_ref()?))) {
         return match error.kind {
-            ErrorKind::Cancelled => Line::signed(Slot::Warning, '!', format!("Cancelled: {feed} is unchanged{also}")),
+            ErrorKind::Cancelled => Line::signed(
+                Slot::Warning,
+                '!',
+                format!(
+                    "Cancelled: {feed} {} unchanged{also}",
+                    if feed == Load::AllFeeds.name() { "are" } else { "is" }
+                ),
+            ),
             kind => {
                 let fate = if kind == ErrorKind::InDoubt { "may or may not be loaded" } else { "was not loaded" };
                 Line::error(&Error { message: format!("{feed} {fate}{also}: {error}"), place: None, ..error.clone() })

@@ -29,7 +29,12 @@ use crate::backend::Workspace;
 use crate::error::Result;
 
 /// Opens the interface and returns when the steward leaves it. `theme` is a built-in theme's name or a file.
-pub fn run(workspace: Workspace, theme: Option<&str>) -> Result<()> {
+/// `news` is its first notice.
+pub fn run(workspace: Workspace, theme: Option<&str>, news: Option<String>) -> Result<()> {
     let theme = Theme::for_user(theme)?;
-    terminal::run(Session::open(workspace, theme, &draft::file::user_folder())?)
+    let mut session = Session::open(workspace, theme, &draft::file::user_folder())?;
+    if let Some(news) = news {
+        session.app.cx.tell(text::sentence(&news));
+    }
+    terminal::run(session)
 }

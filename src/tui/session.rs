@@ -31,7 +31,7 @@ pub(super) enum Message {
 }
 
 pub struct Session {
-    app: App,
+    pub(super) app: App,
     runner: Runner,
     draft_file: DraftFile,
     sender: Sender<Message>,

@@ -1,12 +1,12 @@
 //! SIGKILL at random moments. KEYBRIDGE_KILLS sets how many per engine, and KEYBRIDGE_SEED where they fall.
 
 use std::process::Stdio;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::shop::{NEXT_LOAD, contents, last_run, shop, wait_for_the_server};
-use crate::support::{Engine, MAPPING, RETAIL, Site};
+use crate::support::{Engine, MAPPING, RETAIL, Site, restored, stored_format};
 
-on_both_engines!(kills_leave_it_before_or_after);
+on_both_engines!(kills_leave_it_before_or_after, a_killed_upgrade_leaves_the_old_format_whole);
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
@@ -23,10 +23,43 @@ fn scenes(engine: Engine) -> Vec<(&'static str, Site)> {
         ("import mappings fix.csv -m test --accept-warnings", site.duplicate()),
         ("held release --feed purchase --as unassigned -m test", site.duplicate()),
         (NEXT_LOAD, site),
-        ("apply", edited),
+        ("apply --accept-warnings", edited),
         ("rebuild", damaged),
-        ("status", Site::new(engine, RETAIL, "")),
+        ("apply", Site::new(engine, RETAIL, "")),
     ]
+}
+
+/// Returns whether the program still ran when the kill came.
+fn is_killed_during(site: &Site, command: &str, after: Duration) -> bool {
+    let mut child =
+        site.command().args(command.split(' ')).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    std::thread::sleep(after);
+    child.kill().unwrap();
+    let was_running = child.wait().unwrap().code().is_none();
+    wait_for_the_server(site);
+    was_running
+}
+
+fn a_killed_upgrade_leaves_the_old_format_whole(engine: Engine) {
+    let (template, mut random) = (restored("1", engine), fastrand::Rng::with_seed(setting("KEYBRIDGE_SEED", 1)));
+    let (undisturbed, before) = (template.duplicate(), contents(&template));
+    let start = Instant::now();
+    undisturbed.run("log").ok();
+    let (duration, after) = (start.elapsed(), contents(&undisturbed));
+    let mut left_before = 0;
+    for _ in 0..1000 {
+        let site = template.duplicate();
+        is_killed_during(&site, "log", duration.mul_f64(random.f64()));
+        let is_old = stored_format(&site) == "1";
+        assert!(contents(&site) == *if is_old { &before } else { &after }, "the upgrade was left half done");
+        site.verify();
+        assert!(contents(&site) == after, "the upgrade gives another result after a kill");
+        left_before += u64::from(is_old);
+        if left_before == setting("KEYBRIDGE_KILLS", 12).div_ceil(2) {
+            return;
+        }
+    }
+    panic!("only {left_before} kills came before the commit");
 }
 
 fn kills_leave_it_before_or_after(engine: Engine) {
@@ -42,12 +75,7 @@ fn kills_leave_it_before_or_after(engine: Engine) {
         // A kill that comes after the program's end does not count.
         while landed < kills {
             let site = template.duplicate();
-            let mut child =
-                site.command().args(command.split(' ')).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-            std::thread::sleep(duration.mul_f64(random.f64()));
-            child.kill().unwrap();
-            landed += u64::from(child.wait().unwrap().code().is_none());
-            wait_for_the_server(&site);
+            landed += u64::from(is_killed_during(&site, command, duration.mul_f64(random.f64())));
             let found = contents(&site);
             assert!(found == before || found == after, "{command} was left half done");
             if command == NEXT_LOAD {

@@ -8,6 +8,7 @@ mod support;
 
 mod checks;
 mod connection;
+mod mishaps;
 mod oracle;
 mod shape;
 mod steps;

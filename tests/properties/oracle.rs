@@ -30,7 +30,7 @@ pub type Place = (Name, String, String);
 pub struct Oracle<'a> {
     pub shape: &'a Shape,
     pub world: &'a World,
-    /// Domain, country, year and ID.
+    /// Domain, country, year and ID in upper case.
     historic: BTreeSet<[String; 4]>,
     pub placed: BTreeMap<Place, Placed>,
     /// With the causes. A row without a country has the empty one.
@@ -48,6 +48,10 @@ pub fn warehouse_key(feed: &Feed, row: &Row) -> String {
     row.key(if feed.kind == "text" { &feed.key[..1] } else { feed.key })
 }
 
+fn cleaned(value: &str) -> String {
+    value.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_uppercase()
+}
+
 fn base24(id: &str) -> Option<u32> {
     Some(u32::from_str_radix(id.get(1..3)?, 24).ok()? * 10 + id[3..].parse::<u32>().ok()?)
 }
@@ -58,11 +62,13 @@ impl<'a> Oracle<'a> {
         for (slot, row) in &world.slots {
             match slot {
                 Slot::Legacy { feed, country, .. } => {
-                    let seen = |id: &Id| [id.domain, country, year_of(id, row), row.get(id.column)].map(String::from);
+                    let seen = |id: &Id| {
+                        [id.domain, country, year_of(id, row), &row.get(id.column).to_uppercase()].map(String::from)
+                    };
                     historic.extend(shape.feed(feed).ids.iter().map(seen));
                 }
                 Slot::Listed { domain, country, year, id } => {
-                    historic.insert([*domain, country, year, id].map(String::from));
+                    historic.insert([*domain, country, year, &id.to_uppercase()].map(String::from));
                 }
                 _ => {}
             }
@@ -82,7 +88,9 @@ impl<'a> Oracle<'a> {
     }
 
     pub fn is_historic(&self, domain: &str, country: &str, year: &str, id: &str) -> bool {
-        [year, ""].iter().any(|year| self.historic.contains(&[domain, country, year, id].map(String::from)))
+        [year, ""]
+            .iter()
+            .any(|year| self.historic.contains(&[domain, country, year, &id.to_uppercase()].map(String::from)))
     }
 
     /// Rows of domain, country, year, new_id, old_id and role.
@@ -126,7 +134,10 @@ impl<'a> Oracle<'a> {
             return if clashes { Err("collision") } else { Ok((mapping[4].clone(), is_main)) };
         }
         let (old, kept) = (self.number_in(domain, country, new).ok_or("does_not_fit")?, domain == "currency");
-        if !kept && (self.is_historic(domain, country, year, &old) || mappings.iter().any(|row| row[4] == old)) {
+        if !kept
+            && (self.is_historic(domain, country, year, &old)
+                || mappings.iter().any(|row| row[4].eq_ignore_ascii_case(&old)))
+        {
             return Err("collision");
         }
         if self.shape.enforced == domain && !self.in_a_range(domain, country, year, &old) {
@@ -209,7 +220,7 @@ impl<'a> Oracle<'a> {
     fn country(&self, feed: &Feed, row: &Row) -> Option<String> {
         let applies = |rule: &&Vec<String>| {
             let (from, to, day) = (rule[2].as_str(), rule[4].as_str(), row.get("day"));
-            rule[1] == row.get("plant")
+            rule[1] == cleaned(row.get("plant")).trim_start_matches('0')
                 && match feed.route {
                     Route::Plant => to.is_empty(),
                     _ if day.is_empty() => from.is_empty() && to.is_empty(),
@@ -217,7 +228,7 @@ impl<'a> Oracle<'a> {
                 }
         };
         match feed.route {
-            Route::Land => self.world.countries().into_iter().find(|country| country == row.get("land")),
+            Route::Land => self.world.countries().into_iter().find(|country| *country == cleaned(row.get("land"))),
             _ => self.world.table("rules").iter().find(applies).map(|rule| rule[3].clone()),
         }
     }

@@ -13,6 +13,9 @@ use crate::world::{Row, Slot};
 
 const YEARS: [Name; 3] = ["2025", "2026", "2026"];
 const PLANTS: [Name; 5] = ["10", "10", "20", "20", "30"];
+/// As extracts really write them.
+const DIRTY_PLANTS: [Name; 5] = ["010", "10\u{a0}", " 20", "20\u{200b}", "0030\t"];
+const DIRTY_LANDS: [Name; 5] = ["de", "DE\u{a0}", " Hr ", "\u{feff}HR", "at\u{202f}"];
 const DAYS: [Name; 4] = ["2026-01-09", "2026-01-10", "2026-01-11", ""];
 
 fn new_ids(domain: &str) -> &'static [Name] {
@@ -20,7 +23,7 @@ fn new_ids(domain: &str) -> &'static [Name] {
         "currency" => &["EUR", "USD"],
         "brand" => &["1", "01", "2"],
         "supplier" => &["1", "2", "3", "4", "1", "2", "3", "4", "70000", "-1"],
-        "article" => &["1", "2", "3", "4", "A1", "12345"],
+        "article" => &["1", "2", "3", "4", "A1", "b2", "B3", "12345"],
         "point" => &["D001", "D002", "D011", "H001", "H011", "A001"],
         "invoice" => &["1", "2", "3", "4"],
         _ => &["1", "2", "3", "4", "5", "6"],
@@ -32,7 +35,8 @@ fn old_ids(domain: &str) -> &'static [Name] {
         "currency" => &["EUR", "DEM"],
         "brand" => &["1", "001", "9"],
         "point" => &["1", "11", "12"],
-        "supplier" | "article" => &["1", "2", "8", "9", "-1"],
+        "supplier" => &["1", "2", "8", "9", "-1"],
+        "article" => &["1", "2", "8", "a1", "B2", "-1"],
         _ => &["1", "2", "8", "9"],
     }
 }
@@ -59,7 +63,8 @@ impl Story {
     /// Returns whether anything was stored.
     pub fn step(&mut self, with_decisions: bool) -> bool {
         let done = match self.random.u8(..100) {
-            0..36 => self.load_some(),
+            0..32 => self.load_some(),
+            32..36 => self.mishap(),
             36..50 => self.map(),
             50..56 => self.edit(StewardTable::Rules),
             56..60 => self.edit(StewardTable::Ranges),
@@ -75,7 +80,7 @@ impl Story {
         done
     }
 
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         pick(&mut self.random, choices)
     }
 
@@ -97,10 +102,13 @@ impl Story {
         for &column in &feed.others {
             let value: String = match column {
                 "year" => self.pick(&YEARS).into(),
+                "plant" if self.one_in(3) => self.pick(&DIRTY_PLANTS).into(),
                 "plant" => self.pick(&PLANTS).into(),
+                "land" if self.one_in(3) => self.pick(&DIRTY_LANDS).into(),
                 "land" => self.pick(&["DE", "DE", "DE", "HR", "HR", "AT"]).into(),
                 "language" => self.pick(&["DE", "EN", "HR", "FR"]).into(),
                 "item" => self.pick(&["1", "2"]).into(),
+                "day" if feed.name == "payment" && self.one_in(8) => String::new(),
                 "day" if feed.name == "payment" => (self.today - Days::new(self.random.u64(..16))).to_string(),
                 "day" => self.pick(&DAYS).into(),
                 "stamp" => (self.undos.len() + self.random.usize(1..6)).to_string(),
@@ -113,7 +121,7 @@ impl Story {
     }
 
     /// As a system would write it: some IDs padded, some languages as SAP's keys.
-    fn csv(&mut self, feed: &Feed, columns: &[Name], lines: &[(Row, bool)]) -> String {
+    pub fn csv(&mut self, feed: &Feed, columns: &[Name], lines: &[(Row, bool)]) -> String {
         let spare = if columns.contains(&"remark") || columns == feed.key { "spare" } else { "remark" };
         let mut text = format!("{},{spare},gone\n", columns.join(","));
         for (row, gone) in lines {

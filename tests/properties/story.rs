@@ -11,7 +11,7 @@ use keybridge::model::steward::StewardTable;
 
 use crate::connection::Connection;
 use crate::oracle::Oracle;
-use crate::shape::Shape;
+use crate::shape::{Feed, Shape};
 use crate::support::{Engine, Scratch};
 use crate::world::{Row, Slot, World, Writes};
 
@@ -65,6 +65,14 @@ impl Story {
         let run = self.backend.load(&request).unwrap();
         assert_eq!((run.refusal, run.counts.rejected), (None, 0), "{:?}", run.rejects);
         self.events.push(Event::Load(request));
+    }
+
+    /// One of the story's loads so far, with its file.
+    pub fn earlier_load(&mut self) -> Option<(Feed, PathBuf)> {
+        let loads =
+            self.events.iter().filter_map(|event| if let Event::Load(request) = event { Some(request) } else { None });
+        let request = self.random.choice(loads.collect::<Vec<_>>())?;
+        Some((self.shape.feed(&request.feed).clone(), request.files.as_ref()?.first()?.clone()))
     }
 
     /// Commits unless the change is refused or empty, and then makes `writes` in the test's record too.

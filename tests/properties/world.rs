@@ -150,8 +150,12 @@ impl World {
             }
         }
         let first_day = (today - Days::new(WINDOW_DAYS - 1)).to_string();
+        // An extract says nothing about the days before its earliest, unless it has no day in the window at all.
+        let shown = winners.values().map(|(row, _)| row.get("day")).filter(|day| *day >= first_day.as_str());
+        let first_day = shown.min().unwrap_or(&first_day);
+        let is_inside = |row: &Row| row.get("day").is_empty() || row.get("day") >= first_day;
         for (_, source) in sources.iter_mut().filter(|(key, _)| !feed.is_delta() && !winners.contains_key(*key)) {
-            if feed.name != "payment" || source.live().is_some_and(|row| row.get("day") >= first_day.as_str()) {
+            if feed.name != "payment" || source.live().is_some_and(is_inside) {
                 source.write(None, today);
             }
         }

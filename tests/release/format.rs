@@ -1,36 +1,21 @@
 //! A small database of each stored format, for each engine, must open whole in every later release.
 //!
-//! A fixture is never edited. `cargo test --test release -- --ignored` writes the current format's, with the
-//! `sqlite3` and `pg_dump` programs.
+//! A fixture is never edited. `cargo test --test release -- --ignored` writes the current format's when it
+//! is released, with the `sqlite3` and `pg_dump` programs.
 
-use std::path::PathBuf;
 use std::process::Command;
 
 use keybridge::backend::{Change, FORMAT, Input, Intent, Shaping, Workspace};
 use keybridge::model::steward::StewardTable;
 
-use crate::support::{Engine, MAPPING, PURCHASE, RANGE, RETAIL, Site, postgres};
+use crate::support::{Engine, MAPPING, PURCHASE, RANGE, RETAIL, Site, fixture, restored};
 
 on_both_engines!(every_format_opens_whole);
 
-fn fixture(format: usize, engine: Engine) -> PathBuf {
-    PathBuf::from(env!("CARGO_MANIFEST_DIR"))
-        .join(format!("tests/release/formats/{format}-{engine:?}.sql").to_lowercase())
-}
-
-fn restored(format: usize, engine: Engine) -> Site {
-    let (site, dump) = (Site::new(engine, "", ""), std::fs::read_to_string(fixture(format, engine)).unwrap());
-    // A steward who has only the database.
-    std::fs::remove_file(site.path().join("keybridge.toml")).unwrap();
-    match engine {
-        Engine::Sqlite => rusqlite::Connection::open(site.db.url().unwrap()).unwrap().execute_batch(&dump).unwrap(),
-        Engine::Postgres => drop(postgres(site.db.url().unwrap(), &dump).unwrap()),
-    }
-    site
-}
+const RELEASED_FORMATS: [&str; 1] = ["1"];
 
 fn every_format_opens_whole(engine: Engine) {
-    for site in (1..=FORMAT).map(|format| restored(format, engine)) {
+    for site in RELEASED_FORMATS.map(|format| restored(format, engine)) {
         site.verify();
         let new_purchases =
             "SELECT country_code, doc, supplier, supplier_global, amount FROM dwh.purchase WHERE doc > 100";
@@ -104,9 +89,12 @@ fn write_the_current_formats_fixtures_for_sqlite_and_postgres() {
         let dump = String::from_utf8(dump.unwrap().stdout).unwrap();
         let statements =
             dump.lines().filter(|line| !line.is_empty() && !line.starts_with("--") && !line.starts_with('\\'));
-        std::fs::create_dir_all(fixture(FORMAT, engine).with_file_name("")).unwrap();
-        std::fs::write(fixture(FORMAT, engine), statements.fold(String::new(), |file, line| file + line + "\n"))
-            .unwrap();
-        assert!(std::fs::metadata(fixture(FORMAT, engine)).unwrap().len() > 10_000);
+        std::fs::create_dir_all(fixture(&FORMAT.to_string(), engine).with_file_name("")).unwrap();
+        std::fs::write(
+            fixture(&FORMAT.to_string(), engine),
+            statements.fold(String::new(), |file, line| file + line + "\n"),
+        )
+        .unwrap();
+        assert!(std::fs::metadata(fixture(&FORMAT.to_string(), engine)).unwrap().len() > 10_000);
     }
 }

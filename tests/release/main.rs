@@ -9,3 +9,4 @@ mod format;
 mod help;
 mod manual;
 mod shell;
+mod upgrade;

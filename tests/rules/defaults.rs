@@ -41,7 +41,7 @@ fn slips_with_files(engine: Engine) {
         site.run(&format!("export supplier {ours}")).exits(2).says("export to another name");
     }
     site.run("load supplier").exits(3).counts("unchanged=1");
-    site.run("status --database mistyped.db").ok().says("set up a new, empty warehouse");
+    site.run("status --database mistyped.db").ok().says("mistyped.db holds no warehouse yet");
 }
 
 fn consent_covers_only_what_was_seen(engine: Engine) {

@@ -111,7 +111,7 @@ fn names_must_not_clash(engine: Engine) {
     let site = Site::new(engine, &(feed.clone() + &feed.replace("feeds.t", "feeds.t_held")), "");
     site.run("status").exits(2).says("another generated name");
     site.write("keybridge.toml", &feed);
-    site.run("status").ok();
+    site.run("apply").ok();
     site.db.sql("CREATE TABLE dwh.theirs (id integer)");
     site.write("keybridge.toml", feed.clone() + &feed.replace("feeds.t", "feeds.theirs"));
     site.run("apply").exits(2).says("did not make");
@@ -122,7 +122,7 @@ fn the_option_overrides_the_variable_which_overrides_the_file() {
     let site = Site::new(Engine::Sqlite, "database = 'file.db'", "");
     let made = |variable: &str, arguments: &[&str]| {
         let mut command = site.command();
-        command.env("KEYBRIDGE_DATABASE", variable).arg("status").args(arguments);
+        command.env("KEYBRIDGE_DATABASE", variable).arg("apply").args(arguments);
         Site::answer(command).ok();
         ["option.db", "variable.db", "file.db"].map(|name| site.path().join(name).exists())
     };

@@ -43,7 +43,7 @@ fn stand_ins_last_until_the_master_comes(engine: Engine) {
     site.expect(masters, &["DE:-1||0", "HR:-1|Unknown|0"]);
 
     site.write("keybridge.toml", RETAIL.replace("\"hold\"", "\"infer\""));
-    site.run("apply").ok();
+    site.run("apply --accept-warnings").ok();
     site.expect(masters, &["DE:7||1", "DE:8||1", "HR:7||1", "HR:-1|Unknown|0"]);
     site.load("supplier", "id,name\n7,Elm\n", "").ok();
     purchases(&site, "10,7,1000,1");

@@ -81,10 +81,10 @@ fn a_window_bounds_deletes(engine: Engine) {
         site.load("t", &format!("id,day\n{rows}"), &format!("--as-of 2026-03-10 {options}"))
     };
     load("old,2025-06-01\nbefore,2026-02-28\nfirst,2026-03-01\nlater,2026-04-01\nundated,\nkept,2026-03-05\n", "").ok();
-    load("backdated,2020-01-01\n", "").exits(1).says("3 of 3");
-    load("kept,2026-03-05\nbackdated,2020-01-01\n", "").ok().counts("deleted=2");
+    load("backdated,2020-01-01\n", "").exits(1).says("4 of 4");
+    load("kept,2026-03-05\nbackdated,2020-01-01\n", "").ok().counts("deleted=2 kept=1");
     load("before,2026-02-28\n", "--window 2025-06-01 2026-02-28").ok().counts("deleted=1");
-    site.expect("SELECT id FROM dwh.t", &["before", "undated", "kept", "backdated"]);
+    site.expect("SELECT id FROM dwh.t", &["before", "first", "kept", "backdated"]);
     load("kept,2026-03-05\n", "--window 2026-02-01 2026-01-01").exits(2);
 }
 

@@ -12,13 +12,17 @@ mod defaults;
 mod definition;
 mod deltas;
 mod documents;
+mod healthy_nights;
 mod history;
 mod holds;
 mod ids;
 mod loading;
+mod look_alikes;
 mod mappings;
+mod mishaps;
 mod ranges;
 mod routing;
+mod unasked;
 mod views;
 
 use serde_json::Value;

@@ -33,7 +33,7 @@ fn a_check_names_the_owners(engine: Engine) {
     site.import("mappings", &format!("{MAPPING}supplier,DE,1002,500,rekey\n"), "").ok();
     assert_eq!(fields(&site.run("range check supplier 1 2000 --country DE").json["hits"], "id"), ["500", "1001"]);
     let block = site.run("range suggest supplier --size 600 --from 400 --country DE").ok().json;
-    assert_eq!((&block["from"], &block["to"]), (&json!("1002"), &json!("1601")));
+    assert_eq!((&block["from"], &block["to"]), (&json!("1003"), &json!("1602")));
     site.run("range suggest supplier --size 3000000000").exits(1).says("no free block");
     site.run("range suggest supplier --size 0").exits(2);
     site.run("range check supplier 9 1").exits(2).says("swap");
@@ -66,7 +66,7 @@ fn bounds_are_numbers_or_words(engine: Engine) {
     site.run("history ids code ids.csv --country DE").ok();
     let hits = |bounds: &str| fields(&site.run(&format!("range check code {bounds}")).json["hits"], "id");
     assert_eq!(hits("5 9"), ["7", "007"]);
-    assert_eq!(hits("0A Z9"), ["B7"]);
+    assert_eq!(hits("0A Z9"), ["B7", "b7"]);
     assert_eq!(hits(&format!("71 {long}")), [long.as_str()]);
     site.run(&format!("range check code 1 9{long}")).exits(2).says("38 digits");
     site.import("ranges", &format!("{RANGE}code,words,C0,C9\ncode,numbers,100,999\n"), "").ok();
@@ -115,6 +115,10 @@ fn dense_history_by_brute_force(engine: Engine) {
     let mapped: Vec<u64> = german.range(6000..6100).copied().collect();
     let rows: String = mapped.iter().map(|id| format!("supplier,DE,{id},{id},main\n")).collect();
     site.import("mappings", &format!("{MAPPING}{rows}"), "").ok();
-    german.retain(|id| !mapped.contains(id));
-    compare(&german);
+    // Mapped numbers collide no more, but the new system uses them.
+    let query =
+        RangeQuery { domain: "supplier".into(), from: "6000".into(), to: "6099".into(), ..RangeQuery::default() };
+    let answer = backend.check_range(&query, Depth::Whole).unwrap();
+    assert_eq!((answer.collisions, answer.in_use), (0, mapped.len() as u64));
+    assert_eq!(backend.suggest_range(&query, 60).unwrap().from, "12501");
 }

@@ -3,9 +3,11 @@
 // Each test binary uses its own part of this.
 #![allow(dead_code, unused_imports, unused_macros)]
 
+mod formats;
 mod scratch;
 mod site;
 
+pub use formats::{fixture, restored, stored_format};
 pub use scratch::{Engine, Scratch, postgres};
 pub use site::{Answer, MAPPING, PURCHASE, RANGE, RETAIL, Site, one_feed};
 

@@ -147,7 +147,7 @@ impl Site {
     }
 
     pub fn duplicate(&self) -> Self {
-        let copy = Self::on(self.db.duplicate(), "", "");
+        let copy = Self { db: self.db.duplicate(), folder: tempfile::tempdir().unwrap() };
         for file in std::fs::read_dir(self.path()).unwrap().map(Result::unwrap) {
             std::fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
         }

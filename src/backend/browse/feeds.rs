@@ -1,10 +1,11 @@
 //! The grids of a feed's rows: in the ODS, in the warehouse, and held.
 
 use super::grid::{Col, Grid};
-use super::records::own_columns;
+use super::records::{own_columns, with_whole_lines};
 use crate::backend::held::HeldSelection;
 use crate::backend::layout::{Layout, Own, Precision, SOURCE_KEY};
 use crate::backend::store::{Field, SqlType, literal, quote};
+use crate::backend::tables::rejects;
 use crate::backend::transaction::Tx;
 use crate::error::{Error, Result};
 use crate::model::amounts::Amounts;
@@ -100,10 +101,11 @@ pub fn held_groups(tx: &Tx<'_>) -> Grid {
     grid
 }
 
-pub fn held_rows(tx: &Tx<'_>, selection: &HeldSelection) -> Result<Grid> {
-    let feed = tx.layout.feed(&selection.feed)?;
+pub fn held_rows(tx: &mut Tx<'_>, selection: &HeldSelection) -> Result<Grid> {
+    let layout = tx.layout.clone();
+    let feed = layout.feed(&selection.feed)?;
     let mut grid = if selection.cause()?.is_some_and(Cause::is_reject) {
-        open_rejects(tx, selection)
+        open_rejects(tx, selection)?
     } else {
         holds(tx, feed, selection)?
     };
@@ -115,7 +117,7 @@ pub fn held_rows(tx: &Tx<'_>, selection: &HeldSelection) -> Result<Grid> {
     Ok(grid)
 }
 
-fn open_rejects(tx: &Tx<'_>, selection: &HeldSelection) -> Grid {
+fn open_rejects(tx: &mut Tx<'_>, selection: &HeldSelection) -> Result<Grid> {
     let table = tx.own(Own::Rejects);
     let mut grid = Grid::new(
         own_columns(&table, "t", "source_key file line column=column_name raw message"),
@@ -123,7 +125,7 @@ fn open_rejects(tx: &Tx<'_>, selection: &HeldSelection) -> Grid {
         &["t.run", "t.position"],
     );
     grid.conditions.push(selection.reject_condition(&mut grid.params));
-    grid
+    with_whole_lines(tx, grid)
 }
 
 fn holds(tx: &Tx<'_>, feed: &Feed, selection: &HeldSelection) -> Result<Grid> {
@@ -156,10 +158,11 @@ fn holds(tx: &Tx<'_>, feed: &Feed, selection: &HeldSelection) -> Result<Grid> {
 }
 
 /// Every feed's held, discarded and rejected rows, in the columns that they share.
-pub fn all_held(tx: &Tx<'_>) -> Grid {
+pub fn all_held(tx: &mut Tx<'_>) -> Result<Grid> {
+    let raw = rejects::text_at_fault(tx.store)?;
     let rejects = format!(
-        "SELECT feed, source_key, '' AS country, cause AS causes, raw AS value, '' AS amount, '' AS currency, since, \
-         file || ', line ' || line || ': ' || message AS message FROM {} WHERE address > ''",
+        "SELECT feed, source_key, '' AS country, cause AS causes, {raw} AS value, '' AS amount, '' AS currency, since, \
+         file || ', line ' || line || ': ' || message AS message FROM {} t WHERE address > ''",
         tx.own(Own::Rejects).sql
     );
     let held = tx.layout.definition().feeds.iter().map(|feed| {
@@ -175,5 +178,5 @@ pub fn all_held(tx: &Tx<'_>) -> Grid {
         _ => Col::new(name, format!("t.{name}"), SqlType::Code),
     });
     let from = format!("({}) t", [rejects].into_iter().chain(held).collect::<Vec<_>>().join(" UNION ALL "));
-    Grid::new(columns.into(), from, &["t.feed", "t.source_key", "t.country", "t.message"])
+    Ok(Grid::new(columns.into(), from, &["t.feed", "t.source_key", "t.country", "t.message"]))
 }

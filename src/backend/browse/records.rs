@@ -5,6 +5,7 @@ use crate::backend::change::log;
 use crate::backend::layout::Own;
 use crate::backend::load::runs::status_now;
 use crate::backend::store::{SqlType, Table, quote};
+use crate::backend::tables::rejects::text_at_fault;
 use crate::backend::transaction::Tx;
 use crate::error::Result;
 use crate::model::diff::Counts;
@@ -34,14 +35,21 @@ pub fn runs(tx: &mut Tx<'_>) -> Result<Grid> {
     Ok(grid)
 }
 
-pub fn rejects(tx: &Tx<'_>, run: i64) -> Grid {
+/// Lets a grid of rejects show a line that was rejected as a whole, to those who may see it.
+pub fn with_whole_lines(tx: &mut Tx<'_>, mut grid: Grid) -> Result<Grid> {
+    let raw = grid.column("raw")?;
+    grid.columns[raw].expression = text_at_fault(tx.store)?;
+    Ok(grid)
+}
+
+pub fn rejects(tx: &mut Tx<'_>, run: i64) -> Result<Grid> {
     let mut grid = keyed_by_first(
         &tx.own(Own::Rejects),
         "line column=column_name raw message cause file source_key",
         &["t.position"],
     );
     grid.conditions.push(format!("t.run = {}", grid.params.bind(run)));
-    grid
+    with_whole_lines(tx, grid)
 }
 
 pub fn changes(tx: &Tx<'_>) -> Grid {

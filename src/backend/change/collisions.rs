@@ -13,11 +13,12 @@ use crate::backend::layout::own::{MAPPINGS, new_address, old_address};
 use crate::backend::layout::{Layout, Own, hold};
 use crate::backend::names::Names;
 use crate::backend::placing::singles;
+use crate::backend::ranges::taken::taken_spellings;
 use crate::backend::store::Lookup;
 use crate::backend::transaction::Tx;
 use crate::error::{Error, Result};
 use crate::model::finding::{Code, Finding};
-use crate::model::id::{Domain, Storage};
+use crate::model::id::{Domain, Storage, folded};
 use crate::model::mapping::{Mapping, Role};
 use crate::model::names::unlike;
 use crate::model::place::Cause;
@@ -32,6 +33,8 @@ pub struct Collision {
     pub country: Text,
     pub year: Text,
     pub id: Text,
+    /// The taken ID that it collides with, which may differ from it in case.
+    pub taken_id: Option<Text>,
     pub old_name: Text,
     pub new_name: Text,
     pub alike: bool,
@@ -73,7 +76,14 @@ fn described(tx: &mut Tx<'_>, colliding: &Colliding, limit: usize, with_free_ids
     for ((index, country), ids) in colliding {
         let (domain, letter) = (&layout.definition().domains[*index], tx.setting.letter(country));
         let ids: Vec<_> = ids.iter().take(limit - found.len()).map(|(_, id, year)| (id, year)).collect();
-        let address = |id: &Text| old_address(domain, country, &domain.pass_through(id, letter).unwrap_or_default());
+        let passing: Vec<Text> = ids.iter().filter_map(|(id, _)| domain.pass_through(id, letter)).collect();
+        let spellings = taken_spellings(tx, domain, country, passing.iter())?;
+        let taken_id = |id: &Text| {
+            let own = domain.pass_through(id, letter)?;
+            let other = spellings.get(&folded(&own)).filter(|taken| !taken.contains(&own)).and_then(BTreeSet::first);
+            Some(other.cloned().unwrap_or(own))
+        };
+        let address = |id: &Text| old_address(domain, country, &taken_id(id).unwrap_or_default());
         let old_names = Names::old(tx, &ids.iter().map(|(id, _)| address(id)).collect())?;
         let new_names = Names::new_ids(tx, *index, &ids.iter().map(|(id, _)| (*id).clone()).collect())?;
         let mut free = free_ids(tx, *index, country, if with_free_ids { ids.len() } else { 0 })?.into_iter();
@@ -88,6 +98,7 @@ fn described(tx: &mut Tx<'_>, colliding: &Colliding, limit: usize, with_free_ids
                 country: country.clone(),
                 year: year.clone(),
                 id: id.clone(),
+                taken_id: taken_id(id),
                 old_name,
                 new_name,
                 alike,
@@ -173,7 +184,7 @@ pub fn plan(tx: &mut Tx<'_>, same: bool, selections: &[HeldSelection], plan: &mu
     let mut mapped: BTreeMap<Row, Row> = mapped.map(|row| (StewardTable::Mappings.identity(&row), row)).collect();
     let mut edits = Vec::new();
     for collision in &collisions {
-        let Collision { domain, country, year, id, old_name, new_name, alike, free_id } = collision.clone();
+        let Collision { domain, country, year, id, taken_id, old_name, new_name, alike, free_id } = collision.clone();
         if same && !alike {
             let message =
                 format!("{domain} {id} in {country} was {}, and is now {}", quoted(&old_name), quoted(&new_name));
@@ -182,11 +193,7 @@ pub fn plan(tx: &mut Tx<'_>, same: bool, selections: &[HeldSelection], plan: &mu
                     .hint("if they are different things, store the new one under a free ID: `held different`"),
             );
         }
-        let old_id = if same {
-            domain_of(collision).and_then(|domain| domain.pass_through(&id, tx.setting.letter(&country)))
-        } else {
-            free_id
-        };
+        let old_id = if same { taken_id } else { free_id };
         let old_id = old_id.ok_or_else(|| {
             Error::refused(format!("there is no ID to store {domain} {id} under in {country}"))
                 .hint("map it by hand, or widen `stored_as`")

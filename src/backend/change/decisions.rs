@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use compact_str::ToCompactString;
 use foldhash::HashMap;
 
 use super::enact::Enactment;
@@ -10,9 +11,9 @@ use super::{Plan, collisions};
 use crate::backend::held::{self, HeldSelection};
 use crate::backend::layout::own::address;
 use crate::backend::layout::{Own, SOURCE_KEY, hold};
-use crate::backend::load::rejects::{self, cell};
 use crate::backend::placing::singles;
 use crate::backend::store::{Batch, Lookup};
+use crate::backend::tables::rejects;
 use crate::backend::transaction::{BATCH, Tx};
 use crate::error::{Error, Result};
 use crate::model::definition::Feed;
@@ -136,9 +137,14 @@ pub fn plan(tx: &mut Tx<'_>, action: HeldAction, selections: &[HeldSelection], p
     }
     let mut seen = foldhash::HashSet::default();
     for selection in selections.iter().filter(|_| action == HeldAction::Discard) {
-        selection.rejects(tx, |row| {
-            let before = Some([0, 1, cell::FEED, cell::RAW].map(|cell| row[cell].clone()).to_vec());
-            let is_first = selections.len() == 1 || seen.insert(row[..2].to_vec());
+        selection.rejects(tx, |reject| {
+            let is_first = selections.len() == 1 || seen.insert((reject.run, reject.position));
+            let before = Some(vec![
+                reject.run.to_compact_string(),
+                reject.position.to_compact_string(),
+                reject.feed,
+                reject.raw,
+            ]);
             taken += u64::from(is_first);
             if is_first { plan.entries.push(&Target::Rejects, &Entry { before, ..Entry::default() }) } else { Ok(()) }
         })?;
@@ -227,15 +233,19 @@ pub fn enact(tx: &mut Tx<'_>, target: &Target, entries: &[Entry], enactment: &mu
 
 /// Closes rejects, or for an undo opens them again.
 pub fn enact_rejects(tx: &mut Tx<'_>, entries: &[Entry], enactment: &mut Enactment) -> Result<()> {
-    let (table, keys) = (tx.own(Own::Rejects), Batch::of(entries.iter().map(|entry| &entry.row()[..2])));
-    let (mut rows, opens) = (tx.store.find(&table.by(&[0, 1]), &keys)?, entries[0].after.is_some());
-    for row in &mut rows {
-        if row[cell::ADDRESS].is_empty() != opens {
-            enactment.stale(format!("the reject on line {} of run {}", row[6], row[0]));
+    let mut found = rejects::find(tx.store, &Batch::of(entries.iter().map(|entry| &entry.row()[..2])))?;
+    let opens = entries[0].after.is_some();
+    for reject in &mut found {
+        if reject.is_open() == opens {
+            enactment.stale(format!("the reject on line {} of run {}", reject.line, reject.run));
         }
-        row[cell::ADDRESS] = if opens { address(&[&row[cell::FEED], &row[cell::SOURCE_KEY]]) } else { Text::default() };
-        rejects::count(&mut enactment.placing.totals, row, if opens { 1 } else { -1 });
+        reject.discarded = !opens;
+        if opens {
+            reject.open()
+        } else {
+            reject.address = None
+        }
+        enactment.placing.totals.count_reject(reject, if opens { 1 } else { -1 });
     }
-    tx.store.delete(&table, &[0, 1], &keys)?;
-    tx.store.insert(&table, &Batch::of(rows))
+    rejects::update(tx.store, &found)
 }

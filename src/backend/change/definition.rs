@@ -5,16 +5,19 @@ use std::collections::BTreeSet;
 use super::enact::Enactment;
 use super::entry::{Entry, Target};
 use super::historic::Historic;
-use super::{Plan, reshape};
+use super::{Plan, log, rescale, reshape};
 use crate::backend::layout::own::under;
 use crate::backend::layout::rights::Rights;
 use crate::backend::layout::{Layout, Own};
 use crate::backend::placing::{Placing, Purpose};
 use crate::backend::store::Params;
+use crate::backend::tables::routing_values;
 use crate::backend::transaction::Tx;
 use crate::config::{Config, FILE_NAME};
 use crate::error::Result;
 use crate::model::definition::{Feed, Kind};
+use crate::model::finding::{Code, Finding};
+use crate::model::value::Text;
 
 /// One setting, with its value before and after.
 struct Difference {
@@ -79,7 +82,7 @@ impl Difference {
 }
 
 pub fn plan(tx: &mut Tx<'_>, file: &Config, plan: &mut Plan) -> Result<()> {
-    let stored = &tx.layout.config;
+    let stored = &tx.layout.config.clone();
     let steps: indexmap::IndexSet<_> =
         differences(stored, file).iter().map(|difference| difference.describe(stored, file)).collect();
     plan.outcome.summary = "apply the definition".into();
@@ -87,11 +90,34 @@ pub fn plan(tx: &mut Tx<'_>, file: &Config, plan: &mut Plan) -> Result<()> {
     if file.stored_text == stored.stored_text {
         return Ok(());
     }
+    if let Some(change) = replaced_by(tx, file)?.filter(|_| !file.means_the_same_as(stored)) {
+        let message = format!("this is the definition as it was before change {change}, which it would take back");
+        let hint = "is keybridge.toml an old copy? Get the current one; `keybridge log` says who changed it";
+        plan.outcome.find(Finding::new(Code::Reverts, message).hint(hint));
+    }
     if plan.outcome.notes.is_empty() {
         plan.outcome.notes.push("store the new sources, reading settings or order".into());
     }
     let side = |config: &Config| Some(vec![config.stored_text.as_str().into()]);
     plan.entries.push(&Target::Definition, &Entry { before: side(stored), after: side(file), line: None })
+}
+
+/// The last change that replaced a definition which means the same as this one.
+fn replaced_by(tx: &mut Tx<'_>, file: &Config) -> Result<Option<i64>> {
+    let statement = format!(
+        "SELECT c.change, r.before FROM {} c JOIN {} r ON r.change = c.change AND r.position = 1 \
+         WHERE r.target = $1 AND c.status = $2 ORDER BY c.change DESC",
+        tx.own(Own::Changes).sql,
+        tx.own(Own::ChangeRows).sql
+    );
+    let params = [Target::Definition.name().into(), log::COMMITTED.into()];
+    for (change, before) in tx.store.select::<(i64, Text)>(&statement, &params)? {
+        let text = log::values(&before)?.into_iter().flatten().map(|(_, text)| text).next().unwrap_or_default();
+        if Config::parse("an earlier definition", &text)?.means_the_same_as(file) {
+            return Ok(Some(change));
+        }
+    }
+    Ok(None)
 }
 
 pub fn enact(tx: &mut Tx<'_>, entry: &Entry, enactment: &mut Enactment) -> Result<()> {
@@ -126,6 +152,10 @@ pub fn enact(tx: &mut Tx<'_>, entry: &Entry, enactment: &mut Enactment) -> Resul
             moved.insert(feed.index);
             enactment.placing.dirty.whole_feed(feed);
         }
+        if moved.contains(&feed.index) {
+            routing_values::refill(tx.store, &new, feed)?;
+        }
+        rescale::stored_amounts(tx, (old.definition(), was), feed, enactment)?;
         let name = |feed: &Feed, column: Option<usize>| column.map(|column| feed.columns[column].name.clone());
         if was.id_columns().count() != feed.id_columns().count()
             || name(was, was.label) != name(feed, feed.label)

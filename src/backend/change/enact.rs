@@ -28,17 +28,20 @@ pub struct Enactment {
     pub sync: Option<Sync>,
     /// A definition leaves all as it is, but for new feeds and domains, and so needs no approval.
     pub only_adds_feeds: bool,
+    adopts: bool,
 }
 
 impl Enactment {
     pub fn run(tx: &mut Tx<'_>, plan: Plan) -> Result<Self> {
         let (placing, historic) = (Placing::new(tx, Purpose::Update, tx.now.clone()), Historic::new(tx));
         let done = Entries(tx.sorter(8));
-        let mut this = Self { outcome: plan.outcome, placing, historic, done, sync: None, only_adds_feeds: false };
+        let mut this =
+            Self { outcome: plan.outcome, placing, historic, done, sync: None, only_adds_feeds: false, adopts: false };
         let (mut batches, mut edits, mut count) = (plan.entries.batches()?, Vec::new(), 0);
         while let Some((target, entries)) = batches.next(BATCH)? {
             tx.store.watch.working("checking", (count, batches.total), count)?;
             count += entries.len() as u64;
+            this.adopts |= target == Target::Adoptions;
             match &target {
                 // These are checked together, since one may make room for another.
                 Target::Steward(table) => {
@@ -93,6 +96,10 @@ impl Enactment {
 
     fn place(&mut self, tx: &mut Tx<'_>) -> Result<()> {
         let preview = self.placing.finish(tx, None)?;
+        // An adoption is what takes such IDs up, and must not wait for another table's.
+        if !self.adopts {
+            self.outcome.findings.extend(self.placing.unadopted_history(tx)?);
+        }
         let effects = [(preview.moved, "move"), (preview.withdrawn, "be withdrawn")];
         let effects: Vec<_> = effects
             .iter()

@@ -5,20 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use compact_str::ToCompactString;
 
 use super::Outcome;
-use crate::backend::layout::own::{self, MAPPINGS, address, new_address, old_address, under};
+use crate::backend::layout::own::{self, MAPPINGS, address, lookup_in_any_case, old_address, under};
 use crate::backend::layout::{Layout, Own};
-use crate::backend::placing::{Dirty, singles};
+use crate::backend::placing::Dirty;
 use crate::backend::ranges::stretches::Touched;
-use crate::backend::ranges::taken::has_history;
+use crate::backend::ranges::taken::{has_history, mapped_years};
 use crate::backend::store::{Params, quote};
 use crate::backend::tally::Tally;
 use crate::backend::transaction::Tx;
 use crate::error::{Error, Result};
-use crate::model::check::{Check, Number, conflicts_with_history};
+use crate::model::check::conflicts_with_history;
 use crate::model::definition::Feed;
 use crate::model::finding::{Code, Finding};
-use crate::model::id::{Domain, MOST_ID_BYTES};
-use crate::model::mapping::{Mapping, check_fit, year_matches};
+use crate::model::id::{Domain, MOST_ID_BYTES, folded};
+use crate::model::mapping::{Mapping, Role, check_fit, year_matches, year_number};
 use crate::model::value::{Row, Text};
 
 pub struct Historic {
@@ -140,25 +140,27 @@ impl Historic {
     ) -> Result<()> {
         let (layout, setting) = (tx.layout.clone(), tx.setting.clone());
         let domain = &layout.definition().domains[index];
+        let Some(of_country) = setting.countries.iter().find(|known| known.code == *country) else { return Ok(()) };
         let mut targets: BTreeMap<Text, Vec<Mapping>> = BTreeMap::new();
         for mapping in mappings_to(tx, domain, country, flips.iter().map(|flip| &flip.id))? {
-            targets.entry(mapping.old_id.clone()).or_default().push(mapping);
+            targets.entry(folded(&mapping.old_id)).or_default().push(mapping);
         }
         let mut in_ranges = Vec::new();
         for flip in flips {
             let mut aimed = targets
-                .get(&flip.id)
+                .get(&folded(&flip.id))
                 .into_iter()
                 .flatten()
                 .filter(|mapping| year_matches(&flip.year, &mapping.year))
+                .filter(|mapping| mapping.old_id == flip.id || mapping.role == Role::Rekey)
                 .peekable();
-            let number =
-                Number { domain: index, country: country.clone(), year: flip.year.clone(), id: flip.id.clone() };
             if flip.came && aimed.peek().is_none() && domain.renumbered {
+                let year = year_number(&flip.year);
+                let over_it = setting.ranges.iter().filter(|range| range.domain == index && range.concerns(of_country));
                 in_ranges.extend(
-                    Check::range_over(&setting, &number)
-                        .zip(domain.new_id_of(&flip.id, setting.letter(country)))
-                        .map(|found| (flip, found)),
+                    over_it
+                        .filter(|range| range.shares_a_year(year, year) && range.span.holds(&flip.id))
+                        .map(|range| (flip, range)),
                 );
             }
             for mapping in aimed.filter(|mapping| !flip.remaining.contains(&mapping.year)) {
@@ -169,17 +171,11 @@ impl Historic {
                 }
             }
         }
-        let addresses: BTreeSet<_> =
-            in_ranges.iter().map(|(_, (_, new_id))| new_address(domain, country, new_id)).collect();
-        let mapped: BTreeSet<_> = tx
-            .store
-            .find(&tx.own(MAPPINGS).by(&[7]), &singles(&addresses))?
-            .into_iter()
-            .map(|row| (row[3].clone(), row[2].clone()))
-            .collect();
-        for (flip, (range, _)) in
-            in_ranges.into_iter().filter(|(flip, (_, new_id))| !mapped.contains(&(new_id.clone(), flip.year.clone())))
-        {
+        let mapped = mapped_years(tx, domain, of_country, in_ranges.iter().map(|(flip, _)| &flip.id))?;
+        in_ranges.retain(|(flip, range)| {
+            range.collides(&flip.year, mapped.get(&folded(&flip.id)).map_or(&[], Vec::as_slice))
+        });
+        for (flip, range) in in_ranges {
             let message = format!(
                 "{} {} is historic in {country}, and lies in the range {}",
                 domain.name,
@@ -261,8 +257,12 @@ fn mappings_to<'a>(
     )? {
         return Ok(Vec::new());
     }
-    let addresses: BTreeSet<_> = old_ids.map(|id| old_address(domain, country, id)).collect();
-    Ok(tx.store.find(&table.by(&[8]), &singles(&addresses))?.iter().map(|row| Mapping::from_row(row)).collect())
+    let mut mappings = Vec::new();
+    lookup_in_any_case(tx.store, &table.by(&[8]), (domain, country), old_ids, |row| {
+        mappings.push(Mapping::from_row(row));
+        Ok(())
+    })?;
+    Ok(mappings)
 }
 
 /// The rows whose new IDs are mapped to these warehouse IDs, or would pass through as them.

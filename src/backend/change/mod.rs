@@ -11,6 +11,7 @@ pub(super) mod historic;
 mod history;
 pub(super) mod log;
 mod proposals;
+mod rescale;
 mod reshape;
 mod review;
 mod shaping;
@@ -229,9 +230,8 @@ fn carry_out(
     let is_apply = *change == Change::Apply;
     let outcome = &mut enactment.outcome;
     let is_outdated = intent.previewed.is_some_and(|seen| seen != outcome.fingerprint);
-    outcome.blocked = outcome.has_errors()
-        || is_outdated
-        || !(is_apply || outcome.findings.iter().all(|warning| intent.accepts(warning)));
+    outcome.blocked =
+        outcome.has_errors() || is_outdated || !outcome.findings.iter().all(|warning| intent.accepts(warning));
     let needs_approval = approval && !enactment.only_adds_feeds;
     if outcome.blocked || outcome.is_empty() {
         return Ok((enactment.outcome, None));

@@ -6,6 +6,7 @@ use crate::backend::load::rejects;
 use crate::backend::placing::Totals;
 use crate::backend::sort::Sorter;
 use crate::backend::store::{Batch, Params, Table, quote};
+use crate::backend::tables::run_files;
 use crate::backend::transaction::{BATCH, Tx};
 use crate::config::FILE_NAME;
 use crate::error::{Error, Result};
@@ -47,7 +48,9 @@ pub fn lift(tx: &mut Tx<'_>, old: &Layout, new: &Layout) -> Result<Lifted> {
             Some(is) => lift_feed(tx, (old, was), (new, is), &mut lifted)?,
             None if !has_rows => {
                 let mut totals = Totals::new(old);
-                rejects::clear_all(tx, &was.name, &mut totals).and_then(|()| totals.flush(tx.store))?;
+                rejects::close_all(tx, &was.name, &mut totals)?;
+                totals.flush(tx.store)?;
+                run_files::forget(tx.store, &was.name)?;
                 Sync::clear(
                     tx.store,
                     old,

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::{HashMap, HashSet};
 
 use crate::backend::Backend;
-use crate::backend::layout::own::{MAPPINGS, new_address, old_address};
+use crate::backend::layout::own::{MAPPINGS, lookup_in_any_case, new_address};
 use crate::backend::layout::{Layout, Own, SOURCE_KEY};
 use crate::backend::placing::singles;
 use crate::backend::ranges::taken::{self, Taken};
-use crate::backend::store::{Lookup, quote};
+use crate::backend::store::{FromRow, Lookup, quote};
 use crate::backend::transaction::Tx;
 use crate::error::Result;
 use crate::model::check::{self, Check, Findings, Number, Rows, Surroundings, numbers_of};
@@ -164,28 +164,49 @@ fn with_mappings_near(
     let passing = numbers.iter().filter_map(|Number { domain, country, id, .. }| {
         Some(new_address(&domains[*domain], country, &domains[*domain].new_id_of(id, setting.letter(country))?))
     });
-    let old = numbers.iter().map(|number| old_address(&domains[number.domain], &number.country, &number.id));
-    for (field, addresses) in [(7, own.chain(passing).collect::<BTreeSet<_>>()), (8, old.collect())] {
-        tx.store.lookup(&table.by(&[field]), &singles(&addresses), |row| {
-            rows.insert(StewardTable::Mappings, row[..7].to_vec());
-            Ok(())
-        })?;
+    let mut insert = |row: &mut Row| {
+        rows.insert(StewardTable::Mappings, row[..7].to_vec());
+        Ok(())
+    };
+    tx.store.lookup(&table.by(&[7]), &singles(&own.chain(passing).collect::<BTreeSet<_>>()), &mut insert)?;
+    for ((domain, country), ids) in by_scope(numbers) {
+        lookup_in_any_case(tx.store, &table.by(&[8]), (&domains[domain], country), ids, &mut insert)?;
     }
     Ok(rows)
+}
+
+/// The IDs by domain and country.
+fn by_scope(numbers: &BTreeSet<Number>) -> BTreeMap<(usize, &Text), Vec<&Text>> {
+    let mut scopes: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for number in numbers {
+        scopes.entry((number.domain, &number.country)).or_default().push(&number.id);
+    }
+    scopes
 }
 
 fn surroundings(tx: &mut Tx<'_>, setting: &Setting, numbers: &BTreeSet<Number>) -> Result<Surroundings> {
     let (layout, mut found) = (tx.layout.clone(), Surroundings::default());
     let domains = &layout.definition().domains;
-    let address = |number: &Number| old_address(&domains[number.domain], &number.country, &number.id);
-    let lookup = Lookup::by_code(format!("SELECT address, year FROM {}", tx.own(Own::HistoricIds).sql), "address");
-    let mut years: HashMap<Text, Vec<Text>> = HashMap::default();
-    for row in tx.store.find(&lookup, &singles(&numbers.iter().map(address).collect::<BTreeSet<_>>()))? {
-        years.entry(row[0].clone()).or_default().push(row[1].clone());
+    let lookup = Lookup::by_code(format!("SELECT id, year FROM {}", tx.own(Own::HistoricIds).sql), "address");
+    // By folded number without its year: each historic spelling, with its year.
+    let mut sightings: HashMap<Number, Vec<(Text, Text)>> = HashMap::default();
+    for ((domain, country), ids) in by_scope(numbers) {
+        lookup_in_any_case(tx.store, &lookup, (&domains[domain], country), ids, |row| {
+            let (id, year) = <(Text, Text)>::from_row(row)?;
+            let number = Number { domain, country: country.clone(), year: Text::default(), id: id.clone() };
+            sightings.entry(number.folded()).or_default().push((id, year));
+            Ok(())
+        })?;
     }
     let mut candidates: BTreeMap<(usize, &Text), BTreeSet<Text>> = BTreeMap::new();
     for number in numbers {
-        if years.get(&address(number)).is_some_and(|years| years.iter().any(|year| year_matches(year, &number.year))) {
+        let all_years = sightings.get(&Number { year: Text::default(), ..number.folded() }).into_iter().flatten();
+        let spellings: Vec<_> =
+            all_years.filter(|(_, year)| year_matches(year, &number.year)).map(|(id, _)| id).collect();
+        if !spellings.is_empty() {
+            found.historic_in_any_case.insert(number.folded());
+        }
+        if spellings.contains(&&number.id) {
             found.historic.insert(number.clone());
         } else if layout.countries.contains(&number.country) {
             candidates

@@ -9,7 +9,7 @@ use super::entry::{Entry, Target};
 use super::review::review;
 use crate::backend::layout::own::{address, new_address, old_address};
 use crate::backend::layout::{Layout, Own};
-use crate::backend::placing::{Dirty, singles};
+use crate::backend::placing::Dirty;
 use crate::backend::store::{Batch, quote};
 use crate::backend::transaction::{BATCH, Tx};
 use crate::error::{Error, Result};
@@ -133,9 +133,7 @@ fn affected_by_countries(tx: &mut Tx<'_>, before: &Setting, dirty: &mut Dirty) -
                 (Some((was, is)), _) if was.letter != is.letter && is_encoded(feed) => dirty.whole_feed(feed),
                 (None, Route::All | Route::Language(_)) => dirty.whole_feed(feed),
                 (None, Route::One(only)) if only == code => dirty.whole_feed(feed),
-                (None, Route::Column(_)) => {
-                    dirty.matching(tx, feed, Layout::route_probe(feed).into_iter().collect(), &singles([code]))?
-                }
+                (None, Route::Column(_)) => dirty.routed_by(tx, feed, [code])?,
                 _ => {}
             }
         }
@@ -146,12 +144,9 @@ fn affected_by_countries(tx: &mut Tx<'_>, before: &Setting, dirty: &mut Dirty) -
 fn affected_by_rules(tx: &mut Tx<'_>, rules: Vec<&Row>, dirty: &mut Dirty) -> Result<()> {
     for feed in &tx.layout.clone().definition().feeds {
         let Route::Rule { attribute, .. } = &feed.route else { continue };
-        let values: BTreeSet<Text> = rules
-            .iter()
-            .filter(|rule| rule[0] == attribute)
-            .map(|rule| rule[1].trim_start_matches('0').into())
-            .collect();
-        dirty.matching(tx, feed, Layout::route_probe(feed).into_iter().collect(), &singles(&values))?;
+        let of_attribute = rules.iter().filter(|rule| rule[0] == attribute);
+        let values: BTreeSet<Text> = of_attribute.map(|rule| feed.routing_value(&rule[1])).collect();
+        dirty.routed_by(tx, feed, &values)?;
     }
     Ok(())
 }

@@ -19,7 +19,7 @@ pub use views::Precision;
 
 use super::store::{Dialect, Field, Lookup, Name, SqlType, Table, quote};
 use crate::config::{Config, OWN_SCHEMA};
-use crate::model::definition::{Column, Definition, Feed, Kind, Route};
+use crate::model::definition::{Column, Definition, Feed, Kind};
 use crate::model::id::Storage;
 use crate::model::value::Text;
 use adopted::Adoption;
@@ -217,16 +217,6 @@ impl Layout {
         }
     }
 
-    /// The indexed expression that finds rows by the value that routes them: a rule's value without any leading zero,
-    /// or a country's code.
-    pub fn route_probe(feed: &Feed) -> Option<(String, SqlType)> {
-        let value = format!("trim(CAST({} AS text))", quote(&feed.columns[feed.routing_column()?].name));
-        Some(match feed.route {
-            Route::Rule { .. } => (format!("ltrim({value}, '0')"), SqlType::Code),
-            _ => (format!("upper({value})"), SqlType::Code),
-        })
-    }
-
     /// Finds ODS rows by some of the feed's columns.
     pub fn ods_by(&self, feed: &Feed, columns: &[usize]) -> Lookup {
         self.ods(feed).by(&columns.iter().map(|column| column + 1).collect::<Vec<_>>())
@@ -242,8 +232,10 @@ impl Layout {
                 lists.push(vec![column]);
             }
         }
-        let route = Self::route_probe(feed).map(|(expression, _)| format!("(({expression}))"));
-        lists.iter().map(|list| column_list(feed, list)).chain(route).collect()
+        if let Some(column) = feed.routing_column().filter(|column| !lists.iter().any(|list| list[0] == *column)) {
+            lists.push(vec![column]);
+        }
+        lists.iter().map(|list| column_list(feed, list)).collect()
     }
 
     pub fn tables(&self, feed: &Feed) -> Vec<TablePlan> {

@@ -2,11 +2,12 @@
 
 use compact_str::format_compact;
 
-use crate::backend::store::{Dialect, Field, Name, Params, SqlType, Table};
+use crate::backend::store::{Batch, Dialect, Field, Lookup, Name, Params, SqlType, Store, Table};
 use crate::config::OWN_SCHEMA;
+use crate::error::Result;
 use crate::model::id::{self, Domain};
 use crate::model::steward::StewardTable;
-use crate::model::value::Text;
+use crate::model::value::{Row, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Own {
@@ -89,11 +90,30 @@ pub fn address(parts: &[&str]) -> Text {
 
 /// The address of a warehouse ID.
 pub fn old_address(domain: &Domain, country: &str, old_id: &str) -> Text {
-    address(&[&domain.name, country, &id::order(old_id)])
+    address(&[&domain.name, country, &id::case_blind_order(old_id)])
 }
 
 pub fn new_address(domain: &Domain, country: &str, new_id: &str) -> Text {
     address(&[&domain.name, country, &domain.new_order(new_id)])
+}
+
+/// Runs a look-up by addresses for every spelling of these warehouse IDs. New IDs will do where they are not encoded.
+pub fn lookup_in_any_case<'a>(
+    store: &mut Store,
+    lookup: &Lookup,
+    (domain, country): (&Domain, &str),
+    ids: impl IntoIterator<Item = &'a Text>,
+    mut each: impl FnMut(&mut Row) -> Result<()>,
+) -> Result<()> {
+    let (mut numbers, mut words) = (Batch::default(), Vec::new());
+    for id in ids.into_iter().map(|id| id::folded(id)).collect::<std::collections::BTreeSet<_>>() {
+        match id::number(&id) {
+            Some(_) => numbers.push(&old_address(domain, country, &id)),
+            None => words.push(old_address(domain, country, &id)),
+        }
+    }
+    store.lookup(lookup, &numbers, &mut each)?;
+    store.lookup_starts(lookup, &words, id::AFTER_SPELLINGS, each)
 }
 
 /// The condition that `column` holds an address that starts with these parts.

@@ -22,6 +22,7 @@ impl Template {
     }
 }
 
+#[derive(Clone)]
 struct Grant {
     privilege: Text,
     /// None for the whole table.
@@ -52,6 +53,15 @@ const GRANTS: &str = "SELECT n.nspname, c.relname, acl.column_name, a.privilege_
 pub fn owner(store: &mut Store) -> Result<Text> {
     let statement = "SELECT pg_get_userbyid(relowner) FROM pg_catalog.pg_class WHERE oid = to_regclass($1)";
     store.value(statement, &[store.dialect.table(&Template::Loaded.name()).as_str().into()])
+}
+
+/// Whether this login has the owner's rights.
+pub fn is_owner(store: &mut Store) -> Result<bool> {
+    let template = store.dialect.table(&Template::Loaded.name());
+    store.any(
+        "pg_catalog.pg_class WHERE oid = to_regclass($1) AND pg_has_role(relowner, 'USAGE')",
+        &[template.as_str().into()],
+    )
 }
 
 impl Rights {
@@ -85,6 +95,15 @@ impl Rights {
         let grants = [Template::Loaded, Template::ReadOnly].into_iter().flat_map(|template| self.on(&template.name()));
         let grantees: std::collections::BTreeSet<_> = grants.map(|grant| &grant.grantee).collect();
         grantees.iter().try_for_each(|to| store.script(&format!("GRANT USAGE ON SCHEMA {} TO {to}", quote(schema))))
+    }
+
+    /// For a new table that only those who load or change may read.
+    pub fn give_to_writers(&self, store: &mut Store, name: &Name) -> Result<()> {
+        let template = self.on(&Template::Loaded.name());
+        let writes =
+            |grant: &&Grant| template.iter().any(|other| other.grantee == grant.grantee && other.privilege == "INSERT");
+        let grants = [(Template::Loaded.name(), template.iter().filter(writes).cloned().collect())].into();
+        Self { owner: self.owner.clone(), grants }.give(store, name, ObjectKind::Table, Template::Loaded)
     }
 
     /// For an object that was just made: the template's rights, and those of an earlier object of its name.

@@ -1,106 +1,41 @@
 //! Reads an extract into lines, each with its key and hash, without touching the database.
 
 use compact_str::ToCompactString;
+use foldhash::HashSet;
 
-use super::rejects::Reject;
-use crate::backend::sort::{Sorter, pack, unpack};
-use crate::backend::store::Batch;
+use super::packet::{PACKET_BYTES, Packet};
+use super::rejects::{Reject, Rejects};
 use crate::backend::transaction::BATCH;
 use crate::backend::watch::Watch;
 use crate::error::Result;
 use crate::model::definition::{Column, Condition, Definition, Feed};
-use crate::model::diff::Incoming;
-use crate::model::key::{RowHasher, hash_text, key_of};
+use crate::model::diff::{LineKind, Place};
+use crate::model::key::{Fingerprint, RowHasher, key_of};
 use crate::model::place::Cause;
 use crate::model::typing::{Origin, Typing};
 use crate::model::value::{EMPTY, Text, Type};
-use crate::source::{self, Cell, Input, ReadOptions, Record, Wanted};
+use crate::source::{self, Cell, Fault, Input, PartRead, ReadOptions, Record, Wanted};
 
-pub const PACKET_BYTES: usize = 1 << 17;
-
-/// What a line of the extract is.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Tag {
-    Row,
-    Delete,
-    /// Stands for a rejected row, whose key is present all the same.
-    Rejected,
-}
-
-const HASH_AT: usize = 13;
-const VALUES_AT: usize = HASH_AT + 16;
-
-/// The part, and the line in it.
-pub type Place = (u32, u64);
-
-/// What stands before a [`Line`]'s values.
-pub fn write_head(tag: Tag, (part, line): Place, hash: u128, out: &mut Vec<u8>) {
-    out.push(tag as u8);
-    out.extend_from_slice(&line.to_le_bytes());
-    out.extend_from_slice(&part.to_le_bytes());
-    out.extend_from_slice(&hash.to_le_bytes());
-}
-
-/// A row of the extract, packed.
-#[derive(Clone, Copy)]
-pub struct Line<'a>(pub &'a [u8]);
-
-impl Line<'_> {
-    pub fn tag(self) -> Tag {
-        [Tag::Row, Tag::Delete, Tag::Rejected][usize::from(self.0[0])]
-    }
-
-    fn bytes<const N: usize>(self, at: usize) -> [u8; N] {
-        std::array::from_fn(|offset| self.0[at + offset])
-    }
-
-    pub fn place(self) -> Place {
-        (u32::from_le_bytes(self.bytes(9)), u64::from_le_bytes(self.bytes(1)))
-    }
-
-    pub fn hash(self) -> u128 {
-        u128::from_le_bytes(self.bytes(HASH_AT))
-    }
-
-    pub fn incoming(self) -> Incoming {
-        Incoming {
-            values: unpack(&self.0[VALUES_AT..]),
-            hash: hash_text(self.hash()),
-            delete: self.tag() == Tag::Delete,
-        }
-    }
-}
-
-/// Lines that follow each other, with their keys.
+/// One file of an extract, or its query.
 #[derive(Default)]
-pub struct Packet {
-    keys: Batch,
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
-}
-
-impl Packet {
-    pub fn size(&self) -> usize {
-        self.keys.bytes() + self.bytes.len() + size_of_val(self.ends.as_slice())
-    }
-
-    pub fn lines(&self) -> impl Iterator<Item = (&str, Line<'_>)> {
-        let starts = [0].into_iter().chain(self.ends.iter().copied());
-        let spans = starts.zip(&self.ends).enumerate();
-        spans.map(|(index, (start, &end))| (self.keys.cell(index), Line(&self.bytes[start..end])))
-    }
+pub struct Part {
+    pub name: Text,
+    /// Without the rows that the feed's filter left out.
+    pub rows: u64,
+    pub rows_hash: Fingerprint,
+    pub read: PartRead,
 }
 
 /// What reading found, beside the lines.
 pub struct Extract {
-    /// As [`Reject::to_row`] gives them, in the order of the file.
-    pub rejects: Sorter,
+    pub rejects: Rejects,
     pub read: u64,
     pub filtered: u64,
+    /// Lines whose keys could not be read, but for those that a steward has discarded before.
     pub unreadable_keys: u64,
     pub reading: String,
-    /// The name of each part.
-    pub parts: Vec<Text>,
+    pub parts: Vec<Part>,
+    discarded_lines: HashSet<Fingerprint>,
 }
 
 /// How a declared column's cells are read.
@@ -110,19 +45,35 @@ pub fn cell(feed: &Feed, index: usize) -> Cell {
     if *kind == Type::Text && (id.is_some() || holds_a_key) { Cell::Id } else { Cell::Typed(*kind) }
 }
 
+/// The declared columns, then those of `filter`, then those of `delete_when`.
+fn wanted(feed: &Feed) -> Vec<Wanted> {
+    let mut wanted = Vec::new();
+    for (index, column) in feed.columns.iter().enumerate() {
+        let header = column.header.to_string();
+        wanted.push(Wanted { header, cell: cell(feed, index), optional: false, null: column.null.clone() });
+    }
+    for test in feed.filter.iter().chain(&feed.delete_when) {
+        let cell = if test.kind == Type::Text { Cell::Trimmed } else { Cell::Typed(test.kind) };
+        let declared = feed.columns.iter().find(|column| column.header == test.header);
+        let null = declared.map(|column| column.null.clone()).unwrap_or_default();
+        wanted.push(Wanted { header: test.header.to_string(), cell, optional: false, null });
+    }
+    wanted
+}
+
 struct Reader<'a> {
     feed: &'a Feed,
     typing: Typing<'a>,
     hasher: RowHasher,
-    /// The declared columns, then those of `filter`, then those of `delete_when`.
-    wanted: Vec<Wanted>,
+    wanted: &'a [Wanted],
     extract: Extract,
     packet: Packet,
 }
 
 impl Extract {
-    pub fn new(rejects: Sorter, parts: Vec<Text>) -> Self {
-        Self { rejects, read: 0, filtered: 0, unreadable_keys: 0, reading: String::new(), parts }
+    pub fn new(rejects: Rejects, names: &[Text], discarded_lines: HashSet<Fingerprint>) -> Self {
+        let parts = names.iter().map(|name| Part { name: name.clone(), ..Part::default() }).collect();
+        Self { rejects, read: 0, filtered: 0, unreadable_keys: 0, reading: String::new(), parts, discarded_lines }
     }
 
     pub fn read(
@@ -134,108 +85,125 @@ impl Extract {
         watch: &Watch,
         send: &dyn Fn(Packet) -> Result<()>,
     ) -> Result<Self> {
-        let mut wanted = Vec::new();
-        for (index, column) in feed.columns.iter().enumerate() {
-            let header = column.header.to_string();
-            wanted.push(Wanted { header, cell: cell(feed, index), optional: false, null: column.null.clone() });
-        }
-        for test in feed.filter.iter().chain(&feed.delete_when) {
-            let cell = if test.kind == Type::Text { Cell::Trimmed } else { Cell::Typed(test.kind) };
-            let declared = feed.columns.iter().find(|column| column.header == test.header);
-            let null = declared.map(|column| column.null.clone()).unwrap_or_default();
-            wanted.push(Wanted { header: test.header.to_string(), cell, optional: false, null });
-        }
-        let typing = Typing::new(definition, feed, Origin::New, options.trust_ids);
-        let (hasher, packet) = (RowHasher::new(feed), Packet::default());
-        let mut reader = Reader { feed, typing, hasher, wanted: wanted.clone(), extract: self, packet };
+        let wanted = wanted(feed);
+        let mut reader = Reader {
+            feed,
+            typing: Typing::new(definition, feed, Origin::New, options.trust_ids),
+            hasher: RowHasher::new(feed),
+            wanted: &wanted,
+            extract: self,
+            packet: Packet::default(),
+        };
         let step = format!("reading {}", feed.name);
         let reading = source::read(input, &wanted, options, &mut |record| {
             if reader.extract.read.is_multiple_of(BATCH as u64) {
                 watch.working(&step, record.progress, reader.extract.read)?;
             }
             if reader.packet.size() >= PACKET_BYTES {
-                let next = Packet { bytes: Vec::with_capacity(PACKET_BYTES), ..Packet::default() };
-                send(std::mem::replace(&mut reader.packet, next))?;
+                send(std::mem::replace(&mut reader.packet, Packet::with_room()))?;
             }
             reader.take(record)
         })?;
         send(reader.packet)?;
+        for (part, read) in reader.extract.parts.iter_mut().zip(reading.parts) {
+            part.read = read;
+        }
         Ok(Self { reading: reading.summary, ..reader.extract })
     }
+}
+
+/// The first fault in a column that `matters`. A row with too few or too many fields has all its values in doubt.
+fn fault_in(faults: &[Fault], matters: impl Fn(usize) -> bool) -> Option<Fault> {
+    faults.iter().find(|fault| fault.column.is_none_or(&matters)).cloned()
+}
+
+fn all_hold(tests: &[Condition], cells: &[Text]) -> bool {
+    tests.iter().zip(cells).all(|(test, cell)| test.holds(cell))
 }
 
 impl Reader<'_> {
     fn take(&mut self, record: Record<'_>) -> Result<()> {
         let feed = self.feed;
-        self.extract.read += 1;
+        let place = Place { part: record.part as u32, line: record.line };
         let (values, tested) = record.values.split_at_mut(feed.columns.len());
         let (filtered_by, deleted_by) = tested.split_at(feed.filter.len());
-        let all_hold =
-            |tests: &[Condition], cells: &[Text]| tests.iter().zip(cells).all(|(test, cell)| test.holds(cell));
-        // A row with too few or too many fields has its values in doubt, its key among them.
-        let doubt =
-            |matters: &dyn Fn(usize) -> bool| record.faults.iter().find(|fault| fault.column.is_none_or(matters));
-        let is_filter = |column: usize| (values.len()..values.len() + feed.filter.len()).contains(&column);
-        if !all_hold(&feed.filter, filtered_by) && doubt(&is_filter).is_none() {
+        self.extract.read += 1;
+        let filter_columns = values.len()..values.len() + feed.filter.len();
+        if !all_hold(&feed.filter, filtered_by)
+            && fault_in(record.faults, |column| filter_columns.contains(&column)).is_none()
+        {
             self.extract.filtered += 1;
             return Ok(());
         }
-        let described = |fault: &source::Fault| (fault.column, fault.raw.clone(), fault.message.clone());
-        let key_flaw = doubt(&|column| feed.key.contains(&column)).map(described).or_else(|| {
-            self.typing.key(values).err().map(|(column, why)| (Some(column), values[column].to_string(), why))
-        });
-        if let Some(flaw) = key_flaw {
-            self.extract.unreadable_keys += 1;
-            return self.reject(EMPTY, record.part, record.line, flaw);
+        self.extract.parts[record.part].rows += 1;
+
+        let typed_key = self.typing.key(values).map_err(|flaw| fault_of(flaw, values));
+        if let Some(fault) = fault_in(record.faults, |column| feed.key.contains(&column)).or(typed_key.clone().err()) {
+            let likely_key = typed_key.is_ok().then(|| key_of(values, &feed.key));
+            let line_hash = Fingerprint::of(record.whole_text().as_bytes());
+            if !self.extract.discarded_lines.contains(&line_hash) {
+                self.extract.unreadable_keys += 1;
+            } else if let Some(key) = likely_key {
+                self.packet.push(&key, LineKind::Doubtful, place, 0, &[]);
+            }
+            self.extract.parts[record.part].rows_hash.extend(line_hash.0);
+            return self.reject(EMPTY, place, fault, Some(line_hash));
         }
+
         let key = key_of(values, &feed.key);
-        let delete = !feed.delete_when.is_empty() && all_hold(&feed.delete_when, deleted_by);
-        let needed = |column: usize| {
-            column >= feed.columns.len() || feed.key.contains(&column) || feed.latest_by == Some(column)
-        };
-        let mut flaw = doubt(&|column| !delete || needed(column)).map(described);
-        if delete {
-            // It would lose to every stored version, and the row would stay in the totals unnoticed.
-            let unstamped = feed.latest_by.filter(|&column| values[column].is_empty());
-            flaw =
-                flaw.or(unstamped.map(|column| (Some(column), String::new(), "a delete needs its `latest_by`".into())));
-            values.iter_mut().enumerate().filter(|(column, _)| !needed(*column)).for_each(|(_, value)| value.clear());
-        } else if flaw.is_none() {
-            flaw = self.typing.rest(values).err().map(|(column, why)| (Some(column), values[column].to_string(), why));
-        }
-        let tag = if flaw.is_some() {
-            Tag::Rejected
-        } else if delete {
-            Tag::Delete
+        let is_delete = !feed.delete_when.is_empty() && all_hold(&feed.delete_when, deleted_by);
+        let fault = if is_delete {
+            self.check_delete(values, record.faults)
         } else {
-            Tag::Row
+            fault_in(record.faults, |_| true)
+                .or_else(|| self.typing.rest(values).err().map(|flaw| fault_of(flaw, values)))
         };
-        let Packet { keys, bytes, ends } = &mut self.packet;
-        keys.push(&key);
-        write_head(tag, (record.part as u32, record.line), self.hasher.hash(values), bytes);
-        pack(values, bytes);
-        ends.push(bytes.len());
-        flaw.map_or(Ok(()), |flaw| self.reject(key, record.part, record.line, flaw))
+        let kind = match fault {
+            Some(_) => LineKind::Rejected,
+            None if is_delete => LineKind::Delete,
+            None => LineKind::Row,
+        };
+        let hash = self.hasher.hash(values);
+        self.extract.parts[record.part].rows_hash.extend(hash ^ kind as u128);
+        self.packet.push(&key, kind, place, hash, values);
+        match fault {
+            Some(fault) => self.reject(key, place, fault, None),
+            None => Ok(()),
+        }
     }
 
-    fn reject(
-        &mut self,
-        source_key: Text,
-        part: usize,
-        line: u64,
-        (column, raw, message): (Option<usize>, String, String),
-    ) -> Result<()> {
-        let column = column.map_or(EMPTY, |column| self.wanted[column].header.to_compact_string());
-        let file = self.extract.parts[part].clone();
-        let reject = Reject {
+    /// A delete needs only its key and its stamp, and keeps nothing else.
+    fn check_delete(&self, values: &mut [Text], faults: &[Fault]) -> Option<Fault> {
+        let feed = self.feed;
+        let is_needed = |column: usize| {
+            column >= feed.columns.len() || feed.key.contains(&column) || feed.latest_by == Some(column)
+        };
+        for (column, value) in values.iter_mut().enumerate() {
+            if !is_needed(column) {
+                value.clear();
+            }
+        }
+        fault_in(faults, is_needed).or_else(|| {
+            // It would lose to every stored version, and the row would stay in the totals unnoticed.
+            let column = feed.latest_by.filter(|&column| values[column].is_empty())?;
+            Some(fault_of((column, "a delete needs its `latest_by`".into()), values))
+        })
+    }
+
+    fn reject(&mut self, source_key: Text, place: Place, fault: Fault, line_hash: Option<Fingerprint>) -> Result<()> {
+        self.extract.rejects.push(&Reject {
             source_key,
             cause: Cause::Invalid.name().into(),
-            file,
-            line,
-            column,
-            raw: raw.into(),
-            message: message.into(),
-        };
-        self.extract.rejects.push_row("", &reject.to_row())
+            file: self.extract.parts[place.part as usize].name.clone(),
+            line: place.line,
+            column: fault.column.map_or(EMPTY, |column| self.wanted[column].header.to_compact_string()),
+            raw: fault.raw.into(),
+            message: fault.message.into(),
+            line_hash,
+        })
     }
+}
+
+fn fault_of((column, message): (usize, String), values: &[Text]) -> Fault {
+    Fault { column: Some(column), raw: values[column].to_string(), message }
 }

@@ -1,30 +1,56 @@
 //! Walks the sorted extract beside the sorted stored hashes, and writes and places only what differs.
 
+use std::collections::BTreeSet;
+
 use compact_str::ToCompactString;
 
-use super::extract::{Line, Place, Tag};
-use super::rejects::{self, Reject};
+use super::extract::Extract;
+use super::packet::PackedLine;
+use super::rejects::Reject;
 use super::sieve::Sifted;
 use crate::backend::ods;
 use crate::backend::placing::{Placing, singles};
 use crate::backend::sort::{Sorted, Sorter, text};
 use crate::backend::store::Batch;
+use crate::backend::tables::{rejects, routing_values};
 use crate::backend::transaction::{BATCH, Tx};
 use crate::error::Result;
 use crate::model::definition::{Feed, Kind, Mode};
-use crate::model::diff::{Counts, Effect, Incoming, Stored, effect, supersedes};
+use crate::model::diff::{Counts, Effect, Incoming, LineKind, Place, Stored, effect};
+use crate::model::key::hash_text;
 use crate::model::place::{Cause, SourceRow, Version};
+use crate::model::repeats::{Contest, Objection};
 use crate::model::value::{EMPTY, Text};
 
 /// A batch is written early once its rows hold this many bytes.
 const MOST_BATCH_BYTES: usize = 16 << 20;
 
-/// A key that may have changed; without a row, it is absent from a full extract.
+/// A key that may have changed; without a line, it is absent from a full extract.
 struct Candidate {
     key: Text,
-    row: Option<Incoming>,
+    line: Option<Incoming>,
     /// It is live, and inside the window.
-    deletable: bool,
+    expected: bool,
+}
+
+/// What one file of the extract has done.
+#[derive(Clone, Copy, Default)]
+pub struct PartEffect {
+    /// Its keys that another file has too.
+    pub shared_keys: u64,
+    /// The rows that would be otherwise without it.
+    pub changed_rows: u64,
+}
+
+/// What the guards need to know of a merge.
+#[derive(Default)]
+pub struct Merged {
+    pub deleted_by_flag: u64,
+    /// Of those, the rows that a full extract does not otherwise speak for.
+    pub deleted_outside_window: u64,
+    pub parts: Vec<PartEffect>,
+    /// The routing column's values that are stored already.
+    spellings: foldhash::HashSet<Text>,
 }
 
 pub struct Merge<'a> {
@@ -32,181 +58,194 @@ pub struct Merge<'a> {
     pub placing: &'a mut Placing,
     pub as_of: &'a Text,
     pub run: i64,
-    pub parts: &'a [Text],
     /// The ODS is empty, so no key needs to be looked up.
     pub first_load: bool,
-    pub delete_absent: bool,
     pub counts: &'a mut Counts,
-    pub rejects: &'a mut Sorter,
-}
-
-#[derive(Default)]
-pub struct Deletes {
-    pub by_flag: u64,
-    /// What the guard counts.
-    pub inside_window: u64,
-    /// Absent, but kept since some key could not be read.
-    pub spared: u64,
+    pub extract: &'a mut Extract,
+    pub merged: Merged,
 }
 
 impl Merge<'_> {
-    /// Nothing is deletable in delta mode.
-    pub fn run(&mut self, tx: &mut Tx<'_>, sifted: Sifted) -> Result<Deletes> {
-        let Sifted { lines: mut extract, line_count: total, mut deletable, unchanged, .. } = sifted;
+    /// Loads the extract's lines. Returns the keys of the stored rows that it speaks for and lacks.
+    pub fn lines(&mut self, tx: &mut Tx<'_>, sifted: Sifted) -> Result<Sorter> {
+        let Sifted { mut lines, line_count, mut deletable, unchanged, .. } = sifted;
         self.counts.unchanged += unchanged;
-        let clears_rejects = self.feed.mode == Mode::Delta && rejects::any_open(tx, &self.feed.name)?;
+        self.merged.parts = vec![PartEffect::default(); self.extract.parts.len()];
+        let closes_rejects = self.feed.mode == Mode::Delta && rejects::any_open(tx.store, &self.feed.name)?;
         let step = format!("loading {}", self.feed.name);
-        let (mut deletes, mut candidates, mut bytes, mut done) = (Deletes::default(), Vec::new(), 0, 0u64);
-        let (mut key, mut first, mut repeats) = (Vec::new(), Vec::new(), Vec::new());
-        loop {
-            match (extract.peek(), deletable.peek()) {
-                (None, None) => break,
-                (incoming, Some((absent, _))) if incoming.is_none_or(|(key, _)| absent < key) => {
-                    match self.delete_absent {
-                        true => candidates.push(Candidate { key: text(absent), row: None, deletable: true }),
-                        false => deletes.spared += 1,
-                    }
-                    deletable.advance()?;
-                }
-                (incoming, _) => {
-                    let (next_key, payload) = incoming.unwrap_or_default();
-                    next_key.clone_into(&mut key);
-                    payload.clone_into(&mut first);
-                    extract.advance()?;
-                    let winner = self.winner(&mut extract, &key, &mut first, &mut repeats)?;
-                    let stored_hash = deletable.peek().filter(|(stored, _)| *stored == key).map(|(_, hash)| hash);
-                    match winner {
-                        Some(line) if line.tag() == Tag::Row && stored_hash == Some(&line.hash().to_le_bytes()) => {
-                            self.counts.unchanged += 1
-                        }
-                        Some(line) => {
-                            bytes += line.0.len();
-                            candidates.push(Candidate {
-                                key: text(&key),
-                                row: Some(line.incoming()),
-                                deletable: stored_hash.is_some(),
-                            });
-                        }
-                        None => {}
-                    }
-                    if stored_hash.is_some() {
-                        deletable.advance()?;
-                    }
-                    if done.is_multiple_of(BATCH as u64) {
-                        tx.store.watch.working(&step, (done, total), done)?;
-                    }
-                    done += 1;
+        let mut absent = tx.sorter(16);
+        let mut candidates = Vec::new();
+        let mut first = Vec::new();
+        let (mut bytes, mut done) = (0, 0u64);
+        while let Some((key, line)) = lines.peek() {
+            let key = text(key);
+            line.clone_into(&mut first);
+            lines.advance()?;
+            let stored_hash = advance_to(&mut deletable, Some(&key), &mut absent)?;
+            if let Some(line) = self.winner(&mut lines, &key, PackedLine(&first))? {
+                if line.kind == LineKind::Row && stored_hash == Some(line.hash) {
+                    self.counts.unchanged += 1;
+                } else {
+                    bytes += first.len();
+                    candidates.push(Candidate { key, line: Some(line), expected: stored_hash.is_some() });
                 }
             }
+            if done.is_multiple_of(BATCH as u64) {
+                tx.store.watch.working(&step, (done, line_count), done)?;
+            }
+            done += 1;
             if candidates.len() >= BATCH || bytes > MOST_BATCH_BYTES {
                 bytes = 0;
-                self.write(tx, std::mem::take(&mut candidates), clears_rejects, &mut deletes)?;
+                self.write(tx, std::mem::take(&mut candidates), closes_rejects)?;
             }
         }
-        self.write(tx, candidates, clears_rejects, &mut deletes)?;
-        Ok(deletes)
+        advance_to(&mut deletable, None, &mut absent)?;
+        self.write(tx, candidates, closes_rejects)?;
+        Ok(absent)
     }
 
-    /// Which of a key's lines counts, of `best` and those that follow it in `extract`.
-    fn winner<'l>(
-        &mut self,
-        extract: &mut Sorted,
-        key: &[u8],
-        best: &'l mut Vec<u8>,
-        places: &mut Vec<Place>,
-    ) -> Result<Option<Line<'l>>> {
-        let is_good = |line: &[u8]| Line(line).tag() != Tag::Rejected;
-        let undecidable = self.feed.mode == Mode::Full && self.feed.latest_by.is_none();
-        let mut conflict = false;
-        places.clear();
-        while let Some((_, later)) = extract.peek().filter(|(next, _)| *next == key) {
-            if places.is_empty() && is_good(best) {
-                places.push(Line(best).place());
-            }
-            places.extend(is_good(later).then(|| Line(later).place()));
-            let verdict = match (is_good(later), is_good(best)) {
-                (true, true) => supersedes(self.feed, &Line(later).incoming(), &Line(best).incoming()),
-                // A line that cannot be read may well be the right one.
-                _ if undecidable => None,
-                (later_is_good, _) => Some(later_is_good),
-            };
-            conflict |= verdict.is_none();
-            if verdict == Some(true) {
-                later.clone_into(best);
-            }
-            extract.advance()?;
-        }
-        if !conflict {
-            self.counts.superseded += places.len().saturating_sub(1) as u64;
-            return Ok(is_good(best).then_some(Line(best)));
-        }
-        for &(part, line) in places.iter() {
-            let message =
-                "the key stands on several lines that differ; mend the extract or the key, or name `latest_by`".into();
-            let (cause, file) = (Cause::Duplicate.name().into(), self.parts[part as usize].clone());
-            self.rejects.push_row(
-                "",
-                &Reject { source_key: text(key), cause, file, line, column: EMPTY, raw: text(key), message }.to_row(),
-            )?;
-        }
-        Ok(None)
+    /// Deletes rows that the extract lacks. The keys are sorted.
+    pub fn delete(&mut self, tx: &mut Tx<'_>, keys: Vec<Text>) -> Result<()> {
+        self.write(tx, keys.into_iter().map(|key| Candidate { key, line: None, expected: true }).collect(), false)
     }
 
-    fn write(
-        &mut self,
-        tx: &mut Tx<'_>,
-        candidates: Vec<Candidate>,
-        clears_rejects: bool,
-        deletes: &mut Deletes,
-    ) -> Result<()> {
+    /// Which of a key's lines counts, of `first` and those that follow it.
+    fn winner(&mut self, lines: &mut Sorted, key: &Text, first: PackedLine<'_>) -> Result<Option<Incoming>> {
+        if lines.peek().is_none_or(|(next, _)| next != key.as_bytes()) {
+            return Ok(matches!(first.kind(), LineKind::Row | LineKind::Delete).then(|| first.unpacked()));
+        }
+        let mut contest = Contest::new(self.feed);
+        contest.offer(first.unpacked());
+        while let Some((_, later)) = lines.peek().filter(|(next, _)| *next == key.as_bytes()) {
+            contest.offer(PackedLine(later).unpacked());
+            lines.advance()?;
+        }
+        let verdict = contest.finish();
+        self.counts.superseded += verdict.superseded;
+        for (place, objection) in verdict.rejected {
+            self.reject(key, place, objection)?;
+        }
+        if verdict.parts.len() > 1 {
+            for part in verdict.parts {
+                self.merged.parts[part as usize].shared_keys += 1;
+            }
+        }
+        if let Some(winner) = verdict.winner.as_ref().filter(|_| verdict.overrules_a_file) {
+            self.merged.parts[winner.place.part as usize].changed_rows += 1;
+        }
+        Ok(verdict.winner)
+    }
+
+    fn reject(&mut self, key: &Text, place: Place, objection: Objection) -> Result<()> {
+        let key_column = || self.feed.columns[self.feed.key[0]].header.clone();
+        let (cause, column, message) = match objection {
+            Objection::Differs => (
+                Cause::Duplicate,
+                EMPTY,
+                "the key stands on several lines that differ; mend the extract or the key, or name `latest_by`",
+            ),
+            Objection::Repeats => (
+                Cause::Duplicate,
+                EMPTY,
+                "the same line stands earlier, and counts once; if both are true, the key needs a column that tells them apart",
+            ),
+            Objection::Blanks => (
+                Cause::Invalid,
+                key_column(),
+                "the row brings only its key, and would blank the stored values; leave such rows out with `filter`",
+            ),
+        };
+        let file = self.extract.parts[place.part as usize].name.clone();
+        self.extract.rejects.push(&Reject {
+            source_key: key.clone(),
+            cause: cause.name().into(),
+            file,
+            line: place.line,
+            column,
+            raw: key.clone(),
+            message: message.into(),
+            line_hash: None,
+        })
+    }
+
+    fn count(&mut self, effect: Effect, candidate: &Candidate) -> Result<()> {
+        match effect {
+            Effect::Insert => self.counts.inserted += 1,
+            Effect::Update => self.counts.updated += 1,
+            Effect::Restore => self.counts.restored += 1,
+            Effect::Delete => self.counts.deleted += 1,
+            Effect::Tombstone | Effect::Unchanged => self.counts.unchanged += 1,
+            Effect::Superseded => self.counts.superseded += 1,
+            Effect::Blanks => {}
+        }
+        let Some(line) = &candidate.line else { return Ok(()) };
+        if effect == Effect::Blanks {
+            return self.reject(&candidate.key, line.place, Objection::Blanks);
+        }
+        if effect == Effect::Delete {
+            self.merged.deleted_by_flag += 1;
+            self.merged.deleted_outside_window += u64::from(!candidate.expected);
+        }
+        if matches!(effect, Effect::Insert | Effect::Update | Effect::Restore | Effect::Delete) {
+            self.merged.parts[line.place.part as usize].changed_rows += 1;
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, tx: &mut Tx<'_>, candidates: Vec<Candidate>, closes_rejects: bool) -> Result<()> {
         let (feed, layout) = (self.feed, tx.layout.clone());
         let table = layout.ods(feed);
         let keys = singles(candidates.iter().filter(|_| !self.first_load).map(|candidate| &candidate.key));
         let mut found = ods::fetch(tx.store, &layout, feed, &table.by(&[0]), &keys)?.into_iter().peekable();
         let (mut replaced, mut written, mut past) = (Batch::default(), Batch::default(), Batch::default());
         let (mut rows, mut fresh, mut mended) = (Vec::with_capacity(candidates.len()), Vec::new(), Vec::new());
-        for Candidate { key, row, deletable } in candidates {
-            let stored = found.next_if(|stored| stored.row.key == key);
-            let effect = row.as_ref().map_or(Effect::Delete, |row| effect(feed, row, stored.as_ref()));
-            *match effect {
-                Effect::Insert => &mut self.counts.inserted,
-                Effect::Update => &mut self.counts.updated,
-                Effect::Restore => &mut self.counts.restored,
-                Effect::Delete => &mut self.counts.deleted,
-                Effect::Tombstone | Effect::Unchanged => &mut self.counts.unchanged,
-                Effect::Superseded => &mut self.counts.superseded,
-            } += 1;
-            if effect == Effect::Delete {
-                deletes.by_flag += u64::from(row.is_some());
-                deletes.inside_window += u64::from(deletable);
+        for candidate in candidates {
+            let stored = found.next_if(|stored| stored.row.key == candidate.key);
+            let effect = candidate.line.as_ref().map_or(Effect::Delete, |line| effect(feed, line, stored.as_ref()));
+            self.count(effect, &candidate)?;
+            let Candidate { key, line, .. } = candidate;
+            if closes_rejects && !matches!(effect, Effect::Superseded | Effect::Blanks) {
+                mended.push(key.clone());
             }
-            mended.extend((clears_rejects && effect != Effect::Superseded).then(|| key.clone()));
-            if matches!(effect, Effect::Unchanged | Effect::Superseded) {
+            if matches!(effect, Effect::Unchanged | Effect::Superseded | Effect::Blanks) {
                 continue;
             }
             fresh.push(stored.is_none());
-            stored.as_ref().inspect(|_| replaced.push(&key));
-            let stored = self.next_version(
-                effect,
-                stored
-                    .unwrap_or_else(|| Stored { row: SourceRow { key, ..SourceRow::default() }, ..Stored::default() }),
-                row,
-                &mut past,
-            );
+            if stored.is_some() {
+                replaced.push(&key);
+            }
+            let stored = stored
+                .unwrap_or_else(|| Stored { row: SourceRow { key, ..SourceRow::default() }, ..Stored::default() });
+            let stored = self.next_version(effect, stored, line, &mut past);
             ods::push_stored(&mut written, &stored);
             rows.push(stored.row);
         }
+        self.note_routing_values(tx, &rows)?;
         tx.store.delete(&table, &[0], &replaced)?;
         tx.store.insert(&table, &written)?;
         tx.store.insert(&layout.ods_past(feed), &past)?;
-        rejects::clear_keys(tx, &feed.name, mended.iter(), &mut self.placing.totals)?;
+        for reject in rejects::close_keys(tx.store, &feed.name, &mended)? {
+            self.placing.totals.count_reject(&reject, -1);
+        }
         self.placing.loaded(tx, feed, &rows, &fresh)
+    }
+
+    fn note_routing_values(&mut self, tx: &mut Tx<'_>, rows: &[SourceRow]) -> Result<()> {
+        let Some(column) = self.feed.routing_column() else { return Ok(()) };
+        let mut new = BTreeSet::new();
+        for spelling in rows.iter().map(|row| &row.current.values[column]) {
+            if !self.merged.spellings.contains(spelling) {
+                self.merged.spellings.insert(spelling.clone());
+                new.insert(spelling.clone());
+            }
+        }
+        routing_values::note(tx.store, self.feed, new)
     }
 
     /// `stored` is empty but for its key where the key is new. A master's version that ends goes into `past`.
     fn next_version(&self, effect: Effect, mut stored: Stored, incoming: Option<Incoming>, past: &mut Batch) -> Stored {
         let row = &mut stored.row;
-        let stamp = incoming.as_ref().filter(|incoming| incoming.delete).zip(self.feed.latest_by);
+        let stamp = incoming.as_ref().filter(|incoming| incoming.is_delete()).zip(self.feed.latest_by);
         stored.delete_stamp = stamp.map_or(EMPTY, |(incoming, column)| incoming.values[column].clone());
         if effect == Effect::Tombstone && !row.created.is_empty() {
             return stored;
@@ -218,7 +257,7 @@ impl Merge<'_> {
         }
         let values = match incoming.filter(|_| effect != Effect::Delete) {
             Some(incoming) => {
-                stored.hash = incoming.hash;
+                stored.hash = hash_text(incoming.hash);
                 incoming.values
             }
             None => std::mem::take(&mut row.current.values),
@@ -234,4 +273,21 @@ impl Merge<'_> {
         }
         stored
     }
+}
+
+/// Moves past the stored keys before `key`, or all that are left, which are `absent`. Returns that key's stored hash.
+fn advance_to(stored: &mut Sorted, key: Option<&Text>, absent: &mut Sorter) -> Result<Option<u128>> {
+    while let Some((next, hash)) = stored.peek() {
+        match key.map(|key| next.cmp(key.as_bytes())) {
+            Some(std::cmp::Ordering::Greater) => break,
+            Some(std::cmp::Ordering::Equal) => {
+                let hash = hash.try_into().ok().map(u128::from_le_bytes);
+                stored.advance()?;
+                return Ok(hash);
+            }
+            _ => absent.push(&text(next), |_| {})?,
+        }
+        stored.advance()?;
+    }
+    Ok(None)
 }

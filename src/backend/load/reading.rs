@@ -6,13 +6,13 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use super::extract::{Extract, PACKET_BYTES, Packet};
+use super::extract::Extract;
+use super::packet::{PACKET_BYTES, Packet};
 use crate::backend::thread;
 use crate::backend::transaction::Tx;
 use crate::backend::watch::Cancel;
 use crate::error::{Error, Result};
 use crate::model::definition::Feed;
-use crate::model::value::Text;
 use crate::source::{Input, ReadOptions};
 
 const LOOK_FOR_CANCEL: Duration = Duration::from_millis(20);
@@ -25,10 +25,10 @@ pub struct Reading {
 
 impl Reading {
     /// The thread runs ahead of [`Self::finish`] by up to a quarter of the memory budget.
-    pub fn start(tx: &Tx<'_>, feed: &Feed, input: Input, options: ReadOptions, parts: Vec<Text>) -> Result<Self> {
+    pub fn start(tx: &Tx<'_>, feed: &Feed, input: Input, options: ReadOptions, empty: Extract) -> Result<Self> {
         let (sender, packets) = sync_channel((tx.memory(4) / PACKET_BYTES).min(1 << 16));
         let (config, watch) = (tx.layout.config.clone(), tx.store.watch.clone());
-        let (empty, feed) = (Extract::new(tx.sorter(16), parts), feed.index);
+        let feed = feed.index;
         let send = move |packet: Packet| {
             // A packet of long rows takes as many places in the queue as its size is worth.
             let fillers = (1..packet.size() / PACKET_BYTES).map(|_| Packet::default());

@@ -1,27 +1,17 @@
-//! Rejected rows: kept with their run, and shown among the held rows while they are open.
+//! A run's rejected lines: gathered while it reads and merges, and stored with it.
 
 use compact_str::ToCompactString;
 use serde::Serialize;
 
-use crate::backend::layout::Own;
-use crate::backend::layout::own::{address, under};
-use crate::backend::placing::{Group, Totals};
-use crate::backend::sort::Sorted;
-use crate::backend::store::{Batch, Lookup, Params};
+use crate::backend::placing::Totals;
+use crate::backend::sort::Sorter;
+use crate::backend::store::{Cells, Column};
+use crate::backend::tables::rejects::{self, RejectLine, StoredReject};
 use crate::backend::transaction::{BATCH, Tx};
 use crate::error::Result;
-use crate::model::value::{EMPTY, Row, Text};
-
-/// The cells of a row of the table.
-pub mod cell {
-    pub const FEED: usize = 2;
-    pub const SOURCE_KEY: usize = 3;
-    pub const CAUSE: usize = 4;
-    pub const COLUMN: usize = 7;
-    pub const RAW: usize = 8;
-    pub const SINCE: usize = 10;
-    pub const ADDRESS: usize = 11;
-}
+use crate::model::key::Fingerprint;
+use crate::model::place::Cause;
+use crate::model::value::Text;
 
 /// The raw text is the value of a group of held rows, so it must fit an index entry. The file has the rest.
 const MOST_RAW_CHARS: usize = 400;
@@ -36,97 +26,123 @@ pub struct Reject {
     pub column: Text,
     pub raw: Text,
     pub message: Text,
+    /// Of the whole line, where its key could not be read.
+    #[serde(skip)]
+    pub line_hash: Option<Fingerprint>,
 }
 
-impl Reject {
-    pub(super) fn to_row(&self) -> Row {
-        let storable =
-            |text: &str, most: usize| text.chars().take(most).map(|c| if c == '\0' { '\u{2400}' } else { c }).collect();
-        let Self { source_key, cause, file, line, column, raw, message } = self.clone();
-        vec![
-            source_key,
-            cause,
-            file,
-            line.to_compact_string(),
-            column,
-            storable(&raw, MOST_RAW_CHARS),
-            storable(&message, usize::MAX),
-        ]
+/// In the order in which they were found. They wait on disk, since every line may be one.
+pub struct Rejects {
+    queue: Sorter,
+    /// Enough to see what is wrong, for the answer and for the record of a run that is refused.
+    pub first: Vec<Reject>,
+}
+
+/// The run that rejects are stored with.
+#[derive(Clone, Copy)]
+pub struct RejectsOf<'a> {
+    pub run: i64,
+    pub feed: &'a Text,
+    pub since: &'a Text,
+}
+
+fn storable(text: &str, most: usize) -> Text {
+    text.chars().take(most).map(|c| if c == '\0' { '\u{2400}' } else { c }).collect()
+}
+
+impl Rejects {
+    pub fn new(tx: &Tx<'_>) -> Self {
+        Self { queue: tx.sorter(16), first: Vec::new() }
     }
 
-    pub(super) fn from_row(row: &[Text]) -> Self {
-        let [source_key, cause, file, line, column, raw, message] = std::array::from_fn(|cell| row[cell].clone());
-        Self { source_key, cause, file, line: line.parse().unwrap_or(0), column, raw, message }
+    pub fn count(&self) -> u64 {
+        self.queue.count()
     }
-}
 
-/// Counts an open reject in (`sign` 1) or out (-1).
-pub fn count(totals: &mut Totals, row: &[Text], sign: i64) {
-    let (feed, cause, value, subject, since) =
-        (&row[cell::FEED], &row[cell::CAUSE], &row[cell::RAW], &row[cell::COLUMN], &row[cell::SINCE]);
-    totals.add(Group { feed, cause, value, subject, since, ..Group::default() }, sign, "");
-}
-
-/// Stores a run's rejects: open ones, which count among the held rows, if `totals` is given.
-pub fn store(
-    tx: &mut Tx<'_>,
-    (run, feed, since): (i64, &Text, &Text),
-    mut rejects: Sorted,
-    mut totals: Option<&mut Totals>,
-) -> Result<()> {
-    let mut position = 0u64;
-    while let Some(rows) = Some(rejects.next_rows(BATCH)?).filter(|rows| !rows.is_empty()) {
-        let mut batch = Batch::default();
-        for reject in rows {
-            position += 1;
-            let open = if totals.is_some() { address(&[feed, &reject[0]]) } else { EMPTY };
-            let row = [
-                &[run.to_compact_string(), position.to_compact_string(), feed.clone()],
-                reject.as_slice(),
-                &[since.clone(), open],
-            ]
-            .concat();
-            totals.iter_mut().for_each(|totals| count(totals, &row, 1));
-            batch.extend(&row);
+    pub fn push(&mut self, reject: &Reject) -> Result<()> {
+        let (raw, message) = (storable(&reject.raw, MOST_RAW_CHARS), storable(&reject.message, usize::MAX));
+        let reject = Reject { raw, message, ..reject.clone() };
+        if self.first.len() < BATCH {
+            self.first.push(reject.clone());
         }
-        tx.store.insert(&tx.own(Own::Rejects), &batch)?;
-        // Of a refused run, enough to see what is wrong.
-        if totals.is_none() {
-            break;
+        let Reject { source_key, cause, file, line, column, raw, message, line_hash } = reject;
+        let cells = [source_key, cause, file, line.to_compact_string(), column, raw, message, line_hash.to_cell()];
+        self.queue.push_row("", &cells)
+    }
+
+    /// Stores them as open, so that they count among the held rows.
+    pub fn store_open(self, tx: &mut Tx<'_>, of: RejectsOf<'_>, totals: &mut Totals) -> Result<()> {
+        let mut queue = self.queue.finish()?;
+        let mut stored = 0;
+        loop {
+            let batch = queue.next_rows(BATCH)?.iter_mut().map(|row| unqueued(row)).collect::<Result<Vec<_>>>()?;
+            if batch.is_empty() {
+                return Ok(());
+            }
+            store(tx, of, &batch, stored, Some(totals))?;
+            stored += batch.len() as u64;
         }
     }
-    Ok(())
 }
 
-pub fn any_open(tx: &mut Tx<'_>, feed: &str) -> Result<bool> {
-    let mut params = Params::default();
-    tx.store.any(&format!("{} WHERE {}", tx.own(Own::Rejects).sql, under("address", &[feed], &mut params)), &params.0)
-}
-
-pub fn clear_all(tx: &mut Tx<'_>, feed: &str, totals: &mut Totals) -> Result<()> {
-    let (table, mut params) = (tx.own(Own::Rejects), Params::default());
-    let clear = format!(
-        "UPDATE {} SET address = '' WHERE {} RETURNING {}",
-        table.sql,
-        under("address", &[feed], &mut params),
-        table.column_list()
-    );
-    tx.store.each(&clear, &params.0, |row| {
-        count(totals, row, -1);
-        Ok(())
+fn unqueued(row: &mut [Text]) -> Result<Reject> {
+    let mut cells = Cells::of(row);
+    Ok(Reject {
+        source_key: cells.take("source_key")?,
+        cause: cells.take("cause")?,
+        file: cells.take("file")?,
+        line: cells.take("line")?,
+        column: cells.take("column")?,
+        raw: cells.take("raw")?,
+        message: cells.take("message")?,
+        line_hash: cells.take("line_hash")?,
     })
 }
 
-/// Clears the rejects of keys that have got a good version.
-pub fn clear_keys<'a>(
+/// Stores rejects after the run's first `earlier` ones. They are open if `totals` is there to count them.
+pub fn store(
     tx: &mut Tx<'_>,
-    feed: &str,
-    keys: impl Iterator<Item = &'a Text>,
-    totals: &mut Totals,
+    of: RejectsOf<'_>,
+    rejects: &[Reject],
+    earlier: u64,
+    mut totals: Option<&mut Totals>,
 ) -> Result<()> {
-    let table = tx.own(Own::Rejects);
-    let open = tx.store.find(&table.by(&[cell::ADDRESS]), &Batch::of(keys.map(|key| [address(&[feed, key])])))?;
-    open.iter().for_each(|row| count(totals, row, -1));
-    let clear = Lookup::new(format!("UPDATE {} SET address = ''", table.sql), table.probes(&[0, 1]));
-    tx.store.lookup(&clear, &Batch::of(open.iter().map(|row| &row[..2])), |_| Ok(()))
+    let mut rows = Vec::new();
+    let mut lines = Vec::new();
+    for (reject, position) in rejects.iter().cloned().zip(earlier + 1..) {
+        let Reject { source_key, cause, file, line, column, mut raw, message, line_hash } = reject;
+        if column.is_empty() && cause == Cause::Invalid.name() {
+            lines.push(RejectLine { run: of.run, position, whole_line: std::mem::take(&mut raw) });
+        }
+        let mut row = StoredReject {
+            run: of.run,
+            position,
+            feed: of.feed.clone(),
+            source_key,
+            cause,
+            file,
+            line,
+            column_name: column,
+            raw,
+            message,
+            since: of.since.clone(),
+            address: None,
+            line_hash,
+            discarded: false,
+        };
+        if let Some(totals) = &mut totals {
+            row.open();
+            totals.count_reject(&row, 1);
+        }
+        rows.push(row);
+    }
+    tx.store.insert_records(&rows)?;
+    tx.store.insert_records(&lines)
+}
+
+pub fn close_all(tx: &mut Tx<'_>, feed: &str, totals: &mut Totals) -> Result<()> {
+    rejects::close_all(tx.store, feed, |reject| {
+        totals.count_reject(&reject, -1);
+        Ok(())
+    })
 }

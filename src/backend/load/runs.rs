@@ -1,14 +1,32 @@
 //! The record of each run. It is committed before the run starts, so that one that is killed shows as interrupted.
 
+use std::path::PathBuf;
+
 use compact_str::{ToCompactString, format_compact};
 
-use super::{Guard, LoadRequest, Run};
+use serde::{Deserialize, Serialize};
+
+use super::{LoadRequest, Run};
 use crate::backend::Backend;
 use crate::backend::layout::Own;
-use crate::backend::store::Batch;
+use crate::backend::store::{Batch, Json};
 use crate::backend::transaction::Tx;
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::guard::Guard;
 use crate::model::value::{Text, parse_date, parse_timestamp, timestamp_text};
+
+/// What it takes to repeat a run. Format 1 wrote the first five fields as a list, which serde reads in this order.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct KeptRequest {
+    files: Option<Vec<String>>,
+    as_of: Option<Text>,
+    window: Option<[String; 2]>,
+    allow_deletes: bool,
+    allow_rejects: bool,
+    allow_incomplete: bool,
+    again: bool,
+}
 
 /// What is known of a run before it starts.
 pub struct Started {
@@ -20,21 +38,23 @@ pub struct Started {
 }
 
 impl Started {
-    pub fn new(tx: &mut Tx<'_>, request: &LoadRequest, source: Text) -> Result<Self> {
-        let files = request.files.as_ref().map(|files| {
+    pub fn new(tx: &mut Tx<'_>, request: &LoadRequest, files: Option<&[PathBuf]>, source: Text) -> Result<Self> {
+        let files = files.map(|files| {
             files
                 .iter()
                 .map(|file| std::path::absolute(file).unwrap_or(file.clone()).to_string_lossy().into_owned())
                 .collect::<Vec<_>>()
         });
         let window = request.window.map(|(from, to)| [from.to_string(), to.to_string()]);
-        let kept = serde_json::json!([
+        let kept = serde_json::json!(KeptRequest {
             files,
-            request.as_of.map(timestamp_text),
+            as_of: request.as_of.map(timestamp_text),
             window,
-            request.allow_deletes,
-            request.allow_rejects
-        ]);
+            allow_deletes: request.allow_deletes,
+            allow_rejects: request.allow_rejects,
+            allow_incomplete: request.allow_incomplete,
+            again: request.again,
+        });
         let as_of = request.as_of.map_or(tx.now.clone(), timestamp_text);
         Ok(Self {
             run: tx.next_number(Own::Runs)?,
@@ -98,28 +118,27 @@ pub fn last_stamp(tx: &mut Tx<'_>, feed: &Text) -> Result<Text> {
 impl Backend {
     /// The request that repeats a refused run with its guard lifted.
     pub fn confirmation(&mut self, run: i64) -> Result<LoadRequest> {
-        let row = self.read(|tx| {
-            tx.store.row(
-                &format!("SELECT feed, guard, request FROM {} WHERE run = $1", tx.own(Own::Runs).sql),
+        let found: Option<(Text, Text, Json<KeptRequest>)> = self.read(|tx| {
+            let runs = tx.own(Own::Runs).sql;
+            tx.store.first(
+                &format!("SELECT feed, guard, request FROM {runs} WHERE run = $1 AND guard <> ''"),
                 &[run.into()],
             )
         })?;
-        type Kept = (Option<Vec<std::path::PathBuf>>, Option<String>, Option<[String; 2]>, bool, bool);
-        let kept = row
-            .filter(|row| !row[1].is_empty())
-            .and_then(|row| Some((serde_json::from_str::<Kept>(&row[2]).ok()?, row)));
-        let Some(((files, as_of, window, allow_deletes, allow_rejects), row)) = kept else {
+        let Some((feed, guard, Json(kept))) = found else {
             return Err(
                 Error::usage(format!("run {run} was not refused by a guard")).hint("only such a run can be confirmed")
             );
         };
         Ok(LoadRequest {
-            feed: row[0].clone(),
-            files,
-            as_of: as_of.as_deref().and_then(parse_timestamp),
-            window: window.and_then(|[from, to]| parse_date(&from).zip(parse_date(&to))),
-            allow_deletes: allow_deletes || row[1] == Guard::Deletes.name(),
-            allow_rejects: allow_rejects || row[1] == Guard::Rejects.name(),
+            feed,
+            files: kept.files.map(|files| files.into_iter().map(Into::into).collect()),
+            as_of: kept.as_of.as_deref().and_then(parse_timestamp),
+            window: kept.window.and_then(|[from, to]| parse_date(&from).zip(parse_date(&to))),
+            allow_deletes: kept.allow_deletes || guard == Guard::Deletes.name(),
+            allow_rejects: kept.allow_rejects || guard == Guard::Rejects.name(),
+            allow_incomplete: kept.allow_incomplete || guard == Guard::Incomplete.name(),
+            again: kept.again || guard == Guard::Again.name(),
             previewed: None,
             dry_run: false,
         })

@@ -7,12 +7,13 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::extract::{Line, Packet, Tag, write_head};
+use super::packet::{PackedLine, Packet};
 use crate::backend::sort::{Sorted, Sorter};
 use crate::backend::store::Batch;
 use crate::backend::transaction::Tx;
 use crate::error::Result;
 use crate::model::definition::{Feed, Mode};
+use crate::model::diff::{LineKind, Place};
 
 /// What a stored row takes, beside its key's text.
 const BYTES_PER_ROW: usize = 52;
@@ -100,22 +101,22 @@ impl Sieve {
         }
     }
 
-    fn sift_line(&mut self, key: &str, key_hash: u64, line: Line<'_>) -> Result<()> {
+    fn sift_line(&mut self, key: &str, key_hash: u64, line: PackedLine<'_>) -> Result<()> {
         // A row's hash covers its key, so an unchanged row is found without fetching the stored key.
-        let (tag, new_hash) = (line.tag(), line.hash());
+        let new_hash = line.hash();
         let is_it = |&at: &u32| self.stored[at as usize].0 == new_hash || self.keys.cell(at as usize) == key;
         if let Some(&at) = self.index.find(key_hash, is_it) {
             let (hash, sighting) = &mut self.stored[at as usize];
             match std::mem::replace(sighting, Sighting::Passed) {
-                Sighting::Absent if tag == Tag::Row && new_hash == *hash => {
-                    let (part, line) = line.place();
+                Sighting::Absent if line.kind() == LineKind::Row && new_hash == *hash => {
+                    let Place { part, line } = line.place();
                     *sighting = Sighting::Unchanged { part, line };
                     return Ok(());
                 }
-                // The merge must see the earlier line too. It needs no values: it is a conflict, or the later one wins.
-                Sighting::Unchanged { part, line } => {
-                    self.lines.push(key, |out| write_head(Tag::Row, (part, line), *hash, out))?
-                }
+                // The merge must see the earlier line too. It needs no values: if it wins, the row is unchanged.
+                Sighting::Unchanged { part, line } => self
+                    .lines
+                    .push(key, |out| PackedLine::write(LineKind::Row, Place { part, line }, *hash, &[], out))?,
                 Sighting::Absent | Sighting::Passed => {}
             }
         }

@@ -5,11 +5,16 @@ use std::collections::BTreeSet;
 use crate::backend::layout::{Layout, SOURCE_KEY};
 use crate::backend::sort::{Sorted, Sorter};
 use crate::backend::store::{Batch, Lookup, SqlType, quote};
+use crate::backend::tables::routing_values;
 use crate::backend::transaction::Tx;
 use crate::error::Result;
 use crate::model::definition::{Feed, Kind};
+use crate::model::id::spellings;
 use crate::model::key::key_of;
 use crate::model::value::{Row, Text};
+
+/// The ODS is indexed by IDs as they are spelt. Past this many spellings, placing a feed whole is the quicker way.
+const MOST_SPELLINGS: usize = 100_000;
 
 /// A unit is what is placed together: a source key, or for a text its key without the language.
 pub struct Dirty {
@@ -89,11 +94,29 @@ impl Dirty {
         self.matching(tx, feed, tx.layout.ods_by(feed, columns).by, &Batch::of(values))
     }
 
-    /// The rows, of any feed, that hold one of these new IDs.
+    /// The rows whose routing column has, in any spelling, one of these [`Feed::routing_value`]s.
+    pub fn routed_by<'a>(
+        &mut self,
+        tx: &mut Tx<'_>,
+        feed: &Feed,
+        values: impl IntoIterator<Item = &'a Text>,
+    ) -> Result<()> {
+        let Some(column) = feed.routing_column() else { return Ok(()) };
+        let spellings = routing_values::spellings_of(tx.store, feed, values)?;
+        self.matching(tx, feed, tx.layout.ods_by(feed, &[column]).by, &singles(&spellings))
+    }
+
+    /// The rows, of any feed, that hold one of these new IDs in any case.
     pub fn ids(&mut self, tx: &mut Tx<'_>, domain: usize, ids: &BTreeSet<Text>) -> Result<()> {
-        let (layout, ids) = (tx.layout.clone(), singles(ids));
-        let mut columns = layout.definition().columns_of(domain);
-        columns.try_for_each(|(feed, column)| self.matching(tx, feed, vec![Layout::id_probe(feed, column)], &ids))
+        let layout = tx.layout.clone();
+        let spellings = spellings(ids, MOST_SPELLINGS.max(16 * ids.len())).map(|spellings| singles(&spellings));
+        for (feed, column) in layout.definition().columns_of(domain) {
+            match &spellings {
+                Some(spellings) => self.matching(tx, feed, vec![Layout::id_probe(feed, column)], spellings)?,
+                None => self.whole_feed(feed),
+            }
+        }
+        Ok(())
     }
 
     /// The feed's units, and at most how many.

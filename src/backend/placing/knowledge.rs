@@ -12,6 +12,7 @@ use crate::backend::ods;
 use crate::backend::store::{Lookup, Store, quote};
 use crate::backend::transaction::{BATCH, Tx};
 use crate::error::Result;
+use crate::model::id::folded;
 use crate::model::key::key_of;
 use crate::model::mapping::{Role, year_matches};
 use crate::model::place::{Cause, Decision, Facts, Header, IdAt, Placer, Setting, SourceRow, Version};
@@ -124,6 +125,7 @@ impl Knowledge {
             let source = |columns: &str, own: Own, by: &str| Source {
                 lookup: Lookup::by_code(format!("SELECT {columns} FROM {}", layout.own(own).sql), by),
                 scope: vec![domain.name.clone(), country.clone()],
+                any_case: (by != "new_address").then_some((domain, country.as_str())),
             };
             let (old, year) = (
                 |id: &str| old_address(domain, country, id),
@@ -166,7 +168,7 @@ impl Knowledge {
                 let lookup = Lookup { indexed: layout.adoption(feed, country).is_none(), ..Lookup::new(statement, by) };
                 tables.legacy.fetch(
                     store,
-                    &Source { lookup, scope: Vec::new() },
+                    &Source { lookup, scope: Vec::new(), any_case: None },
                     |key| key.into(),
                     |found, _| *found = true,
                 )?;
@@ -193,6 +195,7 @@ impl Knowledge {
             let by_address = |columns: &str, own: Own| Source {
                 lookup: Lookup::by_code(format!("SELECT {columns} FROM {}", layout.own(own).sql), "address"),
                 scope: vec![feed.name.clone()],
+                any_case: None,
             };
             let probe = |key: &str| address(&[&feed.name, key]);
             if sources.versions.is_asked() {
@@ -236,8 +239,8 @@ impl Knowledge {
     }
 }
 
-fn by_source_key(statement: String) -> Source {
-    Source { lookup: Lookup::by_code(statement, SOURCE_KEY), scope: Vec::new() }
+fn by_source_key(statement: String) -> Source<'static> {
+    Source { lookup: Lookup::by_code(statement, SOURCE_KEY), scope: Vec::new(), any_case: None }
 }
 
 impl Facts for Knowledge {
@@ -249,7 +252,7 @@ impl Facts for Knowledge {
 
     fn is_historic(&mut self, old: IdAt<'_>) -> bool {
         let slot = self.slot(old.domain, old.country);
-        let years = self.ids[slot].historic.get(old.id, &[], &mut self.missed);
+        let years = self.ids[slot].historic.get(&folded(old.id), &[], &mut self.missed);
         years.is_some_and(|years| years.iter().any(|year| year_matches(year, old.year)))
     }
 
@@ -257,7 +260,7 @@ impl Facts for Knowledge {
         let slot = self.slot(old.domain, old.country);
         self.ids[slot]
             .targets
-            .get(old.id, &[], &mut self.missed)
+            .get(&folded(old.id), &[], &mut self.missed)
             .is_some_and(|years| years.iter().any(|year| year == old.year))
     }
 

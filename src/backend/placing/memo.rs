@@ -2,9 +2,10 @@
 
 use foldhash::HashMap;
 
-use crate::backend::layout::own::under;
+use crate::backend::layout::own::{lookup_in_any_case, under};
 use crate::backend::store::{Batch, Lookup, Params, Store};
 use crate::error::Result;
+use crate::model::id::{Domain, folded};
 use crate::model::key::key_of;
 use crate::model::value::{Row, Text};
 
@@ -12,8 +13,10 @@ use crate::model::value::{Row, Text};
 const MOST_WHOLE: usize = 400_000;
 
 /// Where a memo's answers come from. Each row starts with the cells of the key that it answers.
-pub struct Source {
+pub struct Source<'a> {
     pub lookup: Lookup,
+    /// The keys are folded IDs of this domain and country, and each finds the rows of all its spellings.
+    pub any_case: Option<(&'a Domain, &'a str)>,
     /// The parts that the looked-up address starts with, where the table serves other memos too.
     pub scope: Vec<Text>,
 }
@@ -64,7 +67,7 @@ impl<V: Default> Memo<V> {
     pub fn fetch(
         &mut self,
         store: &mut Store,
-        source: &Source,
+        source: &Source<'_>,
         probe: impl Fn(&str) -> Text,
         fold: impl Fn(&mut V, &mut Row),
     ) -> Result<()> {
@@ -73,7 +76,8 @@ impl<V: Default> Memo<V> {
         asked.dedup();
         let key_cells: Vec<usize> = (0..source.lookup.by.len()).collect();
         let take = |known: &mut HashMap<Text, V>, row: &mut Row| {
-            fold(known.entry(key_of(row, &key_cells)).or_default(), row);
+            let key = if source.any_case.is_some() { folded(&row[0]) } else { key_of(row, &key_cells) };
+            fold(known.entry(key).or_default(), row);
             Ok(())
         };
         self.looked_up += asked.len();
@@ -90,6 +94,11 @@ impl<V: Default> Memo<V> {
                 self.known.clear();
                 return store.each(&all, &params.0, |row| take(&mut self.known, row));
             }
+        }
+        if let Some(scope) = source.any_case {
+            self.known.extend(asked.iter().map(|(key, _)| (key.clone(), V::default())));
+            let ids = asked.iter().map(|(key, _)| key);
+            return lookup_in_any_case(store, &source.lookup, scope, ids, |row| take(&mut self.known, row));
         }
         let mut keys = Batch::default();
         for (key, parts) in asked {

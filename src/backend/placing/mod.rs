@@ -5,6 +5,7 @@ mod knowledge;
 mod memo;
 mod preview;
 mod totals;
+mod unadopted;
 mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use dirty::{Dirty, singles};
 pub use knowledge::Knowledge;
 pub use preview::{Flow, Preview};
-pub use totals::{Group, Totals};
+pub use totals::Totals;
 
 use super::layout::Layout;
 use super::layout::own::address;
@@ -21,10 +22,12 @@ use super::store::Batch;
 use super::transaction::{BATCH, Tx};
 use crate::error::Result;
 use crate::model::definition::{Feed, Kind};
+use crate::model::finding::Finding;
 use crate::model::key::key_of;
 use crate::model::place::{Placement, SourceRow};
 use crate::model::value::{Row, Text};
 use preview::{Flows, Shift};
+use unadopted::PlacedIds;
 use write::{Targets, country_rows, hold_rows};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +59,17 @@ pub struct Placing {
     knowledge: Option<(usize, Knowledge)>,
     /// By table: how many source keys' rows differed, and the first.
     pub differences: BTreeMap<String, (u64, Text)>,
+    /// Of the feed that is being loaded, by the layout's countries.
+    pub deletes_by_country: Vec<CountryDeletes>,
+    placed_ids: PlacedIds,
+}
+
+/// How a load changes the number of a country's live rows.
+#[derive(Clone, Copy, Default)]
+pub struct CountryDeletes {
+    /// The source has deleted them.
+    pub deleted: u64,
+    pub arrived: u64,
 }
 
 /// The source rows whose outcome changed in a way that other feeds' rows depend on.
@@ -72,7 +86,22 @@ impl Placing {
             tx.layout.definition().feeds.iter().for_each(|feed| dirty.whole_feed(feed));
         }
         let (totals, flows) = (Totals::new(&tx.layout), Flows::default());
-        Self { dirty, totals, purpose, now, flows, knowledge: None, differences: BTreeMap::new() }
+        Self {
+            dirty,
+            totals,
+            purpose,
+            now,
+            flows,
+            knowledge: None,
+            differences: BTreeMap::new(),
+            deletes_by_country: vec![CountryDeletes::default(); tx.layout.countries.len()],
+            placed_ids: PlacedIds::new(tx),
+        }
+    }
+
+    /// An ID that was placed as a new one, and that an adopted table has got since it was adopted.
+    pub fn unadopted_history(&mut self, tx: &mut Tx<'_>) -> Result<Option<Finding>> {
+        std::mem::replace(&mut self.placed_ids, PlacedIds::new(tx)).first_unadopted(tx)
     }
 
     /// Places rows that a load has just written to the ODS. `fresh` marks those that it inserted.
@@ -165,6 +194,9 @@ impl Placing {
         }
         let mut consequences = Consequences::default();
         for (row, placement) in rows.iter().zip(placements) {
+            if self.purpose == Purpose::Update {
+                self.placed_ids.note(&layout, feed, &placement)?;
+            }
             let (presence_changed, changed) = self.compare(&layout, feed, row, placement, targets, occasion);
             if presence_changed && !referrers.is_empty() {
                 consequences.masters.insert(row.key.clone());
@@ -209,6 +241,14 @@ impl Placing {
             (before != after).then_some(Shift { country, before, after })
         });
         let presence_changed = shifts.clone().any(|shift| shift.before.is_none() || shift.after.is_none());
+        if matches!(occasion, Occasion::Loaded) {
+            for shift in shifts.clone() {
+                let is_live = |row: Option<&Row>| row.is_some_and(|row| !write::is_flagged_deleted(row));
+                let country = &mut self.deletes_by_country[shift.country];
+                country.deleted += u64::from(is_live(shift.before) && row.current.deleted);
+                country.arrived += u64::from(!is_live(shift.before) && is_live(shift.after));
+            }
+        }
         if matches!(occasion, Occasion::Affected) && self.purpose != Purpose::Verify {
             self.flows.record(
                 layout,

@@ -3,6 +3,7 @@
 use crate::backend::layout::own::address;
 use crate::backend::layout::{Layout, Own, hold};
 use crate::backend::store::Store;
+use crate::backend::tables::rejects::StoredReject;
 use crate::backend::tally::Tally;
 use crate::error::Result;
 use crate::model::id;
@@ -16,7 +17,7 @@ pub struct Totals {
 
 /// A group of held or rejected rows; with an empty cause, all held rows of the feed.
 #[derive(Clone, Copy, Default)]
-pub struct Group<'a> {
+struct Group<'a> {
     pub feed: &'a str,
     pub cause: &'a str,
     pub value: &'a str,
@@ -37,11 +38,17 @@ impl Totals {
         Self { held: Tally::new(layout.own(Own::HeldTotals), 4), stand_ins: Tally::new(layout.own(Own::StandIns), 1) }
     }
 
-    pub fn add(&mut self, group: Group<'_>, count: i64, amount: &str) {
+    fn add(&mut self, group: Group<'_>, count: i64, amount: &str) {
         let Group { feed, cause, value, country, subject, currency, since } = group;
         let mut cells = ["", subject, currency, since, feed, cause, value, country].map(Text::from);
         cells[0] = group.address();
         self.held.add(&cells, count, amount);
+    }
+
+    /// Counts an open reject in (`sign` 1) or out (-1).
+    pub fn count_reject(&mut self, reject: &StoredReject, sign: i64) {
+        let StoredReject { feed, cause, raw, column_name, since, .. } = reject;
+        self.add(Group { feed, cause, value: raw, subject: column_name, since, ..Group::default() }, sign, "");
     }
 
     /// Counts one source key's rows of holds in (`sign` 1) or out (-1).

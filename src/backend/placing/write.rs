@@ -125,6 +125,12 @@ fn placed_row(key: &Text, mut values: Row, deleted: bool, rest: impl IntoIterato
     values
 }
 
+/// For a row of [`Layout::loaded`], which ends with the flag, the version's start, when it replaced a legacy row, and
+/// the run.
+pub fn is_flagged_deleted(row: &Row) -> bool {
+    row[row.len() - 4] == "1"
+}
+
 /// The row of [`Layout::loaded`], and those of [`Layout::past`].
 pub fn country_rows(source: &SourceRow, placed: Placed) -> (Row, Vec<Row>) {
     let past = placed

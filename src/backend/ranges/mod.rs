@@ -1,5 +1,6 @@
 //! Whether a range is free, and where a free one is.
 
+mod in_use;
 mod line;
 pub(super) mod stretches;
 pub(super) mod taken;
@@ -20,6 +21,7 @@ use crate::model::mapping::known_domain;
 use crate::model::range::{Range, Span, lowest_free_block};
 use crate::model::value::Text;
 use crate::model::words::grouped;
+use in_use::InUse;
 use taken::{Taken, has_history};
 
 const MOST_HITS: usize = 100;
@@ -60,6 +62,8 @@ pub struct RangeAnswer {
     pub collisions: u64,
     /// `collisions` is the whole count.
     pub complete: bool,
+    /// How many of its IDs are loaded, held or mapped. It is counted only at [`Depth::Whole`], and changes no verdict.
+    pub in_use: u64,
     /// The lowest 100.
     pub hits: Vec<Hit>,
     /// Names and bounds of the ranges that it overlaps.
@@ -180,6 +184,7 @@ fn check(tx: &mut Tx<'_>, range: &Range, depth: Depth) -> Result<RangeAnswer> {
     };
     let size = range.capacity().filter(|_| verdict == Verdict::Collides && depth == Depth::Whole);
     let suggestion = size.map(|size| suggest(tx, range, size)).transpose()?.flatten();
+    let in_use = if depth == Depth::Whole { InUse::read(tx, range)?.count()? } else { 0 };
     let codes: Vec<_> = countries.iter().map(|country| country.code.as_str()).collect();
     let years = match (range.from_year, range.to_year) {
         (None, None) => String::new(),
@@ -198,6 +203,7 @@ fn check(tx: &mut Tx<'_>, range: &Range, depth: Depth) -> Result<RangeAnswer> {
         verdict,
         collisions,
         complete,
+        in_use,
         hits,
         overlaps,
         without_history,
@@ -213,9 +219,13 @@ fn suggest(tx: &mut Tx<'_>, scope: &Range, size: u128) -> Result<Option<Block>> 
     let domain = &layout.definition().domains[scope.domain];
     let Some((start, _)) = scope.span.numbers() else { return Ok(None) };
     let all_years = (scope.from_year, scope.to_year) == (None, None);
+    let mut in_use = InUse::read(tx, &Range { span: Span::Numbers(start, domain.largest()), ..scope.clone() })?;
     let block = lowest_free_block(start, size, domain.largest(), |from, to| {
         let block = Range { span: Span::Numbers(from, to), ..scope.clone() };
         let mut obstacle = others(&setting.ranges, &block).filter_map(|other| Some(other.span.numbers()?.1)).max();
+        if obstacle.is_none() {
+            obstacle = in_use.last_between(from, to)?;
+        }
         for country in setting.countries.iter().filter(|country| block.concerns(country)) {
             if obstacle.is_none() {
                 obstacle = Taken::new(tx, &block, country).last(tx)?;

@@ -6,7 +6,7 @@
 use compact_str::ToCompactString;
 
 use crate::backend::layout::Own;
-use crate::backend::layout::own::{MAPPINGS, address, old_address};
+use crate::backend::layout::own::{address, old_address};
 use crate::backend::store::Batch;
 use crate::backend::transaction::Tx;
 use crate::error::Result;
@@ -96,18 +96,12 @@ pub fn obstructed_until(
     size: u128,
 ) -> Result<Option<u128>> {
     let (table, start, end) = (tx.own(Own::Stretches).sql, bound(domain, country, from), end(domain, country));
-    // A number whose new ID is mapped obstructs nothing, so a stretch counts only up to the first of those.
-    let mapped =
-        format!("SELECT MIN(new_address) FROM {} WHERE new_address >= $1 AND new_address < $2", tx.own(MAPPINGS).sql);
-    let limit = Some(tx.store.value(&mapped, &[(&start).into(), (&end).into()])?)
-        .filter(|address| !address.is_empty())
-        .unwrap_or(end);
     let (mut reached, mut after, mut page) = (None, start, 4);
     loop {
         let stretches = format!(
-            "SELECT address, first_id, last_id, widest_gap FROM {table} WHERE address > $1 AND address || '/' < $2 AND address < $2 ORDER BY address LIMIT {page}"
+            "SELECT address, first_id, last_id, widest_gap FROM {table} WHERE address > $1 AND address < $2 ORDER BY address LIMIT {page}"
         );
-        let rows = tx.store.rows(&stretches, &[(&after).into(), (&limit).into()])?;
+        let rows = tx.store.rows(&stretches, &[(&after).into(), (&end).into()])?;
         for row in &rows {
             if number(&row[1]) >= reached.map_or(from, |last| last + 1).saturating_add(size) || number(&row[3]) >= size
             {

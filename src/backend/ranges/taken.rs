@@ -1,15 +1,18 @@
-//! The taken IDs that a range collides with in one country: historic ones and mappings' targets, but for those whose
-//! new ID of the same number is mapped, and so can never pass through.
+//! The taken IDs in a range and a country: historic ones and mappings' targets. [`Range::collides`] says which of them
+//! the range collides with.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use serde::Serialize;
 
-use crate::backend::layout::own::{MAPPINGS, address, old_address, origin_parts, under};
+use crate::backend::layout::own::{
+    MAPPINGS, address, lookup_in_any_case, new_address, old_address, origin_parts, under,
+};
 use crate::backend::layout::{Layout, Own};
 use crate::backend::placing::singles;
-use crate::backend::store::Params;
+use crate::backend::store::{Lookup, Params};
 use crate::backend::transaction::Tx;
 use crate::error::Result;
 use crate::model::check::Number;
@@ -44,12 +47,14 @@ pub struct Taken<'a> {
     country: &'a Country,
 }
 
-/// One of the two tables that make an ID taken: what follows FROM, and its columns for the address and the ID.
-struct Side {
-    from: String,
-    address: &'static str,
-    id: &'static str,
+/// An ID that is historic, or a mapping's target, in one year or in all.
+struct TakenId {
+    address: Text,
+    id: Text,
+    year: Text,
 }
+
+const LARGEST_PAGE: usize = 1 << 16;
 
 impl<'a> Taken<'a> {
     pub fn new(tx: &Tx<'_>, range: &'a Range, country: &'a Country) -> Self {
@@ -60,100 +65,141 @@ impl<'a> Taken<'a> {
         &self.layout.definition().domains[self.range.domain]
     }
 
-    /// The historic IDs, then the targets. `after` narrows them to the addresses that follow it.
-    fn sides(&self, after: Option<&Text>, params: &mut Params) -> Vec<Side> {
-        let (domain, (from, to)) = (self.domain(), self.range.span.orders());
-        if !domain.renumbered {
-            return Vec::new();
-        }
-        let [from, to] = [from, to].map(|order| address(&[&domain.name, &self.country.code, &order]));
-        let lower = after.map_or_else(|| (">=", from), |after| (">", after.clone()));
-        let (lower, to, mark) = (
-            format!("{} {}", lower.0, params.bind(lower.1)),
-            params.bind(to),
-            params.bind(domain.letter_mark(self.country.letter)),
-        );
+    /// The first and the last address of the range.
+    fn bounds(&self) -> [Text; 2] {
+        let (from, to) = self.range.span.orders();
+        [from, to].map(|order| address(&[&self.domain().name, &self.country.code, &order]))
+    }
+
+    /// Up to `most` rows from each of the two tables that make an ID taken, from the address `start` on.
+    fn pages(&self, tx: &mut Tx<'_>, start: &Text, direction: &str, most: usize) -> Result<Vec<Vec<TakenId>>> {
+        let [_, end] = self.bounds();
+        // The model decides on the years too, but need not be shown those of other ranges.
         let years = match (self.range.from_year, self.range.to_year) {
             (None, None) => String::new(),
             (from, to) => format!(
-                " AND (t.year = '' OR CAST(NULLIF(t.year, '') AS integer) BETWEEN {} AND {})",
+                " AND (year = '' OR CAST(NULLIF(year, '') AS integer) BETWEEN {} AND {})",
                 from.unwrap_or(0),
                 to.unwrap_or(9999)
             ),
         };
-        let (historic, mappings) = (self.layout.own(Own::HistoricIds).sql, self.layout.own(MAPPINGS).sql);
-        let side = |(table, address, id): (&String, &'static str, &'static str)| {
-            let mapped = format!(
-                "SELECT 1 FROM {mappings} m WHERE m.new_address = {address} || {mark} AND m.year = t.year AND m.role <> 'alias'"
+        let mut pages = Vec::new();
+        for (own, address, id) in [(Own::HistoricIds, "address", "id"), (MAPPINGS, "old_address", "old_id")] {
+            let statement = format!(
+                "SELECT {address}, {id}, year FROM {} WHERE {address} >= $1 AND {address} <= $2{years} \
+                 ORDER BY {address} {direction} LIMIT {most}",
+                self.layout.own(own).sql
             );
-            let from =
-                format!("{table} t WHERE {address} {lower} AND {address} <= {to}{years} AND NOT EXISTS ({mapped})");
-            Side { from, address, id }
-        };
-        [(&historic, "t.address", "t.id"), (&mappings, "t.old_address", "t.old_id")].map(side).into()
+            let rows = tx.store.select(&statement, &[start.into(), (&end).into()])?;
+            pages.push(rows.into_iter().map(|(address, id, year)| TakenId { address, id, year }).collect());
+        }
+        Ok(pages)
+    }
+
+    /// Gives `each` the colliding IDs in order, an ID's years together, for as long as it asks for more.
+    fn walk(&self, tx: &mut Tx<'_>, first_page: usize, mut each: impl FnMut(&[TakenId]) -> bool) -> Result<()> {
+        let [mut start, _] = self.bounds();
+        let mut page_size = first_page;
+        while self.domain().renumbered {
+            let pages = self.pages(tx, &start, "ASC", page_size)?;
+            // A full page's last ID may have more years, so the next pages start with it.
+            let next = pages.iter().filter_map(|page| page.get(page_size - 1)).map(|row| row.address.clone()).min();
+            let mut rows: Vec<TakenId> = pages.into_iter().flatten().collect();
+            rows.retain(|row| next.as_ref().is_none_or(|next| row.address < *next));
+            rows.sort_by(|a, b| a.address.cmp(&b.address));
+            let mapped = mapped_years(tx, self.domain(), self.country, rows.iter().map(|row| &row.id))?;
+            rows.retain(|row| {
+                self.range.collides(&row.year, mapped.get(&id::folded(&row.id)).map_or(&[], Vec::as_slice))
+            });
+            let wants_more = rows.chunk_by(|a, b| a.address == b.address).all(&mut each);
+            match next {
+                Some(next) if wants_more => start = next,
+                _ => break,
+            }
+            page_size = (page_size * 4).min(LARGEST_PAGE);
+        }
+        Ok(())
     }
 
     pub fn count(&self, tx: &mut Tx<'_>) -> Result<u64> {
-        let mut params = Params::default();
-        let (mut sides, historic) = (self.sides(None, &mut params), self.layout.own(Own::HistoricIds).sql);
-        if let Some(targets) = sides.last_mut() {
-            let counted =
-                format!("SELECT 1 FROM {historic} h WHERE h.address = t.old_address AND h.year IN ('', t.year)");
-            targets.from += &format!(" AND NOT EXISTS ({counted})");
-        }
-        sides
-            .iter()
-            .map(|Side { from, address, .. }| {
-                tx.store.number(&format!("SELECT COUNT(*) FROM (SELECT DISTINCT {address} FROM {from}) ids"), &params.0)
-            })
-            .sum()
+        let mut count = 0;
+        self.walk(tx, 1000, |_| {
+            count += 1;
+            true
+        })?;
+        Ok(count)
     }
 
-    /// The highest, in a range of numbers.
+    /// The highest taken number. Whether it collides or is mapped, it stands in the way of a free block.
     pub fn last(&self, tx: &mut Tx<'_>) -> Result<Option<u128>> {
-        let (mut params, mut last) = (Params::default(), None);
-        for Side { from, address, id } in self.sides(None, &mut params) {
-            last = last.max(id::number(
-                &tx.store.value(&format!("SELECT {id} FROM {from} ORDER BY {address} DESC LIMIT 1"), &params.0)?,
-            ));
+        if !self.domain().renumbered {
+            return Ok(None);
         }
-        Ok(last)
+        let [start, _] = self.bounds();
+        Ok(self.pages(tx, &start, "DESC", 1)?.iter().flatten().filter_map(|row| id::number(&row.id)).max())
     }
 
-    /// The lowest `most` that `counts`, each with its owner.
+    /// The lowest `most` colliding IDs that `counts`, each with its owner.
     pub fn first(&self, tx: &mut Tx<'_>, most: usize, counts: impl Fn(&Number) -> bool) -> Result<Vec<Hit>> {
-        let mut ids = BTreeMap::new();
-        for side in 0..self.sides(None, &mut Params::default()).len() {
-            let (mut after, mut found, mut page) = (None, BTreeMap::new(), most * 4);
-            while found.len() < most {
-                let mut params = Params::default();
-                let Side { from, address, id } = &self.sides(after.as_ref(), &mut params)[side];
-                let rows = tx.store.rows(
-                    &format!("SELECT {address}, {id}, t.year FROM {from} ORDER BY {address} LIMIT {page}"),
-                    &params.0,
-                )?;
-                // The page's last ID may have more years on the next, so that one starts with it again.
-                let is_last_page = rows.len() < page;
-                let whole = rows.iter().filter(|row| is_last_page || row[0] != rows[page - 1][0]);
-                for row in whole {
-                    let number = Number {
-                        domain: self.range.domain,
-                        country: self.country.code.clone(),
-                        year: row[2].clone(),
-                        id: row[1].clone(),
-                    };
-                    found.extend(counts(&number).then(|| (row[0].clone(), row[1].clone())));
-                    after = Some(row[0].clone());
-                }
-                if is_last_page {
-                    break;
-                }
-                page = (page * 4).min(1 << 17);
+        let number = |row: &TakenId| Number {
+            domain: self.range.domain,
+            country: self.country.code.clone(),
+            year: row.year.clone(),
+            id: row.id.clone(),
+        };
+        let mut ids = Vec::new();
+        self.walk(tx, most * 4, |years| {
+            if years.iter().any(|row| counts(&number(row))) {
+                ids.push(years[0].id.clone());
             }
-            ids.append(&mut found);
-        }
-        owners(tx, self.domain(), &self.country.code, &ids.into_values().take(most).collect::<Vec<_>>())
+            ids.len() < most
+        })?;
+        owners(tx, self.domain(), &self.country.code, &ids)
     }
+}
+
+/// By folded warehouse ID, the years in which a new ID that would pass through as it has a main or rekey mapping.
+pub fn mapped_years<'a>(
+    tx: &mut Tx<'_>,
+    domain: &Domain,
+    country: &Country,
+    old_ids: impl Iterator<Item = &'a Text>,
+) -> Result<HashMap<Text, Vec<Text>>> {
+    let mut years: HashMap<Text, Vec<Text>> = HashMap::default();
+    let mut note = |row: &mut Row| {
+        let mapping = Mapping::from_row(row);
+        if let Some(id) = domain.pass_through(&mapping.new_id, country.letter).filter(|_| mapping.translates()) {
+            years.entry(id::folded(&id)).or_default().push(mapping.year);
+        }
+        Ok(())
+    };
+    let by_new_id = tx.own(MAPPINGS).by_named(&["new_address"]);
+    if domain.base24.is_some() {
+        let new_ids = old_ids.filter_map(|id| domain.new_id_of(id, country.letter));
+        let addresses: BTreeSet<_> = new_ids.map(|id| new_address(domain, &country.code, &id)).collect();
+        tx.store.lookup(&by_new_id, &singles(&addresses), &mut note)?;
+    } else {
+        lookup_in_any_case(tx.store, &by_new_id, (domain, &country.code), old_ids, &mut note)?;
+    }
+    Ok(years)
+}
+
+/// The taken IDs that differ from these at most in case, by folded ID.
+pub fn taken_spellings<'a>(
+    tx: &mut Tx<'_>,
+    domain: &Domain,
+    country: &str,
+    ids: impl Iterator<Item = &'a Text> + Clone,
+) -> Result<HashMap<Text, BTreeSet<Text>>> {
+    let mut spellings: HashMap<Text, BTreeSet<Text>> = HashMap::default();
+    for (own, address, id) in [(Own::HistoricIds, "address", "id"), (MAPPINGS, "old_address", "old_id")] {
+        let lookup = Lookup::by_code(format!("SELECT {id} FROM {}", tx.own(own).sql), address);
+        lookup_in_any_case(tx.store, &lookup, (domain, country), ids.clone(), |row| {
+            spellings.entry(id::folded(&row[0])).or_default().insert(row[0].clone());
+            Ok(())
+        })?;
+    }
+    Ok(spellings)
 }
 
 /// Whose each of these warehouse IDs is. One that is not taken has an empty `seen`.

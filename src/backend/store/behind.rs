@@ -48,6 +48,13 @@ impl Behind {
         self.failed = None;
     }
 
+    /// The connection for rolling back to a savepoint, which ends the failure of a write as a rollback does.
+    pub fn for_recovery(&mut self) -> Result<&mut dyn Engine> {
+        self.regardless();
+        self.failed = None;
+        self.engine()
+    }
+
     pub fn is_busy(&self) -> bool {
         self.writer.is_some()
     }

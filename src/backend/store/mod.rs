@@ -7,6 +7,8 @@ mod catalog;
 pub mod dialect;
 mod gathered;
 mod postgres;
+mod record;
+mod rehearsal;
 mod sqlite;
 mod table;
 mod wire;
@@ -16,10 +18,13 @@ use std::path::PathBuf;
 
 pub use catalog::{ObjectKind, Relation};
 pub use dialect::{Dialect, Name, SqlType, literal, quote};
+pub use record::{Cells, Column, FromRow, Json, Record};
+pub(crate) use record::{record, stored_as_written};
 pub use table::{Batch, Field, Lookup, Table};
 
 use self::behind::Behind;
 use self::gathered::Gathered;
+use self::rehearsal::Rehearsal;
 use super::watch::{Progress, Watch};
 use crate::error::Result;
 use crate::model::value::{Row, Text};
@@ -124,6 +129,9 @@ trait Engine: Send {
 pub struct Store {
     connection: Behind,
     gathered: Gathered,
+    rehearsal: Rehearsal,
+    /// How many callers hold the writers' lock, one inside the other.
+    lock_depth: usize,
     /// The role that is logged in, where the database has roles.
     pub role: Option<String>,
     pub dialect: Dialect,
@@ -137,7 +145,15 @@ impl Store {
             Database::Postgres(url) => (Box::new(postgres::Postgres::open(url, &watch)?), Dialect::Postgres),
         };
         let (role, connection) = (engine.role(), Behind::new(engine));
-        let mut store = Self { role, connection, gathered: Gathered::default(), dialect, watch: Watch::default() };
+        let mut store = Self {
+            role,
+            connection,
+            gathered: Gathered::default(),
+            rehearsal: Rehearsal::None,
+            lock_depth: 0,
+            dialect,
+            watch: Watch::default(),
+        };
         store.set_watch(watch);
         Ok(store)
     }
@@ -262,6 +278,33 @@ impl Store {
         Ok(true)
     }
 
+    /// Runs a look-up by one of keybridge's own text columns for the values that start with a key and go on with
+    /// nothing, or with a character below `end`.
+    pub fn lookup_starts(
+        &mut self,
+        lookup: &Lookup,
+        keys: &[Text],
+        end: char,
+        mut each: impl FnMut(&mut Row) -> Result<()>,
+    ) -> Result<()> {
+        let (statement, column) = (&lookup.statement, &lookup.by[0].0);
+        if self.dialect == Dialect::Sqlite {
+            let statement = format!("{statement} WHERE {column} >= $1 AND {column} < $2");
+            for key in keys {
+                self.each(&statement, &[key.into(), format!("{key}{end}").as_str().into()], &mut each)?;
+            }
+        } else if !keys.is_empty() {
+            // OFFSET keeps the planner to one descent of the index per key.
+            let statement = format!(
+                "SELECT found.* FROM json_array_elements_text(CAST($1 AS json)) probe (start), LATERAL \
+                 ({statement} WHERE {column} >= probe.start AND {column} < probe.start || $2 OFFSET 0) found"
+            );
+            let params = [serde_json::json!(keys).to_string(), end.to_string()];
+            self.each(&statement, &params.map(|param| param.as_str().into()), each)?;
+        }
+        Ok(())
+    }
+
     pub fn find(&mut self, lookup: &Lookup, keys: &Batch) -> Result<Vec<Row>> {
         let mut rows = Vec::new();
         self.lookup(lookup, keys, keep_in(&mut rows))?;
@@ -307,7 +350,10 @@ impl Store {
 
     pub fn begin(&mut self, access: Access) -> Result<()> {
         self.watch.cancel.check()?;
-        self.connection.engine()?.begin(access)
+        match self.rehearsal {
+            Rehearsal::None => self.connection.engine()?.begin(access),
+            _ => self.begin_step(),
+        }
     }
 
     /// Waits for every write, so that work that is rolled back fails where its commit would.
@@ -318,21 +364,36 @@ impl Store {
     /// The last moment at which a cancel counts.
     pub fn commit(&mut self) -> Result<()> {
         self.watch.cancel.check()?;
-        self.engine(None)?.commit()
+        match self.rehearsal {
+            Rehearsal::None => self.engine(None)?.commit(),
+            _ => self.keep_step(),
+        }
     }
 
     pub fn rollback(&mut self) {
         self.gathered.take(None);
-        self.connection.rollback();
+        match self.rehearsal {
+            Rehearsal::None => self.connection.rollback(),
+            _ => self.roll_step_back(),
+        }
     }
 
     pub fn lock(&mut self, holder: &str) -> Result<()> {
         let progress = self.watch.progress.clone();
-        self.connection.engine()?.lock(holder, &|holder| progress(Progress::Waiting { holder }))
+        if self.lock_depth == 0 {
+            self.connection.engine()?.lock(holder, &|holder| progress(Progress::Waiting { holder }))?;
+        }
+        self.lock_depth += 1;
+        Ok(())
     }
 
     pub fn unlock(&mut self) {
-        self.connection.regardless().into_iter().for_each(|engine| engine.unlock());
+        self.lock_depth -= 1;
+        if self.lock_depth == 0
+            && let Some(engine) = self.connection.regardless()
+        {
+            engine.unlock();
+        }
     }
 
     /// Whether any writer is at work.

@@ -40,6 +40,12 @@ impl Table {
         fields.iter().map(|&field| (quote(&self.fields[field].name), self.fields[field].kind)).collect()
     }
 
+    /// Finds whole rows by the fields of these names.
+    pub fn by_named(&self, names: &[&str]) -> Lookup {
+        let position = |name: &&str| self.fields.iter().position(|field| field.name == *name);
+        self.by(&names.iter().filter_map(position).collect::<Vec<_>>())
+    }
+
     /// Finds whole rows by these fields.
     pub fn by(&self, fields: &[usize]) -> Lookup {
         let by_leading_key = fields == [0] && self.fields[0].kind == SqlType::Code;

@@ -5,15 +5,19 @@ use foldhash::{HashMap, HashSet};
 use super::{Check, Findings, Number, Rows};
 use crate::model::definition::Definition;
 use crate::model::finding::{Code, Finding};
+use crate::model::id::has_thousands_marks;
 use crate::model::mapping::{Mapping, Role};
 use crate::model::place::Setting;
 use crate::model::steward::StewardTable;
 use crate::model::value::Text;
+use crate::model::words::quoted;
 
 /// What the warehouse knows of the numbers that the edits touch.
 #[derive(Debug, Default)]
 pub struct Surroundings {
     pub historic: HashSet<Number>,
+    /// Those that are historic in any spelling, folded.
+    pub historic_in_any_case: HashSet<Number>,
     /// Targets under which another new ID's rows stand.
     pub passed_through: HashSet<Number>,
 }
@@ -59,6 +63,7 @@ struct Index<'a> {
     definition: &'a Definition,
     setting: &'a Setting,
     by_new: HashMap<Number, Vec<Mapping>>,
+    /// Folded.
     by_old: HashMap<Number, Vec<Mapping>>,
 }
 
@@ -72,7 +77,7 @@ impl<'a> Index<'a> {
                     .entry(Number { id: mapping.new_id.clone(), ..target.clone() })
                     .or_default()
                     .push(mapping.clone());
-                index.by_old.entry(target).or_default().push(mapping);
+                index.by_old.entry(target.folded()).or_default().push(mapping);
             }
         }
         index
@@ -91,7 +96,7 @@ impl<'a> Index<'a> {
 
     /// Whether a range over this number collides.
     fn obstructs(&self, number: &Number, surroundings: &Surroundings) -> bool {
-        (surroundings.historic.contains(number) || self.by_old.contains_key(number))
+        (surroundings.historic_in_any_case.contains(&number.folded()) || self.by_old.contains_key(&number.folded()))
             && self.passing_as(number).is_some()
     }
 
@@ -158,13 +163,27 @@ impl Check<'_> {
 
     fn faults(&self, mapping: &Mapping, after: &Index<'_>, surroundings: &Surroundings) -> Vec<Finding> {
         let Some((target, _)) = numbers_of(mapping, self.definition, self.setting) else { return Vec::new() };
-        let historic = surroundings.historic.contains(&target);
+        // An old ID must be spelt as history has it. An unused one must be unused in every spelling.
+        let historic = match mapping.role {
+            Role::Rekey => surroundings.historic_in_any_case.contains(&target.folded()),
+            Role::Main | Role::Alias => surroundings.historic.contains(&target),
+        };
         let mut found = Vec::new();
         found.extend(
             self.no_history(target.domain, &mapping.country).or_else(|| conflicts_with_history(mapping, historic)),
         );
-        let others = after.by_old.get(&target).into_iter().flatten().filter(|other| *other != mapping);
+        let clashes = |other: &&Mapping| {
+            *other != mapping && (other.old_id == mapping.old_id || [other.role, mapping.role].contains(&Role::Rekey))
+        };
+        let others = after.by_old.get(&target.folded()).into_iter().flatten().filter(clashes);
         found.extend(others.take(1).map(|other| two_sources(mapping, &other.new_id)));
+        let is_unproven = |id: &&Text| has_thousands_marks(id) && !(historic && **id == mapping.old_id);
+        if let Some(id) = [&mapping.new_id, &mapping.old_id].into_iter().find(is_unproven) {
+            let message =
+                format!("{} looks like a number that a spreadsheet wrote with thousands separators", quoted(id));
+            let hint = "write it in digits alone, unless the ID is truly written so";
+            found.push(Finding::new(Code::Invalid, message).hint(hint).as_warning());
+        }
         let in_use = |by: String| {
             let message = format!("{} {} in {} {by}", mapping.domain, mapping.old_id, mapping.country);
             Finding::new(Code::TargetInUse, message).hint("choose an ID that is unused and outside every range")

@@ -28,6 +28,12 @@ pub struct Number {
     pub id: Text,
 }
 
+impl Number {
+    pub fn folded(&self) -> Self {
+        Self { id: super::id::folded(&self.id), ..self.clone() }
+    }
+}
+
 /// A typed row in the form that is stored. A rule's dates must be canonical already.
 pub fn canonical(
     table: StewardTable,

@@ -3,7 +3,7 @@
 use super::{Cause, Facts, Header, Hold, Placement, Placer, SourceRow};
 use crate::model::definition::{Feed, Reach};
 use crate::model::key::key_of;
-use crate::model::value::Text;
+use crate::model::value::{Text, trim};
 
 /// Where a fact belongs, before its own IDs are looked at.
 enum Standing {
@@ -88,10 +88,10 @@ impl<F: Facts> Placer<'_, F> {
         let Some(amount) = feed.amount else { return };
         placement.amount = values[amount.column].clone();
         placement.currency = match (amount.currency, feed.parent()) {
-            (Some(Reach::Own(column)), _) => values[column].trim().into(),
+            (Some(Reach::Own(column)), _) => trim(&values[column]).into(),
             (Some(Reach::Parent(column)), Some((parent, on))) => {
                 let header = self.facts.header(parent, &key_of(values, on));
-                header.map(|header| header.current.values[column].trim().into()).unwrap_or_default()
+                header.map(|header| trim(&header.current.values[column]).into()).unwrap_or_default()
             }
             _ => Text::default(),
         };

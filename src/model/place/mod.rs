@@ -16,7 +16,7 @@ use super::country::{Country, Rules, country_code};
 use super::definition::{Definition, Feed, Kind, Route};
 use super::mapping::Role;
 use super::range::Range;
-use super::value::{Row, Text, day_of};
+use super::value::{Row, Text, day_of, trim};
 
 /// The steward tables that are small enough to be held in memory. Countries are referred to by position.
 #[derive(Clone, Debug, Default)]
@@ -99,6 +99,7 @@ pub struct Header {
 pub trait Facts {
     /// The old ID and role of this new ID's main or rekey mapping.
     fn mapping(&mut self, new: IdAt<'_>) -> Option<(Text, Role)>;
+    /// This and [`Self::is_target`] take IDs that differ only in case for one.
     fn is_historic(&mut self, old: IdAt<'_>) -> bool;
     fn is_target(&mut self, old: IdAt<'_>) -> bool;
     /// Whether a legacy row has these stored values in the feed's warehouse key.
@@ -140,8 +141,8 @@ impl<F: Facts> Placer<'_, F> {
     fn no_country(&self, feed: &Feed, values: &[Text]) -> Hold {
         let (value, subject) = match &feed.route {
             Route::One(code) => (code.as_str(), "country"),
-            Route::Column(column) => (values[*column].trim(), "country"),
-            Route::Rule { attribute, column, .. } => (values[*column].trim(), attribute.as_str()),
+            Route::Column(column) => (trim(&values[*column]), "country"),
+            Route::Rule { attribute, column, .. } => (trim(&values[*column]), attribute.as_str()),
             _ => ("", "country"),
         };
         Hold::new("", Cause::NoCountry, value, subject)

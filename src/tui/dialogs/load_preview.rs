@@ -13,7 +13,7 @@ use crate::tui::canvas::{Canvas, dialog_width};
 use crate::tui::commands::{Command, Scope};
 use crate::tui::context::{Context, View};
 use crate::tui::jobs::Task;
-use crate::tui::loading;
+use crate::tui::loading::{self, Load};
 use crate::tui::text::{self, Line, sentence, wrap_all};
 use crate::tui::theme::Slot;
 use crate::tui::widgets::scroll::Scroll;
@@ -23,30 +23,33 @@ const REJECTS_SHOWN: usize = 5;
 
 pub struct LoadPreview {
     title: String,
-    requests: Vec<LoadRequest>,
-    /// The previews so far, in the order of the requests.
-    runs: Vec<Result<Run>>,
-    task: Option<Task<Run>>,
+    load: Load,
+    runs: Option<Result<Vec<Run>>>,
+    task: Option<Task<Vec<Run>>>,
     scroll: Scroll,
 }
 
 impl LoadPreview {
-    fn open(title: String, requests: Vec<LoadRequest>, cx: &mut Context) {
+    fn open(title: String, load: Load, cx: &mut Context) {
         if cx.loading.is_some() {
             return cx.warn("A load is running; wait for it, or cancel it");
         }
-        cx.open(Self { title, requests, runs: Vec::new(), task: None, scroll: Scroll::default() });
+        cx.open(Self { title, load, runs: None, task: None, scroll: Scroll::default() });
     }
 
-    pub fn of_feeds(feeds: &[Text], cx: &mut Context) {
-        let requests = feeds.iter().map(|feed| LoadRequest { feed: feed.clone(), ..LoadRequest::default() });
-        Self::open("Preview: nothing is loaded yet".into(), requests.collect(), cx);
+    pub fn of_all_feeds(cx: &mut Context) {
+        Self::open("Preview: nothing is loaded yet".into(), Load::AllFeeds, cx);
+    }
+
+    pub fn of_feed(feed: Text, cx: &mut Context) {
+        let request = LoadRequest { feed, ..LoadRequest::default() };
+        Self::open("Preview: nothing is loaded yet".into(), Load::One(request), cx);
     }
 
     pub fn of_file(feed: Text, file: PathBuf, cx: &mut Context) {
         let title =
             format!("Preview of {}: nothing is loaded yet", file.file_name().unwrap_or_default().to_string_lossy());
-        Self::open(title, vec![LoadRequest { feed, files: Some(vec![file]), ..LoadRequest::default() }], cx);
+        Self::open(title, Load::One(LoadRequest { feed, files: Some(vec![file]), ..LoadRequest::default() }), cx);
     }
 
     pub fn of_refused_run(run: i64, cx: &mut Context) {
@@ -55,34 +58,30 @@ impl LoadPreview {
             cx,
             move |backend| backend.confirmation(run),
             move |request, cx| {
-                Self::open(format!("Confirm run {run}: this is what it would do"), vec![request], cx);
+                Self::open(format!("Confirm run {run}: this is what it would do"), Load::One(request), cx);
             },
         );
     }
 
     fn lifts_a_guard(&self) -> bool {
-        self.requests.iter().any(|request| request.allow_deletes || request.allow_rejects)
+        matches!(&self.load, Load::One(request) if request.lifts_a_guard())
     }
 
     fn lines(&self, room: usize) -> Vec<Line> {
-        let mut lines = Vec::new();
-        let feeds = self.requests.iter().map(|request| text::width(&request.feed)).max().unwrap_or(0) + 2;
-        for (index, request) in self.requests.iter().enumerate() {
-            let feed = Line::of(Slot::Heading, text::padded(&request.feed, feeds)).hanging();
-            match (self.runs.get(index), &self.task) {
-                (Some(Ok(run)), _) => lines.extend(described(feed, run, self.requests.len() == 1)),
-                (Some(Err(error)), _) => lines.push(feed.then(Line::error(error))),
-                (None, Some(task)) if index == self.runs.len() => {
-                    lines.push(feed.then(progress::line(task.report(), room.saturating_sub(feeds))))
-                }
-                _ => lines.push(feed),
+        let heading = |name: &str, width: usize| Line::of(Slot::Heading, text::padded(name, width + 2)).hanging();
+        let whole = heading(self.load.name(), text::width(self.load.name()));
+        match (&self.runs, &self.task) {
+            (Some(Ok(runs)), _) => {
+                let width = runs.iter().map(|run| text::width(&run.feed)).max().unwrap_or(0);
+                runs.iter().flat_map(|run| described(heading(&run.feed, width), run, runs.len() == 1)).collect()
             }
+            (Some(Err(error)), _) => vec![whole.then(Line::error(error))],
+            (None, Some(task)) => {
+                let room = room.saturating_sub(whole.width());
+                vec![whole.then(progress::line(task.report(), room))]
+            }
+            (None, None) => vec![whole],
         }
-        if self.requests.len() > 1 {
-            let alone = "Each feed is previewed alone. Fewer rows may be held once the feeds before it are loaded.";
-            lines.extend([Line::default(), Line::of(Slot::Muted, alone)]);
-        }
-        lines
     }
 }
 
@@ -106,12 +105,12 @@ fn described(feed: Line, run: &Run, in_full: bool) -> Vec<Line> {
     }
     let mut lines = vec![line];
     if let Some(refusal) = &run.refusal {
-        let confirm = |what| {
-            format!("Would be refused: {refusal}. If these {what} are right, start it and confirm the refused run.")
-        };
+        let confirm = |what| format!("Would be refused: {refusal}. If {what}, start it and confirm the refused run.");
         lines.push(match run.guard {
-            Some(Guard::Deletes) => Line::signed(Slot::Error, '✗', confirm("deletes")),
-            Some(Guard::Rejects) => Line::signed(Slot::Error, '✗', confirm("rejects")),
+            Some(Guard::Deletes) => Line::signed(Slot::Error, '✗', confirm("these deletes are right")),
+            Some(Guard::Rejects) => Line::signed(Slot::Error, '✗', confirm("these rejects are right")),
+            Some(Guard::Incomplete) => Line::signed(Slot::Error, '✗', confirm("the file is whole")),
+            Some(Guard::Again) => Line::signed(Slot::Error, '✗', confirm("it is meant to count again")),
             None => Line::error(refusal),
         });
     }
@@ -133,7 +132,7 @@ impl View for LoadPreview {
     }
 
     fn obstacle(&self, command: Command, _cx: &Context) -> Option<&'static str> {
-        let unseen = self.lifts_a_guard() && self.runs.is_empty();
+        let unseen = self.lifts_a_guard() && self.runs.is_none();
         (command == Command::Commit && unseen).then_some("Wait for the preview: this run has no guard")
     }
 
@@ -150,23 +149,21 @@ impl View for LoadPreview {
             Command::Back => cx.close(),
             Command::Commit => {
                 cx.close();
-                for (request, run) in self.requests.iter_mut().zip(&self.runs) {
-                    request.previewed = Some(run.as_ref().map(|run| run.counts).unwrap_or_default());
+                if let (Load::One(request), Some(runs)) = (&mut self.load, &self.runs) {
+                    request.previewed = Some(runs.iter().flatten().next().map(|run| run.counts).unwrap_or_default());
                 }
-                loading::start(cx, std::mem::take(&mut self.requests));
+                loading::start(cx, &self.load);
             }
             _ => self.scroll.run(command),
         }
     }
 
     fn sync(&mut self, cx: &mut Context) {
-        if let Some(run) = self.task.as_ref().and_then(Task::finished) {
-            self.runs.push(run);
-            self.task = None;
+        if let Some(runs) = self.task.as_ref().and_then(Task::finished) {
+            (self.runs, self.task) = (Some(runs), None);
         }
-        if let Some(request) = self.requests.get(self.runs.len()).filter(|_| self.task.is_none()) {
-            let request = LoadRequest { dry_run: true, ..request.clone() };
-            self.task = Some(cx.jobs.run(move |backend| backend.load(&request)));
+        if self.runs.is_none() && self.task.is_none() {
+            self.task = Some(self.load.start(true, cx));
         }
     }
 

@@ -164,7 +164,7 @@ fn fix(cause: &str, subject: &Text, selections: Vec<HeldSelection>, cx: &mut Con
     let load = |feed: &Text| {
         let feed = feed.clone();
         Choice::new(format!("Load {feed}"), "the rows follow by themselves if it is in there", move |cx| {
-            LoadPreview::of_feeds(&[feed], cx)
+            LoadPreview::of_feed(feed, cx)
         })
     };
     match cause {

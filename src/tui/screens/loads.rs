@@ -67,10 +67,8 @@ impl Desk for Loads {
             Command::Enter if record.is_some_and(|run| run.number("rejected") > 0) => browser.open(rejects(run)),
             Command::Enter => _ = browser.run(Command::Inspect, cx),
             Command::Load => {
-                let all: Vec<Text> = cx.catalog.feeds.iter().map(|feed| feed.name.clone()).collect();
-                let mut choices =
-                    vec![Choice::new("All feeds", "masters first", move |cx| LoadPreview::of_feeds(&all, cx))];
-                choices.extend(feeds(cx, |feed, cx| LoadPreview::of_feeds(&[feed], cx)));
+                let mut choices = vec![Choice::new("All feeds", "masters first", LoadPreview::of_all_feeds)];
+                choices.extend(feeds(cx, LoadPreview::of_feed));
                 cx.open(Chooser::new("Preview a load from its source", choices));
             }
             Command::LoadFile => {

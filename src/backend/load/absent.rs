@@ -1,0 +1,120 @@
+//! Deletes the stored rows that a full extract lacks, but for those that are older than anything it shows.
+//!
+//! The window counts days back from the run's date in UTC, and the source from its own. An extract that starts a day
+//! later than the window says nothing about that day.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+
+use super::merge::Merge;
+use super::window::{DateColumn, Window};
+use crate::backend::sort::{Sorted, Sorter, text};
+use crate::backend::transaction::{BATCH, Tx};
+use crate::error::Result;
+use crate::model::definition::Kind;
+use crate::model::value::{Text, day_of};
+
+#[derive(Default)]
+pub struct Absent {
+    /// Older than the extract's earliest row.
+    pub kept: u64,
+    /// The extract has no date inside the window at all.
+    pub shows_no_date: bool,
+    /// For each date of a fact, how many rows were deleted on each day.
+    pub deletes_by_day: Vec<(DateColumn, BTreeMap<Text, u64>)>,
+}
+
+fn next_keys(keys: &mut Sorted) -> Result<Vec<Text>> {
+    let mut batch = Vec::new();
+    while let Some((key, _)) = keys.peek().filter(|_| batch.len() < BATCH) {
+        batch.push(text(key));
+        keys.advance()?;
+    }
+    Ok(batch)
+}
+
+/// `empties_window`: a person has said that an extract without any date is right.
+pub fn delete(
+    tx: &mut Tx<'_>,
+    window: &Window<'_>,
+    mut keys: Sorter,
+    merge: &mut Merge<'_>,
+    empties_window: bool,
+) -> Result<Absent> {
+    let mut absent = Absent::default();
+    if keys.count() == 0 {
+        return Ok(absent);
+    }
+    let mut starts = Vec::new();
+    for date in window.rolling_dates() {
+        let start;
+        (start, keys) = earliest_shown(tx, window, &date, keys)?;
+        absent.shows_no_date |= start.is_none();
+        if start.is_some() || !empties_window {
+            starts.push((date, start));
+        }
+    }
+    if merge.feed.kind == Kind::Fact {
+        absent.deletes_by_day = window.dating_columns().into_iter().map(|date| (date, BTreeMap::new())).collect();
+    }
+    let mut keys = keys.finish()?;
+    loop {
+        let mut batch = next_keys(&mut keys)?;
+        if batch.is_empty() {
+            return Ok(absent);
+        }
+        let mut older = HashSet::default();
+        for (date, start) in &starts {
+            let dates = window.dates_of(tx.store, date, &batch)?.into_iter();
+            older.extend(
+                dates.filter(|(_, value)| start.as_ref().is_none_or(|start| value < start)).map(|(key, _)| key),
+            );
+        }
+        absent.kept += older.len() as u64;
+        batch.retain(|key| !older.contains(key));
+        for (date, deletes) in &mut absent.deletes_by_day {
+            for (_, value) in window.dates_of(tx.store, date, &batch)? {
+                *deletes.entry(day_of(&value).into()).or_default() += 1;
+            }
+        }
+        merge.delete(tx, batch)?;
+    }
+}
+
+/// The earliest value of a date that the extract shows inside the window. Also gives the absent keys back.
+///
+/// The extract's lines are stored by now, so each live row is either shown or absent. Of all their dates in order, the
+/// first that the absent rows do not account for is a shown one's.
+fn earliest_shown(
+    tx: &mut Tx<'_>,
+    window: &Window<'_>,
+    date: &DateColumn,
+    keys: Sorter,
+) -> Result<(Option<Text>, Sorter)> {
+    let mut keys = keys.finish()?;
+    let (mut keys_again, mut absent_dates) = (tx.sorter(16), tx.sorter(16));
+    loop {
+        let batch = next_keys(&mut keys)?;
+        if batch.is_empty() {
+            break;
+        }
+        for (_, value) in window.dates_of(tx.store, date, &batch)? {
+            absent_dates.push(&value, |_| {})?;
+        }
+        for key in batch {
+            keys_again.push(&key, |_| {})?;
+        }
+    }
+    let count = absent_dates.count();
+    let mut absent_dates = absent_dates.finish()?;
+    let mut earliest = None;
+    window.earliest(tx.store, date, count + 1, |value| {
+        if absent_dates.peek().is_some_and(|(absent, _)| absent == value.as_bytes()) {
+            return absent_dates.advance();
+        }
+        earliest.get_or_insert(value);
+        Ok(())
+    })?;
+    Ok((earliest, keys_again))
+}

@@ -1,0 +1,111 @@
+//! A run's files, compared with those that the feed was given before.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+
+use super::extract::Part;
+use super::input::file_name;
+use crate::backend::store::{Json, Store};
+use crate::backend::tables::run_files::{self, RunFile};
+use crate::error::Result;
+use crate::model::guard::name_shape;
+use crate::model::key::Fingerprint;
+use crate::model::value::Text;
+use crate::source::{content_hash, folded_header};
+
+pub struct Delivery {
+    pub files: Vec<RunFile>,
+    /// Those of the feed's last run that had any.
+    pub last: Vec<RunFile>,
+}
+
+/// Leaves out each file that equals the last one that was loaded under its name.
+pub fn new_files(store: &mut Store, folder: &Path, feed: &Text, files: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut new = Vec::new();
+    for (done, file) in files.iter().enumerate() {
+        store.watch.working(&format!("looking for new files of {feed}"), (done as u64, files.len() as u64), 0)?;
+        let is_loaded = match run_files::last_named(store, feed, &file_name(folder, file))? {
+            // A pipe gives its bytes only once.
+            Some(last) if file.is_file() => last.content_hash == Some(Fingerprint(content_hash(file)?)),
+            _ => false,
+        };
+        if !is_loaded {
+            new.push(file.clone());
+        }
+    }
+    Ok(new)
+}
+
+fn is_copy(one: &RunFile, other: &RunFile) -> bool {
+    one.content_hash.is_some() && (one.content_hash == other.content_hash || one.rows_hash == other.rows_hash)
+}
+
+impl Delivery {
+    pub fn new(store: &mut Store, run: i64, feed: &Text, parts: &[Part]) -> Result<Self> {
+        let file = |(part, position): (&Part, u32)| RunFile {
+            run,
+            position,
+            feed: feed.clone(),
+            name: part.name.clone(),
+            name_shape: name_shape(&part.name),
+            content_hash: part.read.content_hash.map(Fingerprint),
+            rows_hash: part.rows_hash,
+            row_count: part.rows,
+            ends_its_last_line: part.read.ends_its_last_line,
+            headers: Json(part.read.headers.clone()),
+        };
+        Ok(Self { files: parts.iter().zip(1..).map(file).collect(), last: run_files::of_last_run(store, feed)? })
+    }
+
+    /// The files that came last from where this one comes: under its name, or one like it.
+    fn forerunners(&self, store: &mut Store, file: &RunFile) -> Result<Vec<RunFile>> {
+        if let Some(same_name) = run_files::last_named(store, &file.feed, &file.name)? {
+            return Ok(vec![same_name]);
+        }
+        let same_shape = run_files::last_shaped(store, &file.feed, &file.name_shape)?;
+        Ok(if same_shape.is_empty() && self.files.len() == 1 { self.last.clone() } else { same_shape })
+    }
+
+    /// A text file that stops in the middle of a line, where its forerunners did not.
+    pub fn cut_file(&self, store: &mut Store) -> Result<Option<&RunFile>> {
+        for file in self.files.iter().filter(|file| file.ends_its_last_line == Some(false)) {
+            let endings: Vec<bool> =
+                self.forerunners(store, file)?.iter().filter_map(|earlier| earlier.ends_its_last_line).collect();
+            if !endings.is_empty() && !endings.contains(&false) {
+                return Ok(Some(file));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The file that this run's file at `position` is a copy of, where something may have been loaded in between.
+    pub fn original_of(&self, store: &mut Store, position: usize) -> Result<Option<RunFile>> {
+        let file = &self.files[position];
+        if let Some(earlier) = self.files[..position].iter().find(|earlier| is_copy(file, earlier)) {
+            return Ok(Some(earlier.clone()));
+        }
+        // The last run's files take nothing back. They come again after a new column, or a mended `read`.
+        let repeats_last_run = self.files.len() == self.last.len()
+            && self.files.iter().zip(&self.last).all(|(file, last)| is_copy(file, last));
+        if repeats_last_run { Ok(None) } else { run_files::last_copy_of(store, file) }
+    }
+
+    /// The headers that neither the last run nor a file's forerunners had.
+    pub fn new_headers(&self, store: &mut Store) -> Result<IndexSet<String>> {
+        let folded = |files: &[RunFile]| -> IndexSet<String> {
+            files.iter().flat_map(|file| &file.headers.0).map(|header| folded_header(header)).collect()
+        };
+        let known = folded(&self.last);
+        let mut new = IndexSet::new();
+        for file in self.files.iter().filter(|_| !self.last.is_empty()) {
+            let mut unknown: Vec<&String> = file.headers.0.iter().collect();
+            unknown.retain(|header| !header.is_empty() && !known.contains(&folded_header(header)));
+            if !unknown.is_empty() {
+                let known_there = folded(&self.forerunners(store, file)?);
+                new.extend(unknown.into_iter().filter(|header| !known_there.contains(&folded_header(header))).cloned());
+            }
+        }
+        Ok(new)
+    }
+}

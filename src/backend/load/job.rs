@@ -1,0 +1,242 @@
+//! The work of one run inside its transaction: read, merge, guard, place.
+
+use chrono::Datelike;
+
+use super::absent::{self, Absent};
+use super::delivery::Delivery;
+use super::extract::Extract;
+use super::guards::{self, Written};
+use super::merge::{Merge, Merged};
+use super::reading::Reading;
+use super::rejects::{self, Reject, Rejects, RejectsOf};
+use super::runs::{self, Started};
+use super::sieve::{Sieve, Sifted};
+use super::window::Window;
+use super::{LoadRequest, Run};
+use crate::backend::layout::late_indexes;
+use crate::backend::placing::{Placing, Purpose};
+use crate::backend::transaction::Tx;
+use crate::backend::{held, tables};
+use crate::config::FeedSource;
+use crate::error::{Error, Result};
+use crate::model::definition::{Feed, Mode};
+use crate::model::diff::Counts;
+use crate::model::guard::Guard;
+use crate::model::place::FIRST_MOMENT;
+use crate::model::value::{Text, parse_date};
+use crate::model::words::{counted, quoted};
+use crate::source::{Input, ReadOptions};
+
+const REJECTS_IN_ANSWER: usize = 20;
+const NEW_HEADERS_NAMED: usize = 10;
+
+pub struct Job<'a> {
+    pub request: &'a LoadRequest,
+    pub source: FeedSource,
+    /// None where a delta's glob has no new file.
+    pub input: Result<Option<Input>>,
+    pub part_names: Vec<Text>,
+    pub run: Run,
+    /// For the record of a run that is refused.
+    pub first_rejects: Vec<Reject>,
+}
+
+impl Job<'_> {
+    pub fn load(&mut self, tx: &mut Tx<'_>, started: &Started) -> Result<()> {
+        let layout = tx.layout.clone();
+        let feed = layout.feed(&self.request.feed)?;
+        check_stamp(tx, feed, &started.as_of, self.request.as_of.is_none())?;
+        let run_date = parse_date(&started.as_of).unwrap_or_default();
+        let window = Window::new(&layout, feed, run_date, self.request.window)?;
+        if let Some(input) = self.input.clone()? {
+            let options = ReadOptions { this_year: Some(run_date.year()), ..self.source.read.clone() };
+            let (extract, sifted) = self.read(tx, feed, &window, input, options)?;
+            self.write(tx, feed, started, &window, extract, sifted)?;
+        }
+        self.run.counts.held = held::summary(tx, &feed.name)?.rows;
+        if self.request.dry_run { Ok(()) } else { started.record_end(tx, &self.run) }
+    }
+
+    fn read(
+        &mut self,
+        tx: &mut Tx<'_>,
+        feed: &Feed,
+        window: &Window<'_>,
+        input: Input,
+        options: ReadOptions,
+    ) -> Result<(Extract, Sifted)> {
+        let discarded_lines = tables::rejects::discarded_lines(tx.store, &feed.name)?;
+        let empty = Extract::new(Rejects::new(tx), &self.part_names, discarded_lines);
+        let reading = Reading::start(tx, feed, input, options, empty)?;
+        let mut sieve = Sieve::new(tx, feed);
+        if feed.mode == Mode::Full {
+            window.read_hashes(tx.store, &mut sieve)?;
+        }
+        let mut extract = reading.finish(|packet| sieve.sift(packet))?;
+        self.run.reading = std::mem::take(&mut extract.reading);
+        self.run.counts = Counts { read: extract.read, filtered: extract.filtered, ..Counts::default() };
+        if feed.mode == Mode::Full && extract.read == extract.filtered && !self.request.allow_deletes {
+            self.run.guard = Some(Guard::Deletes);
+            return Err(guards::no_rows(&self.run.counts));
+        }
+        Ok((extract, sieve.finish()?))
+    }
+
+    fn write(
+        &mut self,
+        tx: &mut Tx<'_>,
+        feed: &Feed,
+        started: &Started,
+        window: &Window<'_>,
+        mut extract: Extract,
+        sifted: Sifted,
+    ) -> Result<()> {
+        let layout = tx.layout.clone();
+        let mut placing = Placing::new(tx, Purpose::Update, started.as_of.clone());
+        if feed.mode == Mode::Full {
+            rejects::close_all(tx, &feed.name, &mut placing.totals)?;
+        }
+        let first_load = !tx.store.any(&layout.ods(feed).sql, &[])?;
+        let live = sifted.live;
+        let (merged, absent) = self.merge(tx, feed, started, window, &mut extract, sifted, &mut placing, first_load)?;
+        self.run.counts.rejected = extract.rejects.count();
+        self.first_rejects = std::mem::take(&mut extract.rejects.first);
+        self.run.rejects = self.first_rejects.iter().take(REJECTS_IN_ANSWER).cloned().collect();
+
+        let delivery = Delivery::new(tx.store, started.run, &feed.name, &extract.parts)?;
+        let written = Written {
+            feed,
+            run: started.run,
+            counts: self.run.counts,
+            window,
+            live,
+            merged: &merged,
+            absent: &absent,
+            delivery: &delivery,
+        };
+        self.guard_the_extract(tx, &written)?;
+        if !self.run.counts.reconciles(merged.deleted_by_flag) {
+            return Err(
+                Error::environment("the run's counts do not reconcile").hint("nothing was changed; please report this")
+            );
+        }
+        self.note_new_headers(tx, &delivery)?;
+        if first_load && !late_indexes::build(tx.store, &layout, feed)? {
+            self.note("this login may not build the feed's indexes; have its owner run `keybridge rebuild`".into());
+        }
+        let of = RejectsOf { run: started.run, feed: &feed.name, since: &started.as_of };
+        extract.rejects.store_open(tx, of, &mut placing.totals)?;
+        let preview = placing.finish(tx, Some(feed))?;
+        // Only placing tells each row's country.
+        self.guard(Guard::Deletes, || written.share_of_a_country(tx, &placing.deletes_by_country))?;
+        if let Some(finding) = placing.unadopted_history(tx)? {
+            return Err(Error { hint: finding.hint, ..Error::refused(finding.message) });
+        }
+        self.run.preview = preview;
+        tx.store.insert_records(&delivery.files)
+    }
+
+    #[expect(clippy::too_many_arguments, reason = "a step of `write`, which shares its state")]
+    fn merge(
+        &mut self,
+        tx: &mut Tx<'_>,
+        feed: &Feed,
+        started: &Started,
+        window: &Window<'_>,
+        extract: &mut Extract,
+        sifted: Sifted,
+        placing: &mut Placing,
+        first_load: bool,
+    ) -> Result<(Merged, Absent)> {
+        let unreadable_keys = extract.unreadable_keys;
+        let mut merge = Merge {
+            feed,
+            placing,
+            as_of: &started.as_of,
+            run: started.run,
+            first_load,
+            counts: &mut self.run.counts,
+            extract,
+            merged: Merged::default(),
+        };
+        let absent_keys = merge.lines(tx, sifted)?;
+        if feed.mode == Mode::Full && unreadable_keys > 0 && !self.request.allow_deletes {
+            let (unreadable, spared) = (counted(unreadable_keys, "key"), counted(absent_keys.count(), "absent row"));
+            let merged = merge.merged;
+            self.note(format!(
+                "{unreadable} could not be read, so none of {spared} was deleted; mend or discard those lines, or pass \
+                 --allow-deletes"
+            ));
+            return Ok((merged, Absent::default()));
+        }
+        let absent = absent::delete(tx, window, absent_keys, &mut merge, self.request.allow_deletes)?;
+        let merged = merge.merged;
+        self.run.kept = absent.kept;
+        if absent.kept > 0 {
+            self.note(format!(
+                "kept {} older than anything that the extract shows; --window FROM TO deletes such rows",
+                counted(absent.kept, "absent row")
+            ));
+        }
+        Ok((merged, absent))
+    }
+
+    /// The likeliest cause comes first: a cut file or a second snapshot also brings rejects and deletes.
+    fn guard_the_extract(&mut self, tx: &mut Tx<'_>, written: &Written<'_>) -> Result<()> {
+        match written.feed.mode {
+            Mode::Full if self.source.files_are_parts => {}
+            Mode::Full => written.snapshots().map_or(Ok(()), Err)?,
+            Mode::Delta => self.guard(Guard::Again, || written.repeated_delta(tx))?,
+        }
+        self.guard(Guard::Incomplete, || written.cut_file(tx))?;
+        self.guard(Guard::Rejects, || Ok(written.rejects()))?;
+        self.guard(Guard::Deletes, || written.deletes(tx))
+    }
+
+    fn guard(&mut self, guard: Guard, refusal: impl FnOnce() -> Result<Option<Error>>) -> Result<()> {
+        if self.request.lifts(guard, &self.run.counts) {
+            return Ok(());
+        }
+        let Some(refusal) = refusal()? else { return Ok(()) };
+        self.run.guard = Some(guard);
+        Err(refusal)
+    }
+
+    fn note_new_headers(&mut self, tx: &mut Tx<'_>, delivery: &Delivery) -> Result<()> {
+        let new = delivery.new_headers(tx.store)?;
+        if !new.is_empty() {
+            let names: Vec<_> = new.iter().take(NEW_HEADERS_NAMED).map(|header| quoted(header)).collect();
+            let more = if new.len() > NEW_HEADERS_NAMED { ", …" } else { "" };
+            self.note(format!(
+                "{} since the last run: {}{more}",
+                counted(new.len() as u64, "new column"),
+                names.join(", ")
+            ));
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, note: String) {
+        self.run.notes.push(note);
+    }
+}
+
+/// Versions follow each other in time, so a feed's stamps must too.
+fn check_stamp(tx: &mut Tx<'_>, feed: &Feed, as_of: &Text, by_the_clock: bool) -> Result<()> {
+    let last = runs::last_stamp(tx, &feed.name)?;
+    if *as_of > tx.now {
+        Err(Error::refused(format!("{as_of} lies in the future"))
+            .hint(format!("times are UTC, where it is now {}", tx.now)))
+    } else if *as_of < last {
+        let hint = if by_the_clock {
+            "this machine's clock is behind: set it, or wait"
+        } else {
+            "load a feed's extracts oldest first"
+        };
+        Err(Error::refused(format!("{as_of} is earlier than the last run of {}, {last}", feed.name)).hint(hint))
+    } else if as_of.as_str() <= FIRST_MOMENT {
+        Err(Error::refused(format!("{as_of} is too early")).hint("every master's first version begins on 1900-01-01"))
+    } else {
+        Ok(())
+    }
+}
