@@ -29,10 +29,11 @@ mod workspace;
 
 use std::sync::Arc;
 
-pub use browse::{Dataset, GridColumn, Offset, Page, Query, Sort, filter_term};
+pub use browse::{Dataset, ExistingFile, GridColumn, Offset, Page, Query, Sort, filter_term};
 pub use change::{
     Change, Class, Collision, HeldAction, HistoryCountry, Intent, LoggedEdit, Outcome, Proposal, Shaping, Staged,
 };
+pub use change::{Staging, line_as_read, unread_warning};
 pub use complete::{Catalog, DomainInfo, FeedInfo, NamedId};
 pub use explain::{Meaning, Side};
 pub use held::{HeldGroup, HeldReport, HeldSelection, HeldTotal};
@@ -53,7 +54,7 @@ use crate::error::Result;
 pub use crate::model::amounts::Amounts;
 pub use crate::model::diff::Counts;
 pub use crate::model::guard::Guard;
-pub use crate::source::{Input, Sample, guard, typed_value};
+pub use crate::source::{Input, Sample, TellingLine, guard, is_connection_string, typed_value};
 
 /// One connection. After a lost connection, the next call connects again by itself.
 pub struct Backend {

@@ -9,9 +9,12 @@ use crate::config::{Config, FILE_NAME};
 use crate::error::{Error, Result};
 use crate::model::steward::{Edit, StewardTable};
 use crate::model::words::{did_you_mean, quoted};
-use crate::source::Sample;
+use crate::source::{self, ReadOptions, Sample};
 
-pub use crate::source::propose as sample_feed;
+/// `read` holds settings of a feed's `read`, with their values as typed.
+pub fn sample_feed(file: &Path, read: &[(String, String)]) -> Result<Sample> {
+    source::propose(file, &ReadOptions::default().with_settings(read)?)
+}
 
 fn unwritable(error: std::io::Error) -> Error {
     Error::environment(error.to_string()).at(FILE_NAME).hint("the folder must be writable")
@@ -84,6 +87,10 @@ fn with_feed(folder: &Path, feed: &NewFeed<'_>, sample: &Sample) -> Result<(Stri
     if feed.key.is_empty() {
         return Err(Error::refused("no columns were found that tell the rows apart")
             .hint(format!("name them with --key, from {}", names().collect::<Vec<_>>().join(", "))));
+    }
+    if feed.shift_sap_amounts && sample.sap_amounts.is_none() {
+        return Err(Error::refused("SAP's amounts need a column of currencies and one of amounts, and the file lacks one")
+            .hint("add the feed without --sap-amounts, and give each amount its column: netwr = { type = \"decimal\", sap_currency = \"waers\" }"));
     }
     let added = template::feed(feed, sample);
     let line_end = if before.contains("\r\n") { "\r\n" } else { "\n" };

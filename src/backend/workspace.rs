@@ -107,13 +107,9 @@ fn locate(name: &str, folder: &Path) -> Result<Database> {
         });
     }
     let path = name.strip_prefix("sqlite://").or(name.strip_prefix("sqlite:")).unwrap_or(name);
-    if path.is_empty()
-        || path.contains(":/") && !Path::new(path).is_absolute()
-        || path.contains("host=")
-        || path.contains("password=")
-    {
+    if path.is_empty() || crate::source::is_connection_string(path, folder) {
         return Err(Error::usage("the database is neither a SQLite file nor a PostgreSQL URL")
-            .hint("write a path, or postgres://user@host:5432/name"));
+            .hint("write a path such as ./warehouse.db, or postgres://user@host:5432/name; other databases can be a feed's source"));
     }
     // An absolute path is never taken for one of SQLite's special names, such as :memory:.
     std::path::absolute(folder.join(path)).map(Database::Sqlite).map_err(|error| Error::environment(error.to_string()))

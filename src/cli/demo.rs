@@ -20,6 +20,9 @@ pub struct Demo {
     /// Only make it
     #[arg(long)]
     no_ui: bool,
+    /// KEYBRIDGE_DATABASE is set, and does not count here.
+    #[arg(skip)]
+    pub passes_over_variable: bool,
 }
 
 impl Demo {
@@ -31,6 +34,9 @@ impl Demo {
         }
         let mut report = Report::new(json!({ "folder": folder.display().to_string() }));
         report.line(format!("The demo is in {}. Run `keybridge` there to open it.", self.dir.display()));
+        if self.passes_over_variable {
+            report.line("It has a database of its own: unset KEYBRIDGE_DATABASE first, or you will open that one.");
+        }
         Ok(report)
     }
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::context::Context;
 use super::report::Report;
-use crate::backend::{Backend, Dataset, Offset, Query};
+use crate::backend::{Backend, Dataset, ExistingFile, Offset, Query};
 use crate::error::Result;
 use crate::model::steward::StewardTable;
 use crate::model::words::counted;
@@ -22,6 +22,9 @@ pub struct Export {
     /// Only the rows that match, as in the interface: country=DE name~alder
     #[arg(long, default_value = "")]
     filter: String,
+    /// Replace the file if it is already there
+    #[arg(long)]
+    force: bool,
     /// Count the rows, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -41,9 +44,14 @@ impl Export {
     pub fn run(self, context: &Context) -> Result<Report> {
         let mut backend = context.connect()?;
         let query = Query { dataset: self.dataset(&mut backend)?, filter: self.filter, sort: None };
+        let existing = if self.force { ExistingFile::Replace } else { ExistingFile::Keep };
         let rows = match &self.file {
-            _ if self.dry_run => backend.count(&query)?,
-            Some(file) => backend.export(&query, file)?,
+            Some(file) if self.dry_run => {
+                backend.check_export_target(file, existing)?;
+                backend.count(&query)?
+            }
+            Some(file) => backend.export(&query, file, existing)?,
+            None if self.dry_run => backend.count(&query)?,
             None if context.json => {
                 return Ok(Report::page("rows", &backend.page(&query, Offset::FromStart(0), usize::MAX)?, &[], ""));
             }

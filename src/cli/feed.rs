@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::change::pair;
 use super::context::Context;
 use super::report::Report;
 use crate::backend::{self, NewFeed, Sample};
@@ -40,6 +41,9 @@ pub struct Add {
     /// Whether amounts come from SAP's raw tables, where 10.00 in JPY is 1,000 yen
     #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new())]
     sap_amounts: Option<bool>,
+    /// Say how the file is read, for the feed's `read`: encoding=windows-1250 or decimal=,
+    #[arg(long, value_name = "SETTING=VALUE", value_parser = pair)]
+    read: Vec<(String, String)>,
     /// Show the proposal, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -48,7 +52,7 @@ pub struct Add {
 impl Feed {
     pub fn run(self, context: &Context) -> Result<Report> {
         let Feed::Add(add) = self;
-        let sample = backend::sample_feed(&add.file)?;
+        let sample = backend::sample_feed(&add.file, &add.read)?;
         let name = add.name.clone().unwrap_or_else(|| name_from(&add.file));
         let absolute = |path: &std::path::Path| path.canonicalize().unwrap_or(path.to_owned());
         let file = absolute(&add.file);
@@ -72,6 +76,15 @@ impl Feed {
             if add.dry_run { "Proposed" } else { "Added to keybridge.toml" },
             counted(sample.rows, "row")
         ));
+        if let (Some(encoding), Some(line)) = (&sample.read.encoding, &sample.telling_line) {
+            report.json["sample_line"] = json!({ "encoding": encoding, "line": line.number, "text": line.text });
+            report.line(format!("As {encoding}, line {} reads: {}", line.number, printable(&line.text)));
+            report.line(if add.dry_run {
+                "If a letter is wrong, name another encoding with --read encoding=NAME."
+            } else {
+                "If a letter is wrong, change the feed's read.encoding before you load."
+            });
+        }
         if added.lacks_countries {
             report.line("Rows wait until there is a country: add one under Countries, or with `keybridge import countries FILE -m REASON`.");
         }
@@ -96,9 +109,10 @@ fn name_from(file: &std::path::Path) -> String {
 /// A wrong guess would be wrong by a factor of 100, so there is none.
 fn ask_about_sap_amounts(sample: &Sample, context: &Context) -> Result<bool> {
     let Some(sap) = &sample.sap_amounts else { return Ok(false) };
+    let Some(currency) = &sap.odd_currency else { return Ok(false) };
     let question = format!(
         "the file has amounts in {}, which SAP's raw tables store with two decimals whatever the currency has",
-        printable(&sap.currency)
+        printable(currency)
     );
     let unanswered = Error::refused(&question)
         .hint("if it comes from such a table, pass --sap-amounts yes; if its amounts are as printed, --sap-amounts no");

@@ -26,9 +26,12 @@ mod undo;
 mod verify;
 
 use std::ffi::OsString;
+use std::path::Path;
 
-use clap::{Parser, Subcommand};
+use clap::parser::ValueSource;
+use clap::{FromArgMatches, Parser, Subcommand};
 
+use crate::backend::is_connection_string;
 use crate::error::{Error, Result};
 use context::Context;
 use report::Report;
@@ -117,26 +120,46 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
     // With this signal caught, a write past the limit on file size fails like one to a full disk.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-    let Arguments { command, context } = match Arguments::try_parse_from(&arguments) {
+    let Arguments { command, context } = match parse(&arguments) {
         Ok(parsed) => parsed,
         Err(help) if !help.use_stderr() => return Report::text(help.render().to_string()).print(false),
-        Err(error) => return wrong_call(&error, arguments.iter().any(|argument| argument == "--json")),
+        Err(error) => return wrong_call(&error, &arguments),
     };
     let done = command.map_or_else(|| interface::open(&context, context.workspace()), |command| command.run(&context));
     context.clear_progress();
     done.unwrap_or_else(Report::failure).print(context.json)
 }
 
-fn wrong_call(error: &clap::Error, json: bool) -> u8 {
-    // A misplaced URL is quoted back, and may hold a password.
-    let shown = |word: &str| if word.contains("://") { "(a URL)".to_owned() } else { word.to_owned() };
-    let rendered = error.render().to_string();
-    let mut lines = rendered.lines().map(|line| line.split(' ').map(shown).collect::<Vec<_>>().join(" "));
+fn parse(arguments: &[OsString]) -> Result<Arguments, clap::Error> {
+    let matches = command().try_get_matches_from(arguments)?;
+    let mut parsed = Arguments::from_arg_matches(&matches)?;
+    // KEYBRIDGE_DATABASE names the real warehouse, which the demo would fill with invented rows.
+    if let Some(Command::Demo(demo)) = &mut parsed.command
+        && matches.value_source("database") == Some(ValueSource::EnvVariable)
+    {
+        demo.passes_over_variable = parsed.context.database.take().is_some_and(|name| !name.is_empty());
+    }
+    Ok(parsed)
+}
+
+fn wrong_call(error: &clap::Error, arguments: &[OsString]) -> u8 {
+    // A misplaced argument is quoted back, and may hold a password.
+    let mut rendered = error.render().to_string();
+    for argument in arguments.iter().skip(1).map(|argument| argument.to_string_lossy()) {
+        let value = match argument.split_once('=') {
+            Some((option, value)) if option.starts_with("--") && !option.contains(':') => value,
+            _ => &argument,
+        };
+        if is_connection_string(value, Path::new("")) {
+            rendered = rendered.replace(value, "(a connection string)");
+        }
+    }
+    let mut lines = rendered.lines();
     let message: Vec<_> =
         lines.by_ref().take_while(|line| !line.is_empty()).map(|line| line.trim().to_owned()).collect();
     let hint: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
     Report::failure(Error::usage(message.join(" ").trim_start_matches("error: ")).hint(hint.join("\n").trim()))
-        .print(json)
+        .print(arguments.iter().any(|argument| argument == "--json"))
 }
 
 /// The whole command tree, for the manual and its tests.

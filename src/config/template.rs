@@ -65,6 +65,9 @@ pub fn feed(feed: &NewFeed<'_>, sample: &Sample) -> String {
     if let Some(header) = &sample.read.header {
         read.insert("header", Array::from_iter(header).into());
     }
+    if sample.read.trust_ids {
+        read.insert("trust_ids", true.into());
+    }
     if !read.is_empty() {
         lines.push(format!("read = {read}"));
     }
@@ -73,6 +76,9 @@ pub fn feed(feed: &NewFeed<'_>, sample: &Sample) -> String {
         let mut settings = InlineTable::from_iter([("type", column.kind.name())]);
         if !column.header.trim().eq_ignore_ascii_case(&column.name) {
             settings.insert("from", column.header.as_str().into());
+        }
+        if !column.null.is_empty() {
+            settings.insert("null", Array::from_iter(column.null.iter().copied()).into());
         }
         if let Some(sap) = sample
             .sap_amounts

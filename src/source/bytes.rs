@@ -71,17 +71,37 @@ fn with_file<T>(path: &Path, work: impl FnOnce(SharedFile, &str) -> Result<T>) -
     outcome
 }
 
+/// Gives `work` the bytes of a text file, and its name. None for a workbook.
+pub fn with_text<T>(path: &Path, work: impl FnOnce(&Bytes, &str) -> Result<T>) -> Result<Option<T>> {
+    with_file(path, |file, name| match content(file, name)? {
+        (bytes, None) => work(&bytes, name).map(Some),
+        (_, Some(_)) => Ok(None),
+    })
+}
+
 fn open(file: SharedFile, name: &str, sought: Sought<'_>, options: &ReadOptions) -> Result<Box<dyn Table>> {
+    let (bytes, format) = content(file.clone(), name)?;
+    let Some(format) = format else { return Ok(Box::new(text::open(bytes, name, sought, options)?)) };
+    let file = match bytes {
+        Bytes::Gzip(_) => {
+            spool(bytes.stream().0.take(limits::WORKBOOK_BYTES)).map_err(|error| unreadable(name, &error))?
+        }
+        _ => file,
+    };
+    Ok(Box::new(workbook::open(file, format, name, sought, options)?))
+}
+
+/// The unpacked bytes, and their format if they are a workbook.
+fn content(file: SharedFile, name: &str) -> Result<(Bytes, Option<workbook::Format>)> {
     let failed = |error| unreadable(name, &error);
     let gzip = magic(&Bytes::File(file.clone())).map_err(failed)?.starts_with(GZIP);
-    let bytes = if gzip { Bytes::Gzip(file.clone()) } else { Bytes::File(file.clone()) };
+    let bytes = if gzip { Bytes::Gzip(file) } else { Bytes::File(file) };
     let format = match magic(&bytes).map_err(failed)?.as_slice() {
-        ZIP => workbook::Format::Xlsx,
-        COMPOUND_FILE => workbook::Format::Xls,
-        _ => return Ok(Box::new(text::open(bytes, name, sought, options)?)),
+        ZIP => Some(workbook::Format::Xlsx),
+        COMPOUND_FILE => Some(workbook::Format::Xls),
+        _ => None,
     };
-    let file = if gzip { spool(bytes.stream().0.take(limits::WORKBOOK_BYTES)).map_err(failed)? } else { file };
-    Ok(Box::new(workbook::open(file, format, name, sought, options)?))
+    Ok((bytes, format))
 }
 
 fn magic(bytes: &Bytes) -> io::Result<Vec<u8>> {

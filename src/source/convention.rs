@@ -9,17 +9,17 @@ use crate::model::words::quoted;
 /// A value read each way: under a point and a comma, or day first and month first.
 pub type Readings = [Result<Text, &'static str>; 2];
 
-pub fn parse(text: &str, kind: Type, second_way: bool) -> Result<Text, &'static str> {
+pub fn parse(text: &str, kind: Type, second_way: bool, this_year: Option<i32>) -> Result<Text, &'static str> {
     match kind {
-        Type::Date | Type::Timestamp => date::parse(text, kind, second_way),
+        Type::Date | Type::Timestamp => date::parse(text, kind, second_way, this_year),
         _ => number::parse(text, second_way),
     }
 }
 
-pub fn readings(text: &str, kind: Type) -> Readings {
+pub fn readings(text: &str, kind: Type, this_year: Option<i32>) -> Readings {
     let signs = if matches!(kind, Type::Date | Type::Timestamp) { ['/', '-'] } else { ['.', ','] };
-    let first = parse(text, kind, false);
-    let second = if text.contains(signs) { parse(text, kind, true) } else { first.clone() };
+    let first = parse(text, kind, false, this_year);
+    let second = if text.contains(signs) { parse(text, kind, true, this_year) } else { first.clone() };
     [first, second]
 }
 

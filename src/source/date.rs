@@ -1,9 +1,12 @@
 //! Dates and times as people, spreadsheets and SAP write them.
 
-use chrono::{Datelike, NaiveDate, TimeDelta};
+use chrono::{Datelike, NaiveDate, TimeDelta, Utc};
 
 use super::number::all_digits;
 use crate::model::value::{EMPTY, Text, Type, date_text, timestamp_text};
+
+/// A two-digit year lies from so many years before the run to 20 after it.
+const YEARS_BACK: i32 = 79;
 
 const NOT_A_DATE: &str = "is not a date in a known form, such as 2026-12-31 or 31.12.2026";
 const NO_SUCH_DAY: &str = "is not a day of the calendar";
@@ -35,13 +38,13 @@ pub fn is_plain_timestamp(text: &str) -> bool {
 }
 
 /// Reads trimmed text as a date or a timestamp; SAP's zeros are NULL. `month_first` decides `03/04/2026` only.
-/// The error completes a sentence about the text.
-pub fn parse(text: &str, kind: Type, month_first: bool) -> Result<Text, &'static str> {
+/// Two-digit years lie around `this_year`, or else the clock's. The error completes a sentence about the text.
+pub fn parse(text: &str, kind: Type, month_first: bool, this_year: Option<i32>) -> Result<Text, &'static str> {
     if text.starts_with('0') && text.chars().all(|c| "0.-/:T ".contains(c)) {
         return Ok(EMPTY);
     }
     let mut cursor = Cursor(text);
-    let (year, month, day) = cursor.date(month_first).ok_or_else(|| unknown_form(text))?;
+    let (year, month, day) = cursor.date(month_first, this_year).ok_or_else(|| unknown_form(text))?;
     let date = calendar_day(year, month, day).ok_or(NO_SUCH_DAY)?;
     let since_midnight_utc = cursor.time().ok_or(NO_SUCH_TIME)?;
     if kind == Type::Date {
@@ -64,12 +67,14 @@ fn calendar_day(year: u32, month: u32, day: u32) -> Option<NaiveDate> {
     NaiveDate::from_ymd_opt(year.try_into().ok().filter(|year| *year > 0)?, month, day)
 }
 
-/// Spreadsheets read 30 to 99 as 19xx.
-fn full_year(digits: &str) -> Option<u32> {
-    match (digits.len(), digits.parse().ok()?) {
-        (4, year) => Some(year),
-        (2, year @ 30..) => Some(1900 + year),
-        (2, year) => Some(2000 + year),
+fn full_year(digits: &str, this_year: Option<i32>) -> Option<u32> {
+    match digits.len() {
+        4 => digits.parse().ok(),
+        2 => {
+            let earliest = this_year.unwrap_or_else(|| Utc::now().year()) - YEARS_BACK;
+            let years_later = (digits.parse::<i32>().ok()? - earliest).rem_euclid(100);
+            u32::try_from(earliest + years_later).ok()
+        }
         _ => None,
     }
 }
@@ -111,7 +116,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Year, month and day.
-    fn date(&mut self, month_first: bool) -> Option<(u32, u32, u32)> {
+    fn date(&mut self, month_first: bool, this_year: Option<i32>) -> Option<(u32, u32, u32)> {
         let start = self.0;
         let first = self.digits();
         if matches!(first.len(), 8 | 12 | 14) {
@@ -121,7 +126,7 @@ impl<'a> Cursor<'a> {
         let separator = self.skip("-./");
         self.spaces();
         if self.0.starts_with(char::is_alphabetic) {
-            return self.named_month(first);
+            return self.named_month(first, this_year);
         }
         let second = short_number(self.digits())?;
         let separator = separator.filter(|first| self.skip("-./") == Some(*first))?;
@@ -132,16 +137,16 @@ impl<'a> Cursor<'a> {
             self.skip(".");
         }
         match separator {
-            _ if first.len() == 4 => Some((full_year(first)?, second, short_number(third)?)),
+            _ if first.len() == 4 => Some((full_year(first, this_year)?, second, short_number(third)?)),
             // 26-12-31 may as well start with its year.
             '-' if third.len() != 4 => None,
-            '-' | '/' if month_first => Some((full_year(third)?, short_number(first)?, second)),
-            _ => Some((full_year(third)?, second, short_number(first)?)),
+            '-' | '/' if month_first => Some((full_year(third, this_year)?, short_number(first)?, second)),
+            _ => Some((full_year(third, this_year)?, second, short_number(first)?)),
         }
     }
 
     /// `31-DEC-26`, `31. Dez. 2026` or `December 31, 2026`; `day` is what stood before the month.
-    fn named_month(&mut self, day: &'a str) -> Option<(u32, u32, u32)> {
+    fn named_month(&mut self, day: &'a str, this_year: Option<i32>) -> Option<(u32, u32, u32)> {
         const ENGLISH: &str = "january february march april may june july august september october november december";
         const GERMAN: &str = "januar februar märz april mai juni juli august september oktober november dezember";
         let name = self.take(char::is_alphabetic).to_lowercase().replace("mrz", "märz");
@@ -151,7 +156,7 @@ impl<'a> Cursor<'a> {
         self.take(is_gap);
         let day = if day.is_empty() { self.digits() } else { day };
         self.take(is_gap);
-        Some((full_year(self.digits())?, month, short_number(day)?))
+        Some((full_year(self.digits(), this_year)?, month, short_number(day)?))
     }
 
     /// Reads all that follows the date.
@@ -208,10 +213,10 @@ mod tests {
         let forms = "2026-12-31|20261231|31.12.2026|31. 12. 2026.|31.12.26|2026/12/31|2026.12.31.|31/12/26|31-12-2026|\
             31-DEC-26|31. Dez. 2026|December 31, 2026|20261231235959|2026-12-31T00:00:00+01:00|31.12.2026 24:00:00";
         for text in forms.split('|') {
-            assert_eq!(parse(text, Type::Date, false).as_deref(), Ok("2026-12-31"), "{text}");
+            assert_eq!(parse(text, Type::Date, false, Some(2026)).as_deref(), Ok("2026-12-31"), "{text}");
         }
-        assert_eq!(parse("1/2/30", Type::Date, true).unwrap(), "1930-01-02");
-        assert_eq!(parse("1.2.29", Type::Date, true).unwrap(), "2029-02-01");
+        assert_eq!(parse("1/2/47", Type::Date, true, Some(2026)).unwrap(), "1947-01-02");
+        assert_eq!(parse("1.2.46", Type::Date, true, Some(2026)).unwrap(), "2046-02-01");
     }
 
     #[test]
@@ -229,7 +234,7 @@ mod tests {
             ("00.00.0000 00:00:00", ""),
             ("00000000", ""),
         ] {
-            assert_eq!(parse(text, Type::Timestamp, false).as_deref(), Ok(canonical), "{text}");
+            assert_eq!(parse(text, Type::Timestamp, false, Some(2026)).as_deref(), Ok(canonical), "{text}");
         }
     }
 
@@ -238,8 +243,8 @@ mod tests {
         let forms = "2026-02-29|0000-01-01|26-12-31|12.31.2026|2026-12|2026-12-31 24:00:01|2026-12-31 10:00 CET|\
             2026-12-31x|9999-12-31 24:00:00|2026-12-31 13:00 PM|2026-12-31 10:00++1|Ju 1 2026|31122026";
         for text in forms.split('|') {
-            assert!(parse(text, Type::Timestamp, false).is_err(), "{text}");
+            assert!(parse(text, Type::Timestamp, false, Some(2026)).is_err(), "{text}");
         }
-        assert!(parse("46387", Type::Date, false).unwrap_err().contains("serial number"));
+        assert!(parse("46387", Type::Date, false, Some(2026)).unwrap_err().contains("serial number"));
     }
 }

@@ -141,7 +141,7 @@ fn filled(cells: &[String]) -> usize {
 pub fn is_names(cells: &[String]) -> bool {
     // People keep notes to the right of a table.
     let cells = cells.split(String::is_empty).next().filter(|table| table.len() > 4).unwrap_or(cells);
-    let is_date = |cell: &str| convention::readings(cell, Type::Date).iter().any(Result::is_ok);
+    let is_date = |cell: &str| convention::readings(cell, Type::Date, None).iter().any(Result::is_ok);
     let is_value = |cell: &&String| number::is_number(cell) || is_date(cell) || cell.contains(';');
     let is_year = |cell: &&String| cell.len() == 4 && (cell.starts_with("19") || cell.starts_with("20"));
     let values = || cells.iter().filter(is_value);

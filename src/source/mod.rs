@@ -1,9 +1,11 @@
 //! Files, pastes and queries in, typed rows out: the one reader behind loads, history and imports.
 
 mod bytes;
+mod connection_string;
 mod convention;
 mod date;
 mod decode;
+mod encoding;
 mod header;
 mod id;
 mod limits;
@@ -25,6 +27,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use self::bytes::content_hash;
+pub use self::connection_string::is_connection_string;
+pub use self::encoding::{LikelyEncoding, TellingLine, likely_encoding, telling_line};
 use self::header::Sought;
 pub use self::header::folded as folded_header;
 pub use self::postgres_url::connect_options;
@@ -96,15 +100,43 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
+    /// These options with settings as they are typed, such as `decimal` and `,`.
+    pub fn with_settings(&self, settings: &[(String, String)]) -> Result<Self> {
+        let faulty = |why: String| {
+            Error::usage(format!("a setting of read: {why}")).hint("such as decimal=, or dates=dmy or trust_ids=true")
+        };
+        let mut options = serde_json::json!(self);
+        for (key, value) in settings {
+            options[key] = match (key.as_str(), value.as_str()) {
+                ("null" | "header", _) => value.split(',').collect(),
+                ("trust_ids", "true" | "false") => (value == "true").into(),
+                _ => value.as_str().into(),
+            };
+        }
+        let options: Self = serde_json::from_value(options).map_err(|error| faulty(error.to_string()))?;
+        options.check()?;
+        Ok(Self { this_year: self.this_year, ..options })
+    }
+
+    fn stated_encoding(&self) -> Option<&'static encoding_rs::Encoding> {
+        encoding_rs::Encoding::for_label_no_replacement(self.encoding.as_ref()?.as_bytes())
+    }
+
+    fn check(&self) -> Result<()> {
+        match self.fault() {
+            Some((key, fault)) => Err(Error::usage(fault).at(format!("read.{key}"))),
+            None => Ok(()),
+        }
+    }
+
     /// The key at fault and what is wrong with its value.
     pub fn fault(&self) -> Option<(&'static str, String)> {
-        let unknown = |name: &&str| encoding_rs::Encoding::for_label_no_replacement(name.as_bytes()).is_none();
         if self.delimiter.is_some_and(|c| !c.is_ascii() || c.is_ascii_alphanumeric() || "\"\r\n".contains(c)) {
             Some((
                 "delimiter",
                 r#"the delimiter must be one ASCII sign other than a quote, such as ";" or "\t""#.into(),
             ))
-        } else if let Some(name) = self.encoding.as_deref().filter(unknown) {
+        } else if let Some(name) = self.encoding.as_deref().filter(|_| self.stated_encoding().is_none()) {
             let name = quoted(name);
             Some(("encoding", format!("{name} is not a known encoding, such as utf-8, utf-16le or windows-1252")))
         } else if self.decimal.is_some_and(|mark| mark != '.' && mark != ',') {
@@ -141,12 +173,21 @@ pub struct Record<'a> {
     /// How much of the whole input is read, and its size (0 when unknown), in any one unit.
     pub progress: (u64, u64),
     row: &'a table::Row<'a>,
+    headers: &'a [String],
+    /// Where the columns stand that were not asked for.
+    unread: &'a [usize],
 }
 
 impl Record<'_> {
     /// The whole row as it came, with the columns that were not asked for.
     pub fn whole_text(&self) -> String {
         self.row.whole_text()
+    }
+
+    /// The columns that were not asked for and have a value in this row: each one's position and header.
+    pub fn unread_columns(&self) -> impl Iterator<Item = (usize, &str)> {
+        let filled = self.unread.iter().filter(|position| !table::trim(self.row.cell(**position)).is_empty());
+        filled.map(|&position| (position, self.headers[position].as_str()))
     }
 }
 
@@ -179,9 +220,7 @@ pub fn read(
     options: &ReadOptions,
     each: &mut dyn FnMut(Record<'_>) -> Result<()>,
 ) -> Result<Reading> {
-    if let Some((key, fault)) = options.fault() {
-        return Err(Error::usage(fault).at(format!("read.{key}")));
-    }
+    options.check()?;
     let sought = Sought::Columns(wanted);
     let paths = match input {
         Input::Files(paths) => paths,

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
+use super::encoding::{LikelyEncoding, TellingLine, likely_encoding, telling_line};
 use super::header::{self, Sought};
 use super::table::{Layout, Origin, Table, trim};
 use super::{ReadOptions, bytes, convention, list, number};
@@ -14,8 +15,10 @@ use crate::model::value::{Text, Type};
 
 /// Types come from every row, the key from as many as hold this many cells.
 const KEY_SAMPLE_CELLS: usize = 2_000_000;
-/// What databases and spreadsheets write for a missing number or date.
-const NULL_WORDS: [&str; 8] = ["NULL", "null", "\\N", "NA", "N/A", "n/a", "NaN", "#N/A"];
+/// What a database writes for NULL. A file that has one among numbers or dates writes it so in every column.
+const DATABASE_NULLS: [&str; 3] = ["NULL", "null", "\\N"];
+/// What else stands for a missing number or date. In text it may be a value: NA is Namibia.
+const MISSING_VALUES: [&str; 5] = ["NA", "N/A", "n/a", "NaN", "#N/A"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sample {
@@ -23,10 +26,12 @@ pub struct Sample {
     /// The names of the likely key; empty if no few columns tell the rows apart.
     pub key: Vec<String>,
     pub label: Option<String>,
-    /// Only what must be stated: `null`, `sheet`, and `header` for a file that has none.
+    /// What was stated, and what must be: `encoding`, `null`, `sheet`, and `header` for a file that has none.
     /// What the file leaves ambiguous is not guessed: the load will ask for it.
     pub read: ReadOptions,
-    /// Set when a currency without two decimals was met.
+    /// To judge `read.encoding` by.
+    pub telling_line: Option<TellingLine>,
+    /// Set when the file has a currency and amounts.
     pub sap_amounts: Option<SapAmounts>,
     pub rows: u64,
 }
@@ -37,24 +42,37 @@ pub struct SampleColumn {
     /// A unique identifier of the form `[a-z][a-z0-9_]*`.
     pub name: String,
     pub kind: Type,
+    /// Texts that mean NULL in this column alone.
+    pub null: Vec<&'static str>,
 }
 
 /// Columns, by name, whose amounts need shifting if they come from SAP's raw tables.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SapAmounts {
     pub currency_column: String,
-    pub currency: String,
+    /// The first currency without two decimals that was met.
+    pub odd_currency: Option<String>,
     pub amount_columns: Vec<String>,
 }
 
-pub fn propose(file: &Path) -> Result<Sample> {
-    let options = bytes::with_table(file, Sought::AnyTable, &ReadOptions::default(), |table| {
-        let Layout { headers, sheet_among_several, .. } = table.layout();
-        let numbered = || (1..=headers.len()).map(|number| format!("column_{number}")).collect();
-        let header = (!header::is_names(headers)).then(numbered);
-        Ok(ReadOptions { header, sheet: sheet_among_several.clone(), ..ReadOptions::default() })
-    })?;
-    bytes::with_table(file, Sought::AnyTable, &options, |table| sample(table, &options))
+pub fn propose(file: &Path, stated: &ReadOptions) -> Result<Sample> {
+    let mut options = stated.clone();
+    if options.encoding.is_none()
+        && let LikelyEncoding::CodePage(name) = likely_encoding(file)?
+    {
+        options.encoding = Some(name.to_owned());
+    }
+    let Layout { headers, sheet_among_several, .. } =
+        bytes::with_table(file, Sought::AnyTable, &options, |table| Ok(table.layout().clone()))?;
+    options.sheet = options.sheet.or(sheet_among_several);
+    if options.header.is_none() && !header::is_names(&headers) {
+        options.header = Some((1..=headers.len()).map(|number| format!("column_{number}")).collect());
+    }
+    let mut sample = bytes::with_table(file, Sought::AnyTable, &options, |table| sample(table, &options))?;
+    if options.encoding.is_some() {
+        sample.telling_line = telling_line(file, &options)?;
+    }
+    Ok(sample)
 }
 
 fn sample(table: &dyn Table, options: &ReadOptions) -> Result<Sample> {
@@ -76,14 +94,21 @@ fn sample(table: &dyn Table, options: &ReadOptions) -> Result<Sample> {
         };
         if row.flaw.is_none() && !list::is_labelled_total(row) && !is_bare_sum() {
             for profile in &mut profiles {
-                profile.add(trim(row.cell(profile.position)), row.origin(profile.position), key_rows);
+                let text = trim(row.cell(profile.position));
+                let is_null = options.null.iter().any(|null| trim(null) == text);
+                profile.add(if is_null { "" } else { text }, row.origin(profile.position), key_rows);
             }
         }
         Ok(ControlFlow::Continue(()))
     })?;
     let key = likely_key(&profiles);
     let typed = profiles.iter().filter(|profile| profile.kind() != Type::Text);
-    let null: indexmap::IndexSet<&str> = typed.flat_map(|profile| profile.null_words.iter().copied()).collect();
+    let mut null = options.null.clone();
+    for word in DATABASE_NULLS {
+        if typed.clone().any(|profile| profile.null_words.contains(&word)) {
+            null.push(word.to_owned());
+        }
+    }
     let is_label = |profile: &&Profile| {
         profile.kind() == Type::Text
             && profile.has_letters
@@ -93,12 +118,10 @@ fn sample(table: &dyn Table, options: &ReadOptions) -> Result<Sample> {
                 .any(|word| profile.name.contains(word))
     };
     Ok(Sample {
-        columns: profiles
-            .iter()
-            .map(|one| SampleColumn { header: one.header.clone(), name: one.name.clone(), kind: one.kind() })
-            .collect(),
+        columns: profiles.iter().map(Profile::column).collect(),
         label: profiles.iter().find(is_label).map(|profile| profile.name.clone()),
-        read: ReadOptions { null: null.into_iter().map(str::to_owned).collect(), ..options.clone() },
+        read: ReadOptions { null, ..options.clone() },
+        telling_line: None,
         sap_amounts: sap_amounts(&profiles),
         key,
         rows,
@@ -184,6 +207,7 @@ struct Profile {
     has_time: bool,
     /// Digits that a number would not give back, or too many for a quantity.
     has_code: bool,
+    has_common_currency: bool,
     odd_currency: Option<Text>,
     null_words: Vec<&'static str>,
 }
@@ -193,7 +217,7 @@ impl Profile {
         if self.hashes.len() < key_rows {
             self.hashes.push(if text.is_empty() { 0 } else { xxhash_rust::xxh3::xxh3_64(text.as_bytes()) });
         }
-        if let Some(word) = NULL_WORDS.iter().find(|word| **word == text) {
+        if let Some(word) = DATABASE_NULLS.iter().chain(&MISSING_VALUES).find(|word| **word == text) {
             if !self.null_words.contains(word) {
                 self.null_words.push(word);
             }
@@ -218,12 +242,19 @@ impl Profile {
         self.flags += u64::from(["true", "false", "wahr", "falsch"].iter().any(|word| word.eq_ignore_ascii_case(text)));
         if (3..=4).contains(&text.len()) && text.bytes().take(3).all(|byte| byte.is_ascii_uppercase()) {
             self.currencies += 1;
+            self.has_common_currency |= ["EUR", "USD", "GBP", "CHF", "CNY"].contains(&text);
             if self.odd_currency.is_none() && sap_decimals(text) != 2 {
                 self.odd_currency = Some(text.into());
             }
         }
         self.has_letters |= text.chars().any(char::is_alphabetic);
         self.filled += 1;
+    }
+
+    fn column(&self) -> SampleColumn {
+        let kind = self.kind();
+        let null = MISSING_VALUES.into_iter().filter(|word| kind != Type::Text && self.null_words.contains(word));
+        SampleColumn { header: self.header.clone(), name: self.name.clone(), kind, null: null.collect() }
     }
 
     fn kind(&self) -> Type {
@@ -255,6 +286,15 @@ impl Profile {
             || things.split(' ').any(|thing| name == thing)
     }
 
+    fn holds_currencies(&self) -> bool {
+        let is_named_so = ["waer", "waehrung", "curr", "ccy"].iter().any(|word| self.name.contains(word));
+        self.currencies == self.filled && (is_named_so || self.has_common_currency || self.odd_currency.is_some())
+    }
+
+    fn is_named_like_measure(&self) -> bool {
+        ["menge", "qty", "quantity", "weight", "gewicht", "rate", "kurs"].iter().any(|word| self.name.contains(word))
+    }
+
     fn is_named_like_amount(&self) -> bool {
         ["amount", "price", "value", "cost", "total", "betrag", "preis", "wert", "netwr", "netpr", "wrbtr", "dmbtr"]
             .iter()
@@ -264,7 +304,7 @@ impl Profile {
 
 /// Whether the value has a time of day, if it is a date at all.
 fn date_with_time(text: &str, origin: Origin) -> Option<bool> {
-    let [first, second] = convention::readings(text, Type::Timestamp);
+    let [first, second] = convention::readings(text, Type::Timestamp, None);
     let time = first.or(second).ok()?;
     // Bare digits are a date only in the years that business data has.
     let plausible = match number::is_number(text) && origin != Origin::Moment {
@@ -300,17 +340,16 @@ fn likely_key(profiles: &[Profile]) -> Vec<String> {
 }
 
 fn sap_amounts(profiles: &[Profile]) -> Option<SapAmounts> {
-    let (column, currency) = profiles
-        .iter()
-        .filter(|profile| profile.currencies == profile.filled)
-        .find_map(|profile| Some((profile, profile.odd_currency.as_ref()?)))?;
+    let currencies = profiles.iter().filter(|profile| profile.holds_currencies());
+    let column = currencies.min_by_key(|profile| (profile.odd_currency.is_none(), profile.filled == 0))?;
     let decimals = || profiles.iter().filter(|profile| profile.kind() == Type::Decimal);
     let any_named = decimals().any(Profile::is_named_like_amount);
-    let amounts = decimals().filter(|profile| !any_named || profile.is_named_like_amount());
+    let amounts = decimals()
+        .filter(|profile| if any_named { profile.is_named_like_amount() } else { !profile.is_named_like_measure() });
     let amount_columns: Vec<String> = amounts.map(|profile| profile.name.clone()).collect();
     (!amount_columns.is_empty()).then(|| SapAmounts {
         currency_column: column.name.clone(),
-        currency: currency.to_string(),
+        odd_currency: column.odd_currency.as_ref().map(Text::to_string),
         amount_columns,
     })
 }

@@ -42,7 +42,7 @@ struct Cut {
 }
 
 pub fn open(bytes: Bytes, name: &str, sought: Sought<'_>, options: &ReadOptions) -> Result<TextTable> {
-    let encoding = options.encoding.as_ref().and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+    let encoding = options.stated_encoding();
     let head = head(&bytes, name, encoding)?;
     let stated = options.delimiter.map(|delimiter| [delimiter as u8]);
     let separators = stated.as_ref().map_or(SEPARATORS, |one| one);

@@ -14,13 +14,17 @@ const HOLDS_NUL: &str = "holds a NUL character, which PostgreSQL cannot store";
 
 /// One value typed into a form or on the command line, in canonical form. An ambiguous one is an error.
 pub fn typed_value(text: &str, kind: Type) -> Result<Text, String> {
+    unambiguous_value(text, kind, None)
+}
+
+fn unambiguous_value(text: &str, kind: Type, this_year: Option<i32>) -> Result<Text, String> {
     let trimmed = trim(text);
     let value = match kind {
         _ if text.contains('\0') => Err(HOLDS_NUL),
         Type::Text => Ok(text.into()),
         _ if trimmed.is_empty() => Ok(EMPTY),
         Type::Boolean => flag(trimmed),
-        _ => convention::agreed(convention::readings(trimmed, kind)).map_err(|[first, second]| {
+        _ => convention::agreed(convention::readings(trimmed, kind, this_year)).map_err(|[first, second]| {
             let advice = match kind {
                 Type::Date | Type::Timestamp => "write the year first",
                 _ => "leave out the thousands separator, or add a fourth decimal",
@@ -72,7 +76,8 @@ impl From<Error> for Stop {
 pub struct Typer<'a> {
     cells: CellReader<'a>,
     present: Vec<bool>,
-    unread: Option<String>,
+    unread_remark: Option<String>,
+    unread_positions: Vec<usize>,
     values: Vec<Text>,
     faults: Vec<Fault>,
 }
@@ -83,13 +88,15 @@ impl<'a> Typer<'a> {
         let positions = header::positions(layout, wanted)?;
         Ok(Self {
             present: positions.iter().map(Option::is_some).collect(),
-            unread: header::unread(layout, &positions),
+            unread_remark: header::unread(layout, &positions),
+            unread_positions: (0..layout.headers.len()).filter(|at| !positions.contains(&Some(*at))).collect(),
             values: vec![EMPTY; wanted.len()],
             faults: Vec::new(),
             cells: CellReader {
                 table,
                 options,
                 columns: positions.iter().zip(wanted).map(|(at, wanted)| at.map(|at| (at, wanted.cell))).collect(),
+                nulls: wanted.iter().map(|column| null_texts(column, options)).collect(),
                 has_numbers: positions.iter().zip(wanted).any(|(at, wanted)| {
                     at.is_some() && matches!(wanted.cell, Cell::Typed(Type::Decimal | Type::Integer))
                 }),
@@ -115,6 +122,8 @@ impl<'a> Typer<'a> {
             let (text, origin) = (row.cell(position), row.origin(position));
             let outcome = if has_nul && text.contains('\0') {
                 Err(HOLDS_NUL.into())
+            } else if self.cells.is_null(column, text) {
+                Ok(())
             } else if sound {
                 self.cells.read(text, origin, cell, row.line, value)
             } else {
@@ -139,12 +148,14 @@ impl<'a> Typer<'a> {
             faults: &self.faults,
             progress: (row.progress, 0),
             row,
+            headers: &self.cells.table.layout().headers,
+            unread: &self.unread_positions,
         })
     }
 
     /// Phrases for the summary.
     pub fn remarks(&self) -> impl Iterator<Item = String> {
-        self.cells.mark.used().chain(self.cells.order.used()).chain(self.unread.clone())
+        self.cells.mark.used().chain(self.cells.order.used()).chain(self.unread_remark.clone())
     }
 
     pub fn into_present(self) -> Vec<bool> {
@@ -152,11 +163,18 @@ impl<'a> Typer<'a> {
     }
 }
 
+fn null_texts<'a>(column: &'a Wanted, options: &'a ReadOptions) -> Vec<&'a str> {
+    let in_every_column = options.null.iter().map(|text| trim(text));
+    in_every_column.chain(column.null.iter().map(|text| trim(text))).collect()
+}
+
 struct CellReader<'a> {
     table: &'a dyn Table,
     options: &'a ReadOptions,
     /// Per wanted column, where it stands and how it is read.
     columns: Vec<Option<(usize, Cell)>>,
+    /// Per wanted column, the texts that mean NULL.
+    nulls: Vec<Vec<&'a str>>,
     has_numbers: bool,
     mark: Convention,
     order: Convention,
@@ -184,15 +202,15 @@ impl CellReader<'_> {
         }
     }
 
-    fn is_null(&self, text: &str) -> bool {
-        !self.options.null.is_empty() && self.options.null.iter().any(|null| trim(null) == trim(text))
+    fn is_null(&self, column: usize, text: &str) -> bool {
+        self.nulls[column].iter().any(|null| *null == trim(text))
     }
 
     /// `value` comes empty, and stays so after a fault.
     #[inline]
     fn read(&mut self, text: &str, origin: Origin, cell: Cell, line: u64, value: &mut Text) -> Result<(), Stop> {
         let text = if cell == Cell::Typed(Type::Text) { text } else { trim(text) };
-        if text.is_empty() || self.is_null(text) {
+        if text.is_empty() {
             return Ok(());
         }
         match cell {
@@ -248,15 +266,17 @@ impl CellReader<'_> {
     }
 
     fn by_convention(&mut self, text: &str, kind: Type, line: u64) -> Result<Text, Stop> {
-        let layout = self.table.layout();
+        let (layout, this_year) = (self.table.layout(), self.options.this_year);
         let convention = self.convention(kind);
         if let Some(way) = convention.stated() {
-            return convention::parse(text, kind, way).map_err(|why| match convention::parse(text, kind, !way) {
-                Ok(_) => Stop::Fault(convention.contradiction().into()),
-                Err(_) => why.into(),
+            return convention::parse(text, kind, way, this_year).map_err(|why| {
+                match convention::parse(text, kind, !way, this_year) {
+                    Ok(_) => Stop::Fault(convention.contradiction().into()),
+                    Err(_) => why.into(),
+                }
             });
         }
-        let readings = convention::readings(text, kind);
+        let readings = convention::readings(text, kind, this_year);
         convention.note(text, &readings, line);
         convention.check(layout)?;
         match convention::agreed(readings) {
@@ -272,14 +292,12 @@ impl CellReader<'_> {
 
     /// Takes from a faulty row what is beyond doubt. Its cells may be shifted, so they prove and refuse nothing.
     fn salvage(&self, text: &str, cell: Cell, value: &mut Text) {
-        if !self.is_null(text) {
-            *value = match cell {
-                Cell::Typed(kind) => typed_value(text, kind).unwrap_or_default(),
-                Cell::Id if id::damage(trim(text), Origin::Written).is_some() => EMPTY,
-                Cell::Id => id::unwrapped(trim(text)).into(),
-                Cell::Trimmed => trim(text).into(),
-            };
-        }
+        *value = match cell {
+            Cell::Typed(kind) => unambiguous_value(text, kind, self.options.this_year).unwrap_or_default(),
+            Cell::Id if id::damage(trim(text), Origin::Written).is_some() => EMPTY,
+            Cell::Id => id::unwrapped(trim(text)).into(),
+            Cell::Trimmed => trim(text).into(),
+        };
     }
 
     /// Walks the table a second time, only as far as it takes to be `settled`.
@@ -303,11 +321,14 @@ impl CellReader<'_> {
             let Some((position, cell)) = self.columns[column] else { continue };
             let text = trim(row.cell(position));
             match cell {
-                _ if !matches!(row.origin(position), Origin::Written | Origin::Text) || self.is_null(text) => {}
+                _ if !matches!(row.origin(position), Origin::Written | Origin::Text) || self.is_null(column, text) => {}
                 Cell::Id => self.long_ids.note(id::unwrapped(text)),
                 Cell::Trimmed | Cell::Typed(Type::Text | Type::Boolean) => {}
                 Cell::Typed(_) if number::all_digits(text) || date::is_plain(text) => {}
-                Cell::Typed(kind) => self.convention(kind).note(text, &convention::readings(text, kind), row.line),
+                Cell::Typed(kind) => {
+                    let readings = convention::readings(text, kind, self.options.this_year);
+                    self.convention(kind).note(text, &readings, row.line);
+                }
             }
         }
     }

@@ -71,7 +71,16 @@ impl App {
     /// True when the screen may have changed.
     pub fn update(&mut self, message: Message) -> bool {
         let visible = match message {
-            Message::Input(event) => self.input(event),
+            Message::Input(event) => self.input_in_turn(event),
+            Message::TheirTurn => {
+                while self.has_key_whose_turn_it_is()
+                    && let Some(event) = self.cx.typed_ahead.pop()
+                {
+                    self.input(event);
+                    self.sync();
+                }
+                true
+            }
             Message::Answer(number, answer) => {
                 self.cx.jobs.deliver(number, answer);
                 self.polled().unwrap_or(true)
@@ -159,6 +168,46 @@ impl App {
         }
         scopes.push(Scope::Always);
         scopes
+    }
+
+    fn entry_for(&self, event: &Event) -> Option<&'static Entry> {
+        let Event::Key(key) = event else { return None };
+        commands::bound_to(Key::pressed(*key)?, &self.scopes())
+    }
+
+    fn must_wait(&self, event: &Event) -> bool {
+        match self.entry_for(event) {
+            Some(entry) if entry.scope == Scope::Always || entry.command == Command::Back => false,
+            entry => self.view().must_wait(entry.map(|entry| entry.command), &self.cx),
+        }
+    }
+
+    pub fn has_key_whose_turn_it_is(&self) -> bool {
+        self.cx.typed_ahead.first().is_some_and(|event| !self.must_wait(event))
+    }
+
+    /// Keys act in the order in which they were typed, however long the work of one takes.
+    fn input_in_turn(&mut self, event: Event) -> bool {
+        let has_a_turn = match &event {
+            Event::Key(key) => Key::pressed(*key).is_some(),
+            Event::Mouse(mouse) => matches!(mouse.kind, MouseEventKind::Down(_)),
+            other => matches!(other, Event::Paste(_)),
+        };
+        if !has_a_turn || (self.cx.typed_ahead.is_empty() && !self.must_wait(&event)) {
+            return self.input(event);
+        }
+        let stops_the_wait = match self.entry_for(&event).map(|entry| entry.command) {
+            Some(Command::Back) => self.cx.typed_ahead.has_waited_noticeably(),
+            command => command == Some(Command::Interrupt),
+        };
+        if stops_the_wait {
+            self.cx.typed_ahead.clear();
+            self.input(event);
+            self.cx.warn("Stopped; the keys that you typed meanwhile were dropped");
+        } else {
+            self.cx.typed_ahead.push(event);
+        }
+        true
     }
 
     fn input(&mut self, event: Event) -> bool {

@@ -133,6 +133,16 @@ pub enum Command {
 }
 
 impl Command {
+    pub fn moves_the_cursor(self) -> bool {
+        use Command::*;
+        matches!(self, Up | Down | PageUp | PageDown | First | Last)
+    }
+
+    /// It picks a line of a list, or acts on it.
+    pub fn needs_list(self) -> bool {
+        self.moves_the_cursor() || self == Command::Enter
+    }
+
     /// It acts on the row at the cursor, or on the selection.
     pub fn needs_row(self) -> bool {
         use Command::*;

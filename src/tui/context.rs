@@ -8,6 +8,7 @@ use super::keys::Key;
 use super::loading::Loading;
 use super::text::Line;
 use super::theme::{Slot, Theme};
+use super::typed_ahead::TypedAhead;
 use crate::backend::{Catalog, Query, Workspace};
 use crate::error::Error;
 use ratatui::layout::Rect;
@@ -23,6 +24,12 @@ pub trait View {
     }
 
     fn run(&mut self, command: Command, cx: &mut Context);
+
+    /// Whether a command needs the result of work that is still under way. It then waits, and every later key behind
+    /// it. `None` stands for typed text, a paste or the mouse.
+    fn must_wait(&self, _command: Option<Command>, _cx: &Context) -> bool {
+        false
+    }
 
     /// Whether its work holds the writers' lock, or waits for it.
     fn has_the_lock(&self) -> bool {
@@ -80,6 +87,7 @@ pub struct Context {
     pub notice: Option<Line>,
     /// How often this interface has written to the database.
     pub writes: u64,
+    pub typed_ahead: TypedAhead,
     pub actions: Vec<Action>,
     pub effects: Vec<Effect>,
 }
@@ -94,6 +102,7 @@ impl Context {
             loading: None,
             notice: None,
             writes: 0,
+            typed_ahead: TypedAhead::default(),
             actions: Vec::new(),
             effects: Vec::new(),
         }
@@ -119,7 +128,9 @@ impl Context {
         self.notice = Some(Line::signed(Slot::Warning, '!', text));
     }
 
+    /// Keys that were typed ahead counted on success, so they are dropped.
     pub fn fail(&mut self, error: &Error) {
+        self.typed_ahead.clear();
         self.notice = Some(Line::error(error));
     }
 }

@@ -205,6 +205,11 @@ impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Fetch<K, T> {
         self.task.as_ref().is_some_and(|task| !task.is_cancelled())
     }
 
+    /// The first answer for this key is still under way. A refresh does not count.
+    pub fn is_pending(&self) -> bool {
+        self.is_working() && self.current().is_none()
+    }
+
     pub fn report(&self) -> Option<Report> {
         self.task.as_ref()?.report()
     }

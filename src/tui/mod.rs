@@ -19,6 +19,7 @@ mod session;
 mod terminal;
 mod text;
 mod theme;
+mod typed_ahead;
 mod widgets;
 
 pub use commands::key_table;

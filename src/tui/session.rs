@@ -21,6 +21,8 @@ const POLL_EVERY: Duration = Duration::from_secs(2);
 
 pub(super) enum Message {
     Input(Event),
+    /// The keys that were typed ahead may act.
+    TheirTurn,
     Answer(u64, Answer),
     Report(u64, Report),
     /// Time to ask whether someone else has committed.
@@ -81,9 +83,9 @@ impl Session {
         self.messages.try_recv().map(|message| self.update(message)).is_ok()
     }
 
-    /// No request is under way.
+    /// No request is under way, and no key waits.
     pub fn is_idle(&self) -> bool {
-        self.app.cx.jobs.is_idle()
+        self.app.cx.jobs.is_idle() && self.app.cx.typed_ahead.is_empty()
     }
 
     /// Whether the next frame could differ from the last.
@@ -114,6 +116,10 @@ impl Session {
         // A view learns its size by being drawn, and may need more rows for it.
         self.app.sync();
         self.carry_out();
+        // Only now, since keys count on the columns and the size that drawing has settled.
+        if self.app.has_key_whose_turn_it_is() {
+            let _ = self.sender.send(Message::TheirTurn);
+        }
     }
 
     pub(super) fn sender(&self) -> Sender<Message> {

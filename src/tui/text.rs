@@ -109,10 +109,17 @@ impl Line {
     }
 
     fn hinted(self, hint: Option<&str>) -> Self {
-        match hint {
-            Some(hint) => self.and(Slot::Text, format!(" ({hint})")),
-            None => self,
+        /// What a command takes as an option, an import form takes in a field.
+        const FIELDS: [(&str, &str); 3] = [
+            ("--column ", "the form's Columns: "),
+            ("--set", "the form's Fixed values"),
+            ("--read", "the import form's Read with"),
+        ];
+        let Some(mut hint) = hint.map(str::to_owned) else { return self };
+        for (option, field) in FIELDS {
+            hint = hint.replace(option, field);
         }
+        self.and(Slot::Text, format!(" ({hint})"))
     }
 
     #[must_use]

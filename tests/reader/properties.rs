@@ -156,7 +156,7 @@ proptest! {
             });
             prop_assert!(outcome.err().is_none_or(|error| error.place.is_some() && error.hint.is_some()));
         }
-        for column in propose(file.path()).map_or(Vec::new(), |sample| sample.columns) {
+        for column in propose(file.path(), &ReadOptions::default()).map_or(Vec::new(), |sample| sample.columns) {
             prop_assert!(column.name.starts_with(|c: char| c.is_ascii_lowercase()));
         }
     }

@@ -1,11 +1,11 @@
 //! The feed that is proposed for a sample file.
 
-use keybridge::source::{Sample, SapAmounts, propose};
+use keybridge::source::{ReadOptions, Sample, SapAmounts, TellingLine, propose};
 
 use crate::fixture::*;
 
-fn proposed(content: &str) -> Sample {
-    propose(file(content).path()).unwrap()
+fn proposed(content: impl AsRef<[u8]>) -> Sample {
+    propose(file(content).path(), &ReadOptions::default()).unwrap()
 }
 
 fn columns(sample: &Sample) -> String {
@@ -37,10 +37,15 @@ fn names_are_unique_and_ids_are_text() {
 #[test]
 fn a_currency_without_two_decimals_is_pointed_out() {
     let list = "Table: EKPO\n--------\n|EBELN|WAERS|NETWR|MENGE|\n--------\n|1    |EUR  |10,00|  1,5|\n|2    |JPY  |10,00|  2,5|\n";
-    let expected =
-        SapAmounts { currency_column: "waers".into(), currency: "JPY".into(), amount_columns: vec!["netwr".into()] };
-    assert_eq!(proposed(list).sap_amounts, Some(expected));
-    assert_eq!(proposed(&list.replace("JPY", "USD")).sap_amounts, None);
+    let expected = SapAmounts {
+        currency_column: "waers".into(),
+        odd_currency: Some("JPY".into()),
+        amount_columns: vec!["netwr".into()],
+    };
+    assert_eq!(proposed(list).sap_amounts, Some(expected.clone()));
+    assert_eq!(proposed(list.replace("JPY", "USD")).sap_amounts, Some(SapAmounts { odd_currency: None, ..expected }));
+    assert_eq!(proposed("id;unit;netwr\n1;PCE;1,5\n").sap_amounts, None);
+    assert_eq!(proposed("id;waers;menge\n1;EUR;1,5\n").sap_amounts, None);
 }
 
 #[test]
@@ -54,7 +59,7 @@ fn small_and_odd_tables_have_a_header_too() {
 #[test]
 fn a_file_without_a_header_gets_one() {
     for separator in [";", "\t"] {
-        let sample = proposed(&"18.09.2017;Shop, Wien;-33,87\n19.09.2017;Bar, Graz;-3,5\n".replace(';', separator));
+        let sample = proposed("18.09.2017;Shop, Wien;-33,87\n19.09.2017;Bar, Graz;-3,5\n".replace(';', separator));
         assert_eq!(columns(&sample), "column_1:date column_2:text column_3:decimal");
         assert_eq!((sample.rows, sample.read), (2, options("header = ['column_1', 'column_2', 'column_3']")));
     }
@@ -70,4 +75,27 @@ fn details_above_a_sparse_table_are_no_header() {
 fn side_notes_and_bare_sums_are_passed_over() {
     let sample = proposed("material,a,b,c,qty,,901\n1,x,x,x,2,,\n2,x,x,x,3,,\n,,,,5,,\n");
     assert_eq!((sample.key, sample.columns[0].kind.name()), (vec!["material".into()], "text"));
+}
+
+#[test]
+fn a_code_page_is_proposed_with_its_most_telling_line() {
+    let late = format!("id,name\n1,Müller\n{}2,Bäckerei Groß\n", "1,plain\n".repeat(40_000));
+    for content in [windows_1252(&late), gzip(windows_1252(&late))] {
+        let sample = proposed(content);
+        assert_eq!(sample.read, options("encoding = 'windows-1252'"));
+        assert_eq!(sample.telling_line, Some(TellingLine { number: 40_003, text: "2,Bäckerei Groß".into() }));
+    }
+    for unicode in [late.clone().into_bytes(), utf16(&late)] {
+        assert_eq!(proposed(unicode).read, ReadOptions::default());
+    }
+    let damaged = file(["id,name\n1,Müller Söhne\n".as_bytes(), b"2,caf\xe9\n"].concat());
+    mentions(&said(&propose(damaged.path(), &ReadOptions::default()).unwrap_err()), &["line 3", "UTF-8"]);
+}
+
+#[test]
+fn a_null_text_goes_to_the_columns_that_need_it() {
+    let sample = proposed("id,land,name,score\n1,NA,NULL,5\n2,DE,b,NA\n");
+    let nulls: Vec<_> = sample.columns.iter().map(|column| column.null.join(" ")).collect();
+    assert_eq!(nulls, ["", "", "", "NA"]);
+    assert_eq!(sample.read, ReadOptions::default());
 }

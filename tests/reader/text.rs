@@ -12,10 +12,11 @@ const HEADER: &str = "id,name,day,amount\n";
 
 #[test]
 fn a_german_spreadsheet_reads_like_the_clean_file() {
-    let outcome = read(windows_1252(
+    let content = windows_1252(
         "Lieferanten Dezember;;;\r\n;;;\r\n ID ;NAME;Day;Amount\r\n007;Müller Söhne;31.12.2026;1.234,50\r\n;;;\r\n\
          008;Bäckerei Groß;;-12,5\r\n",
-    ));
+    );
+    let outcome = read_as(content, &feed(), &options("encoding = 'windows-1252'")).unwrap();
     outcome.is(&CLEAN);
     assert_eq!(outcome.lines, [4, 6]);
     assert_eq!(outcome.reading.summary, r#"text, windows-1252, separator ";", header on line 3, decimal mark ",""#);
@@ -108,9 +109,31 @@ fn stated_options_apply() {
 }
 
 #[test]
-fn the_first_accent_may_come_late() {
+fn a_code_page_is_never_guessed() {
     let content = format!("{HEADER}{}2,Müller Söhne,,\n", "1,plain,,\n".repeat(40_000));
-    assert_eq!(read(windows_1252(&content)).rows.last().unwrap(), "2|Müller Söhne||");
+    mentions(&refusal(windows_1252(&content)), &["line 40002", "UTF-8", "read.encoding"]);
+}
+
+#[test]
+fn a_byte_order_mark_comes_before_the_stated_encoding() {
+    for marked in [utf16(PLAIN), format!("\u{feff}{PLAIN}").into_bytes()] {
+        read_as(marked, &feed(), &options("encoding = 'windows-1250'")).unwrap().is(&CLEAN);
+    }
+}
+
+#[test]
+fn two_digit_years_lie_around_the_year_of_the_run() {
+    let in_2060 = ReadOptions { this_year: Some(2060), ..ReadOptions::default() };
+    let outcome = read_as(format!("{HEADER}1,,15.01.80,\n2,,15-JAN-81,\n"), &feed(), &in_2060).unwrap();
+    outcome.is(&["1||2080-01-15|", "2||1981-01-15|"]);
+}
+
+#[test]
+fn a_column_has_null_texts_of_its_own() {
+    let mut wanted = feed();
+    wanted[3].null.push("NA".into());
+    let outcome = read_as(format!("{HEADER}1,NA,-, NA\n"), &wanted, &options("null = ['-']")).unwrap();
+    outcome.is(&["1|NA||"]);
 }
 
 #[test]

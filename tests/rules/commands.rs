@@ -104,7 +104,7 @@ fn exports_import_again(engine: Engine) {
     let copy = Site::new(engine, &std::fs::read_to_string(site.path().join("keybridge.toml")).unwrap(), "");
     for table in ["countries", "rules", "mappings", "ranges"] {
         for file in ["out.csv", "out.xlsx"] {
-            site.run(&format!("export {table} {file}")).ok();
+            site.run(&format!("export {table} {file} --force")).ok();
             assert_eq!(
                 site.run(&format!("import {table} {file} -m same")).ok().json["committed"],
                 false,
@@ -121,7 +121,7 @@ fn exports_import_again(engine: Engine) {
         fields(&site.run("export held").ok().json["rows"], "feed source_key causes amount"),
         ["purchase 10 missing_master 1.5"]
     );
-    assert_eq!(site.run("export purchase out.csv --filter country_code=DE").ok().json["rows"], 3);
+    assert_eq!(site.run("export purchase out.csv --force --filter country_code=DE").ok().json["rows"], 3);
     site.run("export log").ok().says("Jadran Vino");
     site.run("export purchse").exits(2).says("did you mean");
 }

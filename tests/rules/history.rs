@@ -3,7 +3,16 @@
 use crate::support::{Engine, MAPPING, PURCHASE, RANGE, RETAIL, Site, one_feed};
 use crate::{NONE, fields};
 
-on_both_engines!(rows_are_added_and_updated_by_key, the_new_systems_settings_do_not_apply, late_history_is_fact);
+on_both_engines!(
+    rows_are_added_and_updated_by_key,
+    the_new_systems_settings_do_not_apply,
+    late_history_is_fact,
+    each_file_has_its_own_columns,
+    latest_by_counts_where_both_files_have_it,
+    repeated_facts_are_a_warning,
+    ids_with_thousands_marks_are_rejected,
+    the_feeds_encoding_and_nulls_apply
+);
 
 fn rows_are_added_and_updated_by_key(engine: Engine) {
     let site = Site::retail(engine, RETAIL);
@@ -55,4 +64,77 @@ fn late_history_is_fact(engine: Engine) {
     site.run(&format!("undo {change} -m wrong")).refused(&["unknown_old_id"]);
     site.run("history ids suplier ids.csv --country HR").refused(&["unknown_domain"]);
     site.verify();
+}
+
+fn each_file_has_its_own_columns(engine: Engine) {
+    let site = Site::retail(engine, RETAIL);
+    site.write("bare.csv", "doc,plant\n2,11\n8,11\n");
+    site.write("full.csv", "doc,amount\n1,1500\n8,5\n");
+    for files in ["bare.csv full.csv", "full.csv bare.csv"] {
+        let review = site.run(&format!("history import purchase {files} --country DE"));
+        let review = review.refused(&["no_amount", "restates"]).says("in bare.csv, these facts come without amount");
+        review.says("2 stored legacy rows will change");
+    }
+    site.run("history import purchase full.csv bare.csv --country DE --accept-warnings").ok();
+    site.expect("SELECT doc, plant, amount FROM dwh_de.purchase", &["1|10|1500", "2|11|500", "3|10|7", "8|11|5"]);
+    site.write("other.csv", "doc,amount\n8,6\nX,1\n");
+    let review = site.run("history import purchase full.csv other.csv --country DE").refused(&["invalid"]);
+    review.says("in other.csv, this row has the key of line 3 of full.csv").says("in other.csv, doc");
+
+    site.write("labels.csv", "id,label\n77,Old Oak\n");
+    site.write("ids.csv", "id\n77\n78\n");
+    site.run("history ids supplier ids.csv --country HR").ok();
+    site.run("history ids supplier labels.csv ids.csv --country HR").ok();
+    site.run("range check supplier 77 77").exits(1).says("Old Oak");
+    site.verify();
+}
+
+fn latest_by_counts_where_both_files_have_it(engine: Engine) {
+    let columns = "id = 'text'\nn = 'integer'\nname = 'text'";
+    let site = Site::new(engine, &one_feed("mode = 'delta'\nlatest_by = 'n'", columns), "DE");
+    site.write("steps.csv", "id,n,name\na,10,late\na,9,early\n");
+    site.write("plain.csv", "id,name\nb,x\n");
+    site.run("history import t steps.csv plain.csv --country DE").ok();
+    site.expect("SELECT id, name FROM dwh.t", &["a|late", "b|x"]);
+    site.write("plain.csv", "id,name\nb,x\nb,y\n");
+    site.run("history import t plain.csv steps.csv --country DE").refused(&["invalid"]).says("in plain.csv");
+}
+
+fn repeated_facts_are_a_warning(engine: Engine) {
+    let site = Site::retail(engine, RETAIL);
+    let twice = "doc,amount\n8,5\n9,1\n8,5\n";
+    let review = site.history("purchase", "HR", twice, "").refused(&["duplicate"]);
+    assert_eq!(fields(&review.json["findings"], "level line"), ["warning 4"]);
+    // Files that overlap repeat no fact.
+    site.write("once.csv", "doc,amount\n8,5\n");
+    site.run("history import purchase once.csv once.csv --country HR --dry-run").ok();
+    site.run("history import purchase once.csv legacy.csv --country HR").refused(&["duplicate"]).says("1 such line");
+    site.history("purchase", "HR", twice, "--accept-warnings").ok();
+    site.expect("SELECT doc, amount FROM dwh_hr.purchase", &["1|70", "8|5", "9|1"]);
+}
+
+fn ids_with_thousands_marks_are_rejected(engine: Engine) {
+    let site = Site::new(
+        engine,
+        &format!("[domains.d]\nleading_zeros = 'keep'\n{}", one_feed("", "id = { domain = 'd' }")),
+        "DE",
+    );
+    site.write("ids.csv", "id;label\n65.934;Alder\n");
+    for command in ["history ids d ids.csv --country DE", "history import t ids.csv --country DE"] {
+        site.run(command).refused(&["invalid"]).says("thousands separators");
+        site.run(&format!("{command} --read trust_ids=yes")).exits(2).says("trust_ids=true");
+        site.run(&format!("{command} --read trust_ids=true")).ok();
+    }
+    site.expect("SELECT id FROM dwh.t", &["65.934"]);
+    let mapping = format!("{MAPPING}d,DE,700.001,65.934,\n");
+    site.import("mappings", &mapping, "").refused(&["invalid"]).says("thousands separators");
+    site.import("mappings", &mapping, "--read trust_ids=true").ok();
+}
+
+fn the_feeds_encoding_and_nulls_apply(engine: Engine) {
+    let columns = "id = 'text'\nname = 'text'\nscore = { type = 'integer', null = ['NA'] }";
+    let site = Site::new(engine, &one_feed("read = { encoding = 'windows-1250' }", columns), "HR DE");
+    site.write("old.csv", b"id,name,score\nNA,\xc8akovec,NA\n");
+    site.run("history import t old.csv --country DE").ok();
+    site.expect("SELECT id, name FROM dwh.t WHERE score IS NULL", &["NA|Čakovec"]);
 }

@@ -16,6 +16,7 @@ mod healthy_nights;
 mod history;
 mod holds;
 mod ids;
+mod inputs;
 mod loading;
 mod look_alikes;
 mod mappings;

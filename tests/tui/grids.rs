@@ -74,6 +74,9 @@ fn exports_the_view(engine: Engine) {
 
     tui.keys("{Esc}E").text("german.csv").keys("{Enter}").sees("already there").keys("{Enter}{Esc}");
     assert_eq!(std::fs::read_to_string(demo.file("german.csv")).unwrap(), exported);
+    tui.keys("E").text("german.csv").keys("{Enter}{Down}{Enter}").sees("Exported 5 rows");
+    assert_eq!(std::fs::read_to_string(demo.file("german.csv")).unwrap().lines().count(), 6);
+    tui.keys("E").text("keybridge.toml").keys("{Enter}").sees("this file is the definition").sees_no("Replace it");
 }
 
 fn commands_say_why_not(engine: Engine) {

@@ -10,6 +10,7 @@ mod drafts;
 mod driver;
 mod example;
 mod grids;
+mod imports;
 mod jobs;
 #[cfg(unix)]
 mod pty;
@@ -18,6 +19,7 @@ mod screens;
 mod team;
 #[cfg(unix)]
 mod terminal;
+mod typing_ahead;
 
 #[test]
 fn key_table_in_the_docs_is_current() {

@@ -1,6 +1,6 @@
 //! Which files an export may write.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::backend::Backend;
 use crate::backend::load::matching;
@@ -8,30 +8,88 @@ use crate::backend::store::Database;
 use crate::config::{FILE_NAME, Source};
 use crate::error::{Error, Result};
 
+/// What an export does when its file is already there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExistingFile {
+    Keep,
+    Replace,
+}
+
 impl Backend {
-    /// Refuses a file that must never be written over: the database, the definition, or a feed's extract.
-    pub(super) fn check_not_ours(&mut self, file: &Path) -> Result<()> {
-        let Ok(target) = file.canonicalize() else { return Ok(()) };
-        let stored = self.read(|tx| Ok(tx.layout.config.clone()))?;
-        let (folder, mut ours) =
-            (self.workspace.folder(), vec![(self.workspace.folder().join(FILE_NAME), "the definition")]);
-        if let Database::Sqlite(path) = &self.workspace.database {
-            let path = path.canonicalize().unwrap_or(path.clone());
-            ours.extend(
-                ["", "-wal", "-shm", ".lock"]
-                    .map(|suffix| (format!("{}{suffix}", path.display()).into(), "the database")),
-            );
+    /// Refuses a file that the export may not write.
+    pub fn check_export_target(&mut self, file: &Path, existing: ExistingFile) -> Result<()> {
+        if self.export_would_replace(file)? && existing == ExistingFile::Keep {
+            return Err(Error::refused("this file is already there")
+                .at(file.display().to_string())
+                .hint("export to another name, or replace it with --force; to read it, use `keybridge import`"));
         }
-        for feed in self.workspace.file.as_ref().unwrap_or(&stored).sources.values() {
-            if let Some(Source::Files(pattern)) = &feed.source {
-                ours.extend(matching(folder, pattern).into_iter().flatten().map(|path| (path, "a feed's source")));
+        Ok(())
+    }
+
+    /// Refuses a name that is never written: that of the database, the definition, or a feed's extract.
+    pub fn export_would_replace(&mut self, file: &Path) -> Result<bool> {
+        let found = file.metadata().ok();
+        // A device or a pipe is written to, not replaced.
+        if found.as_ref().is_some_and(|found| !found.is_file()) {
+            return Ok(false);
+        }
+        if let Some(what) = self.own_use_of(&resolved(file))? {
+            return Err(Error::usage(format!("this file is {what}"))
+                .at(file.display().to_string())
+                .hint("export to another name"));
+        }
+        // A shell has made the file behind these names for this very output.
+        let is_redirected = file == Path::new("/dev/stdout") || file.starts_with("/dev/fd");
+        Ok(found.is_some_and(|found| !is_redirected || found.len() > 0))
+    }
+
+    fn own_use_of(&mut self, target: &Path) -> Result<Option<String>> {
+        let stored = self.read(|tx| Ok(tx.layout.config.clone()))?;
+        let folder = self.workspace.folder();
+        if target == resolved(&folder.join(FILE_NAME)) {
+            return Ok(Some("the definition".into()));
+        }
+        if let Database::Sqlite(path) = &self.workspace.database {
+            let with_suffix = |suffix| PathBuf::from(format!("{}{suffix}", resolved(path).display()));
+            if ["", "-wal", "-shm", ".lock"].into_iter().any(|suffix| target == with_suffix(suffix)) {
+                return Ok(Some("the database".into()));
             }
         }
-        match ours.into_iter().find(|(path, _)| path.canonicalize().is_ok_and(|path| path == target)) {
-            Some((_, what)) => Err(Error::usage(format!("this file is {what}"))
-                .at(file.display().to_string())
-                .hint("export to another name")),
-            None => Ok(()),
+        for (feed, settings) in &self.workspace.file.as_ref().unwrap_or(&stored).sources {
+            let Some(Source::Files(pattern)) = &settings.source else { continue };
+            let is_among_files = matching(folder, pattern).into_iter().flatten().any(|path| resolved(&path) == target);
+            if is_among_files || would_match(folder, pattern, target) {
+                return Ok(Some(format!("what {feed} is loaded from")));
+            }
         }
+        Ok(None)
+    }
+}
+
+/// Whether a glob would find the file, once it is there.
+fn would_match(folder: &Path, pattern: &str, target: &Path) -> bool {
+    let (mut start, mut rest) = (folder.to_owned(), PathBuf::new());
+    for part in Path::new(pattern) {
+        if rest.as_os_str().is_empty() && !part.to_string_lossy().contains(['*', '?', '[']) {
+            start.push(part);
+        } else {
+            rest.push(part);
+        }
+    }
+    let options =
+        glob::MatchOptions { case_sensitive: true, require_literal_separator: true, require_literal_leading_dot: true };
+    match (glob::Pattern::new(&rest.to_string_lossy()), target.strip_prefix(resolved(&start))) {
+        (Ok(glob), Ok(below)) => glob.matches_path_with(below, options),
+        _ => false,
+    }
+}
+
+/// The whole path without links, also of a file that is not there yet.
+fn resolved(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(Path::new(".").join(path)).unwrap_or(path.to_owned());
+    match (whole.canonicalize(), whole.parent(), whole.file_name()) {
+        (Ok(real), ..) => real,
+        (Err(_), Some(parent), Some(name)) => resolved(parent).join(name),
+        _ => whole,
     }
 }

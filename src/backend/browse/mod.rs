@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+pub use export_target::ExistingFile;
 pub use filter::filter_term;
 
 use super::Backend;
@@ -246,8 +247,8 @@ impl Backend {
     }
 
     /// To a workbook if the name ends in `.xlsx`, else to CSV. Returns the number of rows.
-    pub fn export(&mut self, query: &Query, file: &Path) -> Result<u64> {
-        self.check_not_ours(file)?;
+    pub fn export(&mut self, query: &Query, file: &Path, existing: ExistingFile) -> Result<u64> {
+        self.check_export_target(file, existing)?;
         self.export_with(query, |columns| SheetWriter::create(file, columns))
     }
 

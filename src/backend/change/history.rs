@@ -2,25 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use compact_str::ToCompactString;
 use foldhash::HashMap;
 
+use super::Plan;
 use super::enact::Enactment;
 use super::entry::{Entry, Target};
+use super::history_files::{Files, HistoryCountry, Line, Occurrences};
 use super::shaping::{Shaping, Sought, flaw};
-use super::{Outcome, Plan};
 use crate::backend::layout::Own;
 use crate::backend::layout::own::{address, old_address};
 use crate::backend::load::cell;
 use crate::backend::placing::singles;
-use crate::backend::sort::Sorter;
 use crate::backend::store::Batch;
-use crate::backend::transaction::{BATCH, Tx};
+use crate::backend::transaction::Tx;
 use crate::error::{Error, Result};
 use crate::model::country;
 use crate::model::definition::{Feed, Kind};
 use crate::model::finding::{Code, Finding};
-use crate::model::id::{self, MOST_ID_BYTES};
+use crate::model::id::{self, MOST_ID_BYTES, THOUSANDS_MARKS, has_thousands_marks};
 use crate::model::key::key_of;
 use crate::model::mapping::{check_fit, known_domain, year_in};
 use crate::model::typing::{Origin, Typing};
@@ -28,120 +27,20 @@ use crate::model::value::{Row, Text, Type};
 use crate::model::words::{counted, quoted};
 use crate::source::{Cell, Input, ReadOptions};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum HistoryCountry {
-    Code(Text),
-    /// The header of the column that holds each row's country.
-    Column(String),
-}
-
 pub type File<'a> = (&'a Input, &'a Shaping, &'a ReadOptions);
 
-/// Reads a file into rows sorted by country and key, each followed by its country and line.
-/// `prepare` makes a row canonical and returns its key. Returns the rows, and which columns the file has.
-fn read_sorted(
-    tx: &mut Tx<'_>,
-    (input, shaping, feeds): File<'_>,
-    (mut sought, country): (Vec<Sought>, &HistoryCountry),
-    outcome: &mut Outcome,
-    prepare: impl Fn(&mut Row, u64) -> Result<Text, Finding>,
-) -> Result<(Sorter, Vec<bool>)> {
-    let (mut sorter, mut present, setting, watch) =
-        (tx.sorter(2), Vec::new(), tx.setting.clone(), tx.store.watch.clone());
-    match country {
-        HistoryCountry::Column(header) => sought
-            .push(Sought { headers: vec![header.as_str().into()], ..Sought::new("_country", Cell::Trimmed, false) }),
-        HistoryCountry::Code(code) => {
-            if let Err(finding) = country::known(code, &setting.countries) {
-                outcome.find(finding);
-                return Ok((sorter, present));
-            }
-        }
-    }
-    // Separator, sheet and header describe the new system's extracts, and are found anew for a legacy file.
-    let options = ReadOptions { delimiter: None, sheet: None, header: None, ..feeds.clone() };
-    let reading = shaping.rows(input, &sought, &options, &mut |mut row| {
-        if row.line.is_multiple_of(BATCH as u64) {
-            watch.working("reading", row.progress, sorter.count())?;
-        }
-        let unreadable = row.finding(&sought);
-        let code = match country {
-            HistoryCountry::Code(code) => code.clone(),
-            HistoryCountry::Column(_) => row.values.pop().unwrap_or_default(),
-        };
-        let keyed = unreadable
-            .map_or(Ok(()), Err)
-            .and_then(|()| Ok((&country::known(&code, &setting.countries)?.code, prepare(&mut row.values, row.line)?)));
-        present = row.present;
-        match keyed {
-            Ok((code, key)) => {
-                row.values.extend([code.clone(), row.line.to_compact_string()]);
-                return sorter.push_row(&address(&[code, &key]), &row.values);
-            }
-            Err(finding) => outcome.find(finding.on_line(Some(row.line))),
-        }
-        Ok(())
-    })?;
-    outcome.notes.push(reading.summary);
-    Ok((sorter, present))
-}
-
-/// A row without its repeats.
-struct Line {
-    country: Text,
-    values: Row,
-    number: Option<u64>,
-}
-
-/// Gives `each` the distinct keys' rows, a batch of one country at a time.
-/// `later_wins` decides between differing rows of one key, if anything does.
-fn distinct(
-    rows: Sorter,
-    plan: &mut Plan,
-    later_wins: impl Fn(&Row, &Row) -> Option<bool>,
-    mut each: impl FnMut(Vec<Line>, &mut Plan) -> Result<()>,
-) -> Result<()> {
-    let (mut rows, mut batch, mut last_key) = (rows.finish()?, Vec::<Line>::new(), Text::default());
-    while let Some((key, mut values)) = rows.next_row()? {
-        let (number, country) = (values.pop().and_then(|line| line.parse().ok()), values.pop().unwrap_or_default());
-        let line = Line { country, values, number };
-        match batch.last_mut() {
-            Some(earlier) if key == last_key => match later_wins(&line.values, &earlier.values) {
-                _ if line.values == earlier.values => {}
-                Some(true) => *earlier = line,
-                Some(false) => {}
-                None => {
-                    let message =
-                        format!("this row has the key of line {}, but other values", earlier.number.unwrap_or(0));
-                    plan.outcome.find(
-                        Finding::new(Code::Invalid, message)
-                            .hint("keep one; or does the key lack a column, such as the year?")
-                            .on_line(number),
-                    );
-                }
-            },
-            _ => {
-                if batch.len() >= BATCH || batch.first().is_some_and(|first| first.country != line.country) {
-                    each(std::mem::take(&mut batch), plan)?;
-                }
-                last_key = key;
-                batch.push(line);
-            }
-        }
-    }
-    if batch.is_empty() { Ok(()) } else { each(batch, plan) }
-}
-
 /// An absent column keeps its stored value. Returns whether a stored row changes.
-fn plan_entry(target: &Target, mut line: Line, before: Option<Row>, present: &[bool], plan: &mut Plan) -> Result<bool> {
-    for (column, stored) in before.iter().flatten().enumerate().filter(|(column, _)| !present[*column]) {
+fn plan_entry(target: &Target, mut line: Line, before: Option<Row>, plan: &mut Plan) -> Result<bool> {
+    for (column, stored) in before.iter().flatten().enumerate().filter(|(column, _)| !line.present[*column]) {
         line.values[column] = stored.clone();
     }
     if before.as_ref() == Some(&line.values) {
         return Ok(false);
     }
     let changes = before.is_some();
-    plan.entries.push(target, &Entry { before, after: Some(line.values), line: line.number }).map(|()| changes)
+    plan.entries
+        .push(target, &Entry { before, after: Some(line.values), line: Some(line.place.line) })
+        .map(|()| changes)
 }
 
 fn stored_rows(tx: &mut Tx<'_>, feed: &Feed, country: &str, keys: &[Text]) -> Result<HashMap<Text, Row>> {
@@ -180,42 +79,51 @@ pub fn plan_rows(tx: &mut Tx<'_>, feed: &str, file: File<'_>, country: &HistoryC
         } else {
             2
         });
-        Sought { name: column.name.clone(), headers, cell: cell(feed, index), optional: !feed.key.contains(&index) }
+        let optional = !feed.key.contains(&index);
+        Sought { name: column.name.clone(), headers, cell: cell(feed, index), optional, null: column.null.clone() }
     });
-    let typing = Typing::new(layout.definition(), feed, Origin::Legacy, file.2.trust_ids);
-    let (rows, present) = read_sorted(tx, file, (sought.collect(), country), &mut plan.outcome, |values, line| {
-        let typed = typing.key(values).and_then(|()| typing.rest(values));
-        typed
-            .map(|()| key_of(values, &feed.key))
-            .map_err(|(column, why)| flaw(Some(&feed.columns[column].name), &values[column], &why, line))
+    let files = Files::new(tx, file, country)?;
+    let typing = Typing::new(layout.definition(), feed, Origin::Legacy, files.options.trust_ids);
+    let rows = files.read_sorted(tx, sought.collect(), &mut plan.outcome, |row| {
+        match typing.key(&mut row.values).and_then(|()| typing.rest(&mut row.values)) {
+            Ok(()) => Ok(key_of(&row.values, &feed.key)),
+            Err((column, why)) => Err(flaw(Some(&feed.columns[column].name), &row.values[column], &why, row.line)),
+        }
     })?;
-    plan.outcome.findings.extend(no_amount(feed, |column| present.get(column) != Some(&false)));
-    let latest_by = feed.latest_by.filter(|&column| present.get(column) == Some(&true));
-    let later_wins = |later: &Row, earlier: &Row| {
-        latest_by.map(|column| feed.columns[column].kind.compare(&later[column], &earlier[column]).is_ge())
+    for (part, present) in &rows.present {
+        if let Some(finding) = no_amount(feed, |column| present[column]) {
+            plan.outcome.findings.push(files.in_file(*part, finding));
+        }
+    }
+    let later_wins = |later: &Line, earlier: &Line| {
+        let column = feed.latest_by.filter(|&column| later.present[column] && earlier.present[column])?;
+        Some(feed.columns[column].kind.compare(&later.values[column], &earlier.values[column]).is_ge())
     };
-    let mut restated = (0, None);
-    distinct(rows, plan, later_wins, |lines, plan| {
+    let mut restated = Occurrences::default();
+    let repeats = files.distinct(rows, plan, later_wins, |lines, plan| {
         let country = lines[0].country.clone();
         check_not_adopted(tx, feed, &country)?;
         let keys: Vec<_> = lines.iter().map(|line| key_of(&line.values, &feed.key)).collect();
         let (mut stored, target) =
             (stored_rows(tx, feed, &country, &keys)?, Target::Legacy { country, feed: feed.name.clone() });
         for (line, key) in lines.into_iter().zip(keys) {
-            let number = line.number;
-            if plan_entry(&target, line, stored.remove(&key), &present, plan)? {
-                restated = (restated.0 + 1, restated.1.or(number));
+            let place = line.place;
+            if plan_entry(&target, line, stored.remove(&key), plan)? {
+                restated.note(place);
             }
         }
         Ok(())
     })?;
-    if restated.0 > 0 {
-        let message = format!("{} will change", counted(restated.0, "stored legacy row"));
-        plan.outcome.findings.push(
-            Finding::new(Code::Restates, message)
-                .hint("accept it only if the file corrects history; or does the key lack a column?")
-                .on_line(restated.1),
-        );
+    if let Some(first) = repeats.first.filter(|_| feed.kind == Kind::Fact) {
+        let message =
+            format!("this line repeats an earlier one; {} will be left out", counted(repeats.count, "such line"));
+        let hint = "if they are separate facts, totals will lack them: the key needs another column, such as the item";
+        plan.outcome.findings.push(files.at(first, Finding::new(Code::Duplicate, message).hint(hint)));
+    }
+    if let Some(first) = restated.first {
+        let message = format!("{} will change", counted(restated.count, "stored legacy row"));
+        let hint = "accept it only if the file corrects history; or does the key lack a column?";
+        plan.outcome.findings.push(files.at(first, Finding::new(Code::Restates, message).hint(hint)));
     }
     Ok(())
 }
@@ -317,31 +225,33 @@ pub fn plan_ids(
     plan.outcome.summary = format!("import historic {} IDs", domain.name);
     let mut sought = vec![Sought::new("id", Cell::Id, false), Sought::new("label", Cell::Typed(Type::Text), true)];
     sought.extend(domain.yearly.then(|| Sought::new("year", Cell::Trimmed, true)));
-    let (rows, present) = read_sorted(tx, file, (sought, country), &mut plan.outcome, |values, line| {
-        let (id, year) = (domain.old_id(&values[0]), year_in(domain, values.get(2).map_or("", Text::as_str))?);
+    let files = Files::new(tx, file, country)?;
+    let rows = files.read_sorted(tx, sought, &mut plan.outcome, |row| {
+        let (id, year) = (domain.old_id(&row.values[0]), year_in(domain, row.values.get(2).map_or("", Text::as_str))?);
         if id.is_empty() || id.len() > MOST_ID_BYTES {
-            return Err(flaw(Some("id"), &id, &format!("an ID has 1 to {MOST_ID_BYTES} bytes"), line));
+            return Err(flaw(Some("id"), &id, &format!("an ID has 1 to {MOST_ID_BYTES} bytes"), row.line));
+        }
+        if has_thousands_marks(&row.values[0]) && !files.options.trust_ids {
+            return Err(flaw(Some("id"), &row.values[0], THOUSANDS_MARKS, row.line));
         }
         check_fit(domain, &id)?;
         let key = address(&[&id::order(&id), &year]);
-        *values = vec![domain.name.clone(), Text::default(), year, id, values[1].clone()];
+        row.values = vec![domain.name.clone(), Text::default(), year, id, row.values[1].clone()];
+        row.present = vec![true, true, true, true, row.present[1]];
         Ok(key)
     })?;
-    let present = [true, true, true, true, present.get(1) == Some(&true)];
     // A list may name an ID many times; a label is only there to recognise it by.
-    distinct(
-        rows,
-        plan,
-        |later, _| Some(!later[4].is_empty()),
-        |mut lines, plan| {
-            lines.iter_mut().for_each(|line| line.values[1] = line.country.clone());
-            let mut stored = stored_ids(tx, lines.iter().map(|line| line.values.as_slice()))?;
-            lines.into_iter().try_for_each(|line| {
-                let before = stored.remove(&line.values[..4]);
-                plan_entry(&Target::Ids, line, before, &present, plan).map(drop)
-            })
-        },
-    )
+    let has_label = |later: &Line, _: &Line| Some(!later.values[4].is_empty());
+    files.distinct(rows, plan, has_label, |mut lines, plan| {
+        lines.iter_mut().for_each(|line| line.values[1] = line.country.clone());
+        let mut stored = stored_ids(tx, lines.iter().map(|line| line.values.as_slice()))?;
+        for line in lines {
+            let before = stored.remove(&line.values[..4]);
+            plan_entry(&Target::Ids, line, before, plan)?;
+        }
+        Ok(())
+    })?;
+    Ok(())
 }
 
 pub fn enact_ids(tx: &mut Tx<'_>, entries: &[Entry], enactment: &mut Enactment) -> Result<()> {

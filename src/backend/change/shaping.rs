@@ -1,11 +1,14 @@
 //! Takes a table as another system exported it: `--column`, `--set`, `--where` and `--read`.
 
+use chrono::Datelike;
+
+use crate::backend::transaction::Tx;
 use crate::error::{Error, Result};
 use crate::model::finding::{Code, Finding};
 use crate::model::id::without_zeros;
-use crate::model::value::{Row, Text, Type};
+use crate::model::value::{Row, Text, Type, parse_timestamp};
 use crate::model::words::{did_you_mean, quoted};
-use crate::source::{self, Cell, Fault, Input, ReadOptions, Reading, Wanted, typed_value};
+use crate::source::{self, Cell, Fault, Input, ReadOptions, Reading, Record, Wanted, typed_value};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Shaping {
@@ -26,15 +29,18 @@ pub struct Sought {
     pub headers: Vec<Text>,
     pub cell: Cell,
     pub optional: bool,
+    pub null: Vec<Text>,
 }
 
 impl Sought {
     pub fn new(name: &str, cell: Cell, optional: bool) -> Self {
-        Self { name: name.into(), headers: vec![name.into()], cell, optional }
+        Self { name: name.into(), headers: vec![name.into()], cell, optional, null: Vec::new() }
     }
 }
 
 pub struct ShapedRow {
+    /// Index into the input's files.
+    pub part: usize,
     pub line: u64,
     pub values: Row,
     pub present: Vec<bool>,
@@ -76,27 +82,23 @@ impl Shaping {
         Ok(options.iter().rfind(|(ours, _)| column.name.eq_ignore_ascii_case(ours)).map(|(_, theirs)| theirs.as_str()))
     }
 
-    fn options(&self, base: &ReadOptions) -> Result<ReadOptions> {
-        let faulty =
-            |why: String| Error::usage(format!("--read: {why}")).hint("such as --read decimal=, or --read dates=dmy");
-        let mut options = serde_json::json!(base);
-        for (key, value) in &self.read {
-            options[key] = match key.as_str() {
-                "null" | "header" => value.split(',').collect(),
-                "trust_ids" => (value == "true").into(),
-                _ => value.as_str().into(),
-            };
-        }
-        let options: ReadOptions = serde_json::from_value(options).map_err(|error| faulty(error.to_string()))?;
-        options.fault().map_or(Ok(options), |(key, why)| Err(faulty(format!("{key}: {why}"))))
+    /// Whether somebody has chosen which of the file's columns and rows count.
+    pub(super) fn picks_from_the_file(&self) -> bool {
+        !(self.columns.is_empty() && self.set.is_empty() && self.only.is_empty())
+    }
+
+    /// How the file is read: as `base` says, but for the settings in `read`, and in the year of this transaction.
+    pub(super) fn options(&self, base: &ReadOptions, tx: &Tx<'_>) -> Result<ReadOptions> {
+        let this_year = parse_timestamp(&tx.now).map(|now| now.year());
+        Ok(ReadOptions { this_year, ..base.with_settings(&self.read)? })
     }
 
     pub(super) fn rows(
         &self,
         input: &Input,
         sought: &[Sought],
-        base: &ReadOptions,
-        each: &mut dyn FnMut(ShapedRow) -> Result<()>,
+        options: &ReadOptions,
+        each: &mut dyn FnMut(ShapedRow, &Record<'_>) -> Result<()>,
     ) -> Result<Reading> {
         let (mut wanted, mut origins) = (Vec::new(), Vec::new());
         for column in sought {
@@ -110,12 +112,14 @@ impl Shaping {
                 continue;
             }
             match Self::given(&self.columns, column, sought)? {
-                Some(header) => wanted.push(Wanted { header: header.into(), cell, optional: false, null: Vec::new() }),
+                Some(header) => {
+                    wanted.push(Wanted { header: header.into(), cell, optional: false, null: column.null.clone() })
+                }
                 None => wanted.extend(column.headers.iter().map(|header| Wanted {
                     header: header.to_string(),
                     cell,
                     optional: column.optional || column.headers.len() > 1,
-                    null: Vec::new(),
+                    null: column.null.clone(),
                 })),
             }
             origins.push(Origin::Headers(start..wanted.len()));
@@ -127,7 +131,7 @@ impl Shaping {
             optional: false,
             null: Vec::new(),
         }));
-        source::read(input, &wanted, &self.options(base)?, &mut |record| {
+        source::read(input, &wanted, options, &mut |record| {
             let tests = || self.only.iter().zip(&record.values[tested..]);
             let accepts = |header: &str| {
                 tests().any(|((other, value), cell)| {
@@ -136,6 +140,7 @@ impl Shaping {
             };
             let whole_row = record.faults.iter().filter(|fault| fault.column.is_none());
             let mut row = ShapedRow {
+                part: record.part,
                 line: record.line,
                 values: Row::new(),
                 present: Vec::new(),
@@ -160,7 +165,7 @@ impl Shaping {
                 row.present.push(value.is_some());
                 row.values.push(value.unwrap_or_default());
             }
-            each(row)
+            each(row, &record)
         })
     }
 }

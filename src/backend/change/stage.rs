@@ -1,6 +1,6 @@
 //! Turns the rows of a file or a paste into edits: added and updated by identity, other rows left alone.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
@@ -15,10 +15,11 @@ use crate::backend::transaction::Tx;
 use crate::error::Result;
 use crate::model::check::{Rows, describe, identifying};
 use crate::model::finding::{Code, Finding};
+use crate::model::id::{THOUSANDS_MARKS, has_thousands_marks};
 use crate::model::steward::{Edit, StewardTable};
 use crate::model::value::{Row, Text};
 use crate::model::words::quoted;
-use crate::source::{Cell, Input, ReadOptions, id_damage, unguard};
+use crate::source::{Cell, Fault, Input, ReadOptions, folded_header, id_damage, unguard};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -38,6 +39,24 @@ pub struct Staged {
     pub unreadable: Option<Finding>,
 }
 
+/// A file or a paste, as it was read.
+#[derive(Clone, Debug)]
+pub struct Staging {
+    pub rows: Vec<Staged>,
+    /// The columns that have values and were not read, in words, for [`unread_warning`].
+    pub unread_columns: Option<Text>,
+    pub reading: String,
+}
+
+pub fn unread_warning(columns: &str) -> Finding {
+    Finding::new(Code::UnreadColumn, format!("the values in {columns} are not read, and will have no effect"))
+}
+
+/// What the export of a table's grid adds to its columns, only to be looked at.
+fn is_only_shown(table: StewardTable, header: &str) -> bool {
+    table == StewardTable::Mappings && ["new_name", "old_name", "names"].contains(&folded_header(header).as_str())
+}
+
 /// The columns that a file must have; and those that it must have to add a row.
 fn needed(table: StewardTable) -> (&'static [&'static str], &'static [&'static str]) {
     match table {
@@ -50,14 +69,18 @@ fn needed(table: StewardTable) -> (&'static [&'static str], &'static [&'static s
 
 impl Backend {
     /// Reads and classes rows; writes nothing.
-    pub fn stage(&mut self, table: StewardTable, input: &Input, shaping: &Shaping) -> Result<Vec<Staged>> {
-        self.read(|tx| Ok(stage(tx, table, input, shaping)?.0))
+    pub fn stage(&mut self, table: StewardTable, input: &Input, shaping: &Shaping) -> Result<Staging> {
+        self.read(|tx| stage(tx, table, input, shaping))
     }
 }
 
 pub fn plan(tx: &mut Tx<'_>, table: StewardTable, input: &Input, shaping: &Shaping, plan: &mut Plan) -> Result<()> {
-    let (staged, reading) = stage(tx, table, input, shaping)?;
+    let Staging { rows: staged, unread_columns, reading } = stage(tx, table, input, shaping)?;
     (plan.outcome.summary, plan.outcome.notes) = (format!("import {}", table.name()), vec![reading]);
+    if let Some(columns) = unread_columns {
+        let hint = format!("if it is one of ours ({}), say so with --column OURS=THEIRS", table.columns().join(", "));
+        plan.outcome.find(unread_warning(&columns).hint(hint));
+    }
     let mut edits = Vec::new();
     for Staged { edit, class, unreadable } in staged {
         match unreadable {
@@ -68,18 +91,39 @@ pub fn plan(tx: &mut Tx<'_>, table: StewardTable, input: &Input, shaping: &Shapi
     steward::plan(&edits, plan)
 }
 
-fn read(table: StewardTable, input: &Input, shaping: &Shaping) -> Result<(Vec<ShapedRow>, Vec<Sought>, String)> {
+struct Read {
+    rows: Vec<ShapedRow>,
+    sought: Vec<Sought>,
+    unread_columns: Option<Text>,
+    reading: String,
+}
+
+fn read(tx: &Tx<'_>, table: StewardTable, input: &Input, shaping: &Shaping) -> Result<Read> {
     let mut sought: Vec<_> =
         table.columns().iter().map(|name| Sought::new(name, cell(name), !needed(table).0.contains(name))).collect();
     sought.push(Sought::new("action", Cell::Trimmed, true));
-    let mut rows = Vec::new();
-    let reading = shaping.rows(input, &sought, &ReadOptions::default(), &mut |row| {
+    let (mut rows, mut unread) = (Vec::new(), BTreeMap::new());
+    let options = shaping.options(&ReadOptions::default(), tx)?;
+    let reading = shaping.rows(input, &sought, &options, &mut |row, record| {
+        for (position, header) in record.unread_columns() {
+            unread.entry(position).or_insert_with(|| header.to_owned());
+        }
         rows.push(row);
         if rows.len() > MOST_EDITS { Err(too_many_edits()) } else { Ok(()) }
     })?;
     for row in &mut rows {
         if !reading.from_workbook {
             row.values.iter_mut().for_each(|value| *value = unguard(value).into());
+        }
+        for (column, value) in row.values.iter().enumerate() {
+            let is_mapped_id = matches!(sought[column].name.as_str(), "new_id" | "old_id");
+            if is_mapped_id && !options.trust_ids && has_thousands_marks(value) {
+                row.faults.push(Fault {
+                    column: Some(column),
+                    raw: value.to_string(),
+                    message: THOUSANDS_MARKS.into(),
+                });
+            }
         }
         // A steward mends the cell in the draft, where its check must fail for as long as it is not mended.
         for fault in &row.faults {
@@ -90,12 +134,25 @@ fn read(table: StewardTable, input: &Input, shaping: &Shaping) -> Result<(Vec<Sh
             }
         }
     }
-    Ok((rows, sought, reading.summary))
+    unread.retain(|_, header| !shaping.picks_from_the_file() && !is_only_shown(table, header));
+    let unread_columns = (!unread.is_empty()).then(|| in_words(&unread));
+    Ok(Read { rows, sought, unread_columns, reading: reading.summary })
 }
 
-fn stage(tx: &mut Tx<'_>, table: StewardTable, input: &Input, shaping: &Shaping) -> Result<(Vec<Staged>, String)> {
+/// Headers by their position, as `"valid_from", column 9`.
+fn in_words(columns: &BTreeMap<usize, String>) -> Text {
+    const SHOWN: usize = 8;
+    let mut names = Vec::new();
+    for (position, header) in columns.iter().take(SHOWN) {
+        names.push(if header.is_empty() { format!("column {}", position + 1) } else { quoted(header) });
+    }
+    let more = if columns.len() > SHOWN { format!(" and {} more", columns.len() - SHOWN) } else { String::new() };
+    (names.join(", ") + &more).into()
+}
+
+fn stage(tx: &mut Tx<'_>, table: StewardTable, input: &Input, shaping: &Shaping) -> Result<Staging> {
     let (layout, setting, width) = (tx.layout.clone(), tx.setting.clone(), table.columns().len());
-    let (rows, sought, reading) = read(table, input, shaping)?;
+    let Read { rows, sought, unread_columns, reading } = read(tx, table, input, shaping)?;
     let identified: Vec<Row> =
         rows.iter().map(|row| identifying(table, &row.values[..width], layout.definition())).collect();
     let stored = stored_rows(tx, table, &identified)?;
@@ -153,7 +210,7 @@ fn stage(tx: &mut Tx<'_>, table: StewardTable, input: &Input, shaping: &Shaping)
         };
         staged.push(Staged { edit, class: if unreadable.is_some() { Class::Faulty } else { class }, unreadable });
     }
-    Ok((staged, reading))
+    Ok(Staging { rows: staged, unread_columns, reading })
 }
 
 fn stored_rows(tx: &mut Tx<'_>, table: StewardTable, identified: &[Row]) -> Result<Rows> {

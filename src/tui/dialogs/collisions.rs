@@ -41,6 +41,10 @@ impl View for Collisions {
         }
     }
 
+    fn must_wait(&self, command: Option<Command>, _cx: &Context) -> bool {
+        command.is_some() && self.found.is_pending()
+    }
+
     fn run(&mut self, command: Command, cx: &mut Context) {
         let action = match command {
             Command::SameThing => HeldAction::Same,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::prompt::Prompt;
 use super::waiting::wait_for;
 use super::{Choice, Chooser};
-use crate::backend::Query;
+use crate::backend::{ExistingFile, Query};
 use crate::model::words::counted;
 use crate::tui::context::{Action, Context};
 use crate::tui::text::Line;
@@ -22,22 +22,31 @@ pub fn export(title: &str, query: Query) -> Prompt {
     let fields = vec![Field::new("file", "File", "").required().wide(60).holding(&name)];
     Prompt::new(("Export", "export"), about, fields, move |form, cx| {
         let (query, file) = (query.clone(), cx.workspace.folder().join(form.value("file").trim()));
-        if file.exists() {
-            let replace = Choice::new("Replace it", "", move |cx| write(query, file, cx));
-            cx.open(Chooser::confirming("This file is already there", "Choose another name", replace));
-        } else {
-            write(query, file, cx);
-        }
+        let target = file.clone();
+        wait_for(
+            "Exporting",
+            cx,
+            move |backend| backend.export_would_replace(&target),
+            move |would_replace, cx| {
+                if would_replace {
+                    let replace =
+                        Choice::new("Replace it", "", move |cx| write(query, file, ExistingFile::Replace, cx));
+                    cx.open(Chooser::confirming("This file is already there", "Choose another name", replace));
+                } else {
+                    write(query, file, ExistingFile::Keep, cx);
+                }
+            },
+        );
         Ok(())
     })
 }
 
-fn write(query: Query, file: PathBuf, cx: &mut Context) {
+fn write(query: Query, file: PathBuf, existing: ExistingFile, cx: &mut Context) {
     let name = file.display().to_string();
     wait_for(
         "Exporting",
         cx,
-        move |backend| backend.export(&query, &file),
+        move |backend| backend.export(&query, &file, existing),
         move |rows, cx| {
             cx.actions.push(Action::CloseAll);
             cx.tell(format!("Exported {} to {name}", counted(rows, "row")));

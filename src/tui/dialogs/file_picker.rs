@@ -67,7 +67,7 @@ impl FilePicker {
     fn enter(&mut self, cx: &mut Context) {
         let (folder, typed) = self.typed();
         let matches = self.matches();
-        // A path may be typed faster than its folder is listed.
+        // A folder that cannot be listed may still give a file by its name.
         let name = matches.get(self.cursor.at).map_or(typed, |found| &found.name);
         let (path, file) = (format!("{folder}{name}"), cx.workspace.folder().join(folder).join(name));
         if file.is_dir() {
@@ -101,6 +101,10 @@ fn list(folder: &Path) -> Result<Vec<Found>> {
 impl View for FilePicker {
     fn scopes(&self) -> Vec<Scope> {
         vec![Scope::List]
+    }
+
+    fn must_wait(&self, command: Option<Command>, _cx: &Context) -> bool {
+        command.is_some_and(Command::needs_list) && self.listing.is_pending()
     }
 
     fn run(&mut self, command: Command, cx: &mut Context) {

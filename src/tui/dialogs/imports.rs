@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use super::import_form::{ImportForm, encoding_field};
 use super::prompt::Prompt;
 use super::waiting::wait_for;
 use super::{FilePicker, Review};
-use crate::backend::{Change, Class, HistoryCountry, Input, Shaping, Staged};
+use crate::backend::{Change, Class, HistoryCountry, Input, Shaping, Staged, Staging, unread_warning};
 use crate::model::steward::StewardTable;
 use crate::model::value::Text;
 use crate::model::words::{counted, quoted};
@@ -23,8 +24,9 @@ pub fn stage(table: StewardTable, input: Input, shaping: Shaping, cx: &mut Conte
         "Reading the rows",
         cx,
         move |backend| backend.stage(table, &input, &shaping),
-        move |staged, cx| {
-            let (read, entries) = (staged.len(), staged.into_iter().filter_map(drafted).collect::<Vec<_>>());
+        move |Staging { rows, unread_columns, .. }, cx| {
+            let read = rows.len();
+            let entries: Vec<_> = rows.into_iter().filter_map(|row| drafted(row, unread_columns.clone())).collect();
             if entries.is_empty() {
                 return cx.warn("It has no rows to add, change or remove");
             }
@@ -33,7 +35,11 @@ pub fn stage(table: StewardTable, input: Input, shaping: Shaping, cx: &mut Conte
             } else {
                 String::new()
             };
-            cx.tell(format!("{} added to the draft{needless}", counted(entries.len() as u64, "row")));
+            let added = format!("{} added to the draft{needless}", counted(entries.len() as u64, "row"));
+            match unread_columns {
+                Some(columns) => cx.warn(format!("{added}, but {}", unread_warning(&columns).message)),
+                None => cx.tell(added),
+            }
             cx.draft.add(entries);
             cx.actions.extend([Action::CloseAll, Action::ShowDraft]);
         },
@@ -41,29 +47,31 @@ pub fn stage(table: StewardTable, input: Input, shaping: Shaping, cx: &mut Conte
 }
 
 /// None for a row that only repeats another, or removes what is not there.
-fn drafted(Staged { mut edit, class, unreadable }: Staged) -> Option<Entry> {
+fn drafted(Staged { mut edit, class, unreadable }: Staged, unread_columns: Option<Text>) -> Option<Entry> {
     if edit.before.is_none() {
         if class == Class::Same {
             return None;
         }
         edit.after.get_or_insert_with(|| vec![Text::default(); edit.table.columns().len()]);
     }
-    Some(Entry { edit, unreadable })
+    Some(Entry { edit, unreadable, unread_columns })
 }
 
 pub fn import_rows(table: StewardTable, cx: &mut Context) {
     cx.open(FilePicker::new(format!("Import {} from", table.name()), move |file, cx| {
         let about = named(&file)
             .and(Slot::Text, format!("Enter reads it as it is. Our columns are {}.", table.columns().join(", ")));
-        cx.open(Prompt::new(
+        let input = Input::Files(vec![file.clone()]);
+        let prompt = Prompt::new(
             (format!("Import {}", table.name()), "add to draft"),
             about,
             shaping_fields(),
             move |form, cx| {
-                stage(table, Input::Files(vec![file.clone()]), shaping(form)?, cx);
+                stage(table, input.clone(), shaping(form)?, cx);
                 Ok(())
             },
-        ));
+        );
+        cx.open(ImportForm::new(prompt, file));
     }));
 }
 
@@ -80,19 +88,21 @@ pub fn import_history(cx: &mut Context) {
         fields.extend(shaping_fields());
         let about =
             named(&file).and(Slot::Text, "Legacy rows are stored under their old IDs, which then count as historic.");
-        cx.open(Prompt::new(("Import history", "review"), about, fields, move |form, cx| {
+        let input = Input::Files(vec![file.clone()]);
+        let prompt = Prompt::new(("Import history", "review"), about, fields, move |form, cx| {
             let country = match (form.value("country").trim(), form.value("country_column").trim()) {
                 (code, "") if !code.is_empty() => HistoryCountry::Code(code.into()),
                 ("", column) if !column.is_empty() => HistoryCountry::Column(column.into()),
                 _ => return Err("give either the country or the column that holds it".into()),
             };
-            let (kind, input, shaping) = (form.value("kind").trim(), Input::Files(vec![file.clone()]), shaping(form)?);
+            let (kind, input, shaping) = (form.value("kind").trim(), input.clone(), shaping(form)?);
             cx.open(Review::of(match kind.strip_prefix(IDS_OF) {
                 Some(domain) => Change::HistoryIds { domain: domain.into(), input, country, shaping },
                 None => Change::HistoryRows { feed: kind.into(), input, country, shaping },
             }));
             Ok(())
-        }));
+        });
+        cx.open(ImportForm::new(prompt, file));
     }));
 }
 
@@ -105,6 +115,8 @@ fn shaping_fields() -> Vec<Field> {
         Field::new("columns", "Columns", "ours=theirs, if the headings differ").wide(50),
         Field::new("set", "Fixed values", "ours=VALUE, for a column that it lacks").wide(50),
         Field::new("only", "Only rows with", "theirs=VALUE").wide(50),
+        Field::new("read", "Read with", "dates=dmy decimal=, trust_ids=true").wide(50),
+        encoding_field(),
     ]
 }
 
@@ -115,5 +127,11 @@ fn shaping(form: &Form) -> Result<Shaping, String> {
     };
     let pairs =
         |name| form.value(name).split(',').filter(|part| !part.trim().is_empty()).map(pair).collect::<Result<_, _>>();
-    Ok(Shaping { columns: pairs("columns")?, set: pairs("set")?, only: pairs("only")?, ..Shaping::default() })
+    // A comma may be a setting's value, so spaces part these.
+    let mut read: Vec<_> = form.value("read").split_whitespace().map(pair).collect::<Result<_, _>>()?;
+    let encoding = form.value("encoding").trim();
+    if !encoding.is_empty() {
+        read.push(("encoding".into(), encoding.into()));
+    }
+    Ok(Shaping { columns: pairs("columns")?, set: pairs("set")?, only: pairs("only")?, read })
 }

@@ -47,6 +47,10 @@ impl View for LookUp {
             .then_some("Enter shows versions, and the marked line has none; ↑↓ marks another")
     }
 
+    fn must_wait(&self, command: Option<Command>, _cx: &Context) -> bool {
+        command.is_some_and(Command::needs_list) && self.meanings.is_pending()
+    }
+
     fn run(&mut self, command: Command, cx: &mut Context) {
         match (command, self.meanings().get(self.cursor.at).and_then(|meaning| meaning.versions.clone())) {
             (Command::Back, _) => cx.close(),

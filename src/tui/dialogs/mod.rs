@@ -5,6 +5,7 @@ mod collisions;
 mod export;
 mod file_picker;
 mod help;
+mod import_form;
 mod imports;
 mod load_preview;
 mod look_up;

@@ -17,7 +17,7 @@ pub struct Prompt {
     about: Line,
     /// What Enter does, for its hint.
     verb: &'static str,
-    form: Form,
+    pub form: Form,
     submit: Submit,
 }
 
@@ -29,6 +29,18 @@ impl Prompt {
         submit: impl Fn(&Form, &mut Context) -> Result<(), String> + 'static,
     ) -> Self {
         Self { title: title.into(), about, verb, form: Form::new(fields), submit: Box::new(submit) }
+    }
+
+    /// Leaves so many rows free under the form, and returns them.
+    pub fn draw_above(&self, canvas: &mut Canvas, area: Rect, free_rows: usize) -> Rect {
+        let width = dialog_width(area);
+        let (about, form_rows) = (self.about.wrapped(width.into()), self.form.height(width));
+        let inside = canvas.dialog(area, &self.title, about.len() + 1 + form_rows + free_rows);
+        let (top, rest) = split_top(inside, about.len() + 1);
+        let (form, free) = split_top(rest, form_rows);
+        canvas.lines(top, &about);
+        self.form.draw(canvas, form);
+        free
     }
 }
 
@@ -62,11 +74,6 @@ impl View for Prompt {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect, _cx: &Context) {
-        let width = dialog_width(area);
-        let about = self.about.wrapped(width.into());
-        let inside = canvas.dialog(area, &self.title, about.len() + 1 + self.form.height(width));
-        let (top, form) = split_top(inside, about.len() + 1);
-        canvas.lines(top, &about);
-        self.form.draw(canvas, form);
+        self.draw_above(canvas, area, 0);
     }
 }

@@ -168,6 +168,11 @@ impl View for RangeForm {
             .then_some("A free block is offered when the typed range collides")
     }
 
+    fn must_wait(&self, command: Option<Command>, _cx: &Context) -> bool {
+        let is_checking = self.has_bounds() && (self.first_hits.is_pending() || self.whole.is_pending());
+        command == Some(Command::UseSuggestion) && is_checking
+    }
+
     fn run(&mut self, command: Command, cx: &mut Context) {
         match (command, self.suggestion().cloned()) {
             (Command::UseSuggestion, Some(Block { from, to })) => {

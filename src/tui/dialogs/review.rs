@@ -61,7 +61,12 @@ impl Matter {
             _ => None,
         };
         let intent = Intent { reason: "preview".into(), dry_run: true, accept_warnings: true, ..Intent::default() };
-        Ok(Seen { outcome: self.carry_out(backend, &intent)?, proposal })
+        let mut outcome = self.carry_out(backend, &intent)?;
+        if let Self::Draft(entries) = self {
+            // First, since only so many findings are shown.
+            outcome.findings.splice(..0, draft::unread_warnings(entries));
+        }
+        Ok(Seen { outcome, proposal })
     }
 }
 
@@ -256,6 +261,11 @@ impl View for Review {
             Command::AcceptWarnings if self.findings(Level::Warning).next().is_none() => Some("There are no warnings"),
             _ => None,
         }
+    }
+
+    /// Consent is never typed ahead: it is for what the steward has seen.
+    fn must_wait(&self, command: Option<Command>, _cx: &Context) -> bool {
+        self.commit.is_some() && !matches!(command, Some(Command::Commit | Command::AcceptWarnings))
     }
 
     fn has_the_lock(&self) -> bool {

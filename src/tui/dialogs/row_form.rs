@@ -121,7 +121,7 @@ impl RowForm {
         match self.subject.place {
             None if edit.before == edit.after => return cx.tell("Nothing was changed"),
             None => cx.draft.add(vec![edit.into()]),
-            Some(place) => cx.draft.replace(&[place], vec![edit]),
+            Some(place) => cx.draft.mend(place, edit),
         }
         if is_checked && self.findings().into_iter().flatten().any(|finding| finding.level == Level::Error) {
             cx.warn(format!(
@@ -184,6 +184,10 @@ impl View for RowForm {
 
     fn hint(&self, command: Command, _cx: &Context) -> Option<&'static str> {
         (command == Command::Enter).then_some("add to draft")
+    }
+
+    fn must_wait(&self, command: Option<Command>, _cx: &Context) -> bool {
+        matches!(command, Some(Command::Up | Command::Down)) && self.names.iter().any(Fetch::is_pending)
     }
 
     fn run(&mut self, command: Command, cx: &mut Context) {

@@ -38,6 +38,10 @@ impl View for ValueCounts {
         (command == Command::Enter).then_some("show these rows")
     }
 
+    fn must_wait(&self, command: Option<Command>, _cx: &Context) -> bool {
+        command.is_some_and(Command::needs_list) && self.counts.is_pending()
+    }
+
     fn run(&mut self, command: Command, cx: &mut Context) {
         match (command, self.list.chosen().zip(self.counts.value())) {
             (Command::Back, _) => cx.close(),

@@ -34,6 +34,10 @@ impl<T: 'static> View for Waiting<T> {
         vec![Scope::Waiting]
     }
 
+    fn must_wait(&self, _command: Option<Command>, _cx: &Context) -> bool {
+        true
+    }
+
     fn run(&mut self, command: Command, cx: &mut Context) {
         if command == Command::Back {
             self.then = None;

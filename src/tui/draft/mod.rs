@@ -2,14 +2,16 @@
 
 pub mod file;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::commands::{Command, key_for};
 use super::context::Effect;
 use super::jobs::{Fetch, Jobs};
 use super::theme::Slot;
+use crate::backend::unread_warning;
 use crate::model::finding::{Finding, Level};
 use crate::model::steward::{Edit, StewardTable};
 use crate::model::value::{Row, Text};
@@ -23,11 +25,14 @@ pub struct Entry {
     pub edit: Edit,
     /// Why its line of a file or a paste could not be read. It stays faulty until the steward has edited it.
     pub unreadable: Option<Finding>,
+    /// The columns of its file or paste that have values and were not read, for the review to warn of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unread_columns: Option<Text>,
 }
 
 impl From<Edit> for Entry {
     fn from(edit: Edit) -> Self {
-        Self { edit, unreadable: None }
+        Self { edit, unreadable: None, unread_columns: None }
     }
 }
 
@@ -110,6 +115,17 @@ pub fn unreadable(entries: &Entries) -> impl Iterator<Item = (usize, Finding)> {
     entries.iter().enumerate().filter_map(|(place, entry)| Some((place, entry.unreadable.clone()?)))
 }
 
+pub fn unread_warnings(entries: &Entries) -> Vec<Finding> {
+    let columns: BTreeSet<&Text> = entries.iter().filter_map(|entry| entry.unread_columns.as_ref()).collect();
+    let hint = format!(
+        "if they matter: {}, then {} undoes the import, and {} reads a file under other headings",
+        key_for(Command::Back),
+        key_for(Command::Undo),
+        key_for(Command::Import)
+    );
+    columns.into_iter().map(|columns| unread_warning(columns).hint(&hint)).collect()
+}
+
 impl Draft {
     pub fn entries(&self) -> &Entries {
         &self.entries
@@ -166,6 +182,12 @@ impl Draft {
         let identities: HashSet<Identity> = added.iter().map(|entry| identity(&entry.edit)).collect();
         let earlier = self.entries.iter().enumerate().filter(|(_, entry)| identities.contains(&identity(&entry.edit)));
         self.replace(&earlier.map(|(place, _)| place).collect::<Vec<_>>(), added);
+    }
+
+    /// Puts an edit in place of the one at `place`. What its file left unread is still unread.
+    pub fn mend(&mut self, place: usize, edit: Edit) {
+        let unread_columns = self.entries[place].unread_columns.clone();
+        self.replace(&[place], vec![Entry { edit, unreadable: None, unread_columns }]);
     }
 
     /// One step that can be undone: drops the edits at these places, and adds others.

@@ -60,6 +60,10 @@ impl Desk for DraftRows {
         (matches!(command, Command::Edit | Command::Remove) && outdated).then_some("The draft is still being checked")
     }
 
+    fn is_listing(&self, cx: &Context) -> bool {
+        self.shown != Some(cx.draft.version()) && (cx.draft.is_checking() || self.listing.is_working())
+    }
+
     fn run(&mut self, command: Command, browser: &mut Browser, cx: &mut Context) {
         let place = |row: &Record| row.number("edit") as usize - 1;
         match (command, browser.grid().current()) {

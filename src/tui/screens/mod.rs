@@ -67,6 +67,11 @@ trait Desk {
         None
     }
 
+    /// Whether it is still working out which rows its grids are to show.
+    fn is_listing(&self, _cx: &Context) -> bool {
+        false
+    }
+
     /// The commands that no grid knows.
     fn run(&mut self, command: Command, browser: &mut Browser, cx: &mut Context);
 
@@ -133,6 +138,18 @@ impl<D: Desk> View for GridScreen<D> {
             _ if command.needs_row() && grid.current().is_none() => Some("There is no row here"),
             _ => self.desk.obstacle(command, grid, cx),
         }
+    }
+
+    fn must_wait(&self, command: Option<Command>, cx: &Context) -> bool {
+        let grid = self.browser.grid();
+        let needs_rows = match command {
+            Some(Command::Enter) if grid.is_typing() => false,
+            Some(Command::Left | Command::Right | Command::Sort | Command::ValueCounts) => !grid.has_columns(),
+            Some(Command::Add | Command::LookUp) => true,
+            Some(command) => command.needs_row() || command.moves_the_cursor(),
+            None => false,
+        };
+        grid.is_selecting() || (needs_rows && (grid.awaits_rows() || self.desk.is_listing(cx)))
     }
 
     fn run(&mut self, command: Command, cx: &mut Context) {

@@ -47,6 +47,10 @@ impl View for Overview {
         (command == Command::Enter && self.items.is_empty()).then_some("There is nothing here yet")
     }
 
+    fn must_wait(&self, command: Option<Command>, _cx: &Context) -> bool {
+        command.is_some_and(Command::needs_list) && self.quick.is_pending()
+    }
+
     fn run(&mut self, command: Command, cx: &mut Context) {
         match (command, self.items.get(self.cursor.at)) {
             (Command::Enter, Some(item)) => cx.show(item.query.clone()),

@@ -72,6 +72,8 @@ pub struct Grid {
     selected: IndexSet<Row>,
     selecting: Option<Task<Page>>,
     writes_seen: u64,
+    /// The rows in sight are from before this interface's last write.
+    predates_write: bool,
     typing: Option<Input>,
     detail: bool,
     /// Where the rows were last drawn, under their heading.
@@ -92,6 +94,7 @@ impl Grid {
             selected: IndexSet::new(),
             selecting: None,
             writes_seen: 0,
+            predates_write: false,
             typing: None,
             detail: false,
             body: Rect::new(0, 0, 80, 24),
@@ -145,6 +148,19 @@ impl Grid {
         self.rows.shown_query() == Some(&self.query)
     }
 
+    pub fn has_columns(&self) -> bool {
+        self.column().is_some()
+    }
+
+    pub fn is_selecting(&self) -> bool {
+        self.selecting.is_some()
+    }
+
+    /// The row that belongs at the cursor is still on its way.
+    pub fn awaits_rows(&self) -> bool {
+        self.pinned.is_pending() || (self.rows.is_fetching() && (self.predates_write || self.current().is_none()))
+    }
+
     fn pinned(&self) -> &[Row] {
         self.pinned.value().map_or(&[], |page| &page.rows)
     }
@@ -193,6 +209,8 @@ impl Grid {
     pub fn sync(&mut self, cx: &mut Context) {
         if std::mem::replace(&mut self.writes_seen, cx.writes) != cx.writes {
             self.selected.clear();
+            self.predates_write = true;
+            cx.jobs.outdate();
         }
         self.pin_drafted_rows(cx);
         self.collect_selection(cx);
@@ -204,6 +222,7 @@ impl Grid {
                 self.keep_cursor_in_rows();
             }
         }
+        self.predates_write &= self.rows.is_fetching();
     }
 
     fn keep_cursor_in_rows(&mut self) {
@@ -316,9 +335,7 @@ impl Grid {
     pub fn run(&mut self, command: Command, cx: &mut Context) -> bool {
         let column = self.column().map(|column| column.name.clone()).unwrap_or_default();
         match command {
-            Command::Up | Command::Down | Command::PageUp | Command::PageDown | Command::First | Command::Last => {
-                self.go(command)
-            }
+            _ if command.moves_the_cursor() => self.go(command),
             Command::Left | Command::Right => self.columns.step(command == Command::Right),
             Command::Back => self.go_back(),
             Command::Enter if self.is_typing() => self.typing = None,
