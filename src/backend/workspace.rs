@@ -83,7 +83,11 @@ pub(super) fn no_definition() -> Error {
 
 pub(super) fn read_definition(folder: &Path) -> Result<Option<Arc<Config>>> {
     match std::fs::read_to_string(folder.join(FILE_NAME)) {
-        Ok(text) => Ok(Some(Arc::new(Config::parse(FILE_NAME, &text)?))),
+        Ok(text) => {
+            let config = Config::parse(FILE_NAME, &text)?;
+            config.check_holds_no_password()?;
+            Ok(Some(Arc::new(config)))
+        }
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
         Err(error) => {
             Err(Error::environment(error.to_string()).at(FILE_NAME).hint("it must be readable, and saved as UTF-8"))

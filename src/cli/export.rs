@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::context::Context;
 use super::report::Report;
-use crate::backend::{Backend, Dataset, ExistingFile, Offset, Query};
+use crate::backend::{Backend, Dataset, ExistingFile, Offset, Query, Use};
 use crate::error::Result;
 use crate::model::steward::StewardTable;
 use crate::model::words::counted;
@@ -42,7 +42,7 @@ impl Export {
     }
 
     pub fn run(self, context: &Context) -> Result<Report> {
-        let mut backend = context.connect()?;
+        let mut backend = context.connect_for(if self.dry_run { Use::DryRun } else { Use::Read })?;
         let query = Query { dataset: self.dataset(&mut backend)?, filter: self.filter, sort: None };
         let existing = if self.force { ExistingFile::Replace } else { ExistingFile::Keep };
         let rows = match &self.file {

@@ -20,6 +20,7 @@ use crate::model::id::Domain;
 use crate::model::language;
 use crate::model::value::Text;
 use crate::model::words::quoted;
+use crate::source::holds_a_password;
 use node::Node;
 
 pub const FILE_NAME: &str = "keybridge.toml";
@@ -94,6 +95,18 @@ impl Config {
             feed.retain(|key, _| !["source", "files", "read"].contains(&key));
         }
         Ok(Self { database, definition, sources, stored_text, essence: plain })
+    }
+
+    /// The definition is stored in the database, where every steward can read it.
+    pub fn check_holds_no_password(&self) -> Result<()> {
+        for (feed, source) in &self.sources {
+            if matches!(&source.source, Some(Source::Files(pattern)) if holds_a_password(pattern)) {
+                return Err(Error::usage(format!("feeds.{feed}.source: a connection string may hold a password"))
+                    .at(FILE_NAME)
+                    .hint("put it in an environment variable, and name that in `url_env`"));
+            }
+        }
+        Ok(())
     }
 
     /// Whether the two differ in nothing but order, comments, `database`, `source` and `read`.

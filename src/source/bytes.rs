@@ -53,7 +53,18 @@ fn hash_of(file: SharedFile, name: &str) -> Result<u128> {
     Ok(hasher.digest128())
 }
 
+/// A database's URL in a file's place must not be repeated in a message or a run's record.
+pub fn check_is_no_url(path: &Path) -> Result<()> {
+    let text = path.to_string_lossy();
+    if !path.exists() && (text.contains("://") || super::holds_a_password(&text)) {
+        return Err(Error::usage("a URL or a connection string stands where a file is expected")
+            .hint("a feed reads a database through source = { url_env = \"ERP_URL\", query = \"SELECT …\" }"));
+    }
+    Ok(())
+}
+
 fn with_file<T>(path: &Path, work: impl FnOnce(SharedFile, &str) -> Result<T>) -> Result<T> {
+    check_is_no_url(path)?;
     let name = printable(&path.display().to_string());
     let failed = |error| unreadable(&name, &error);
     let stamp = || fs::metadata(path).map(|file| (file.len(), file.modified().ok()));

@@ -4,6 +4,12 @@ use std::path::Path;
 
 const KEYS: [&str; 10] = ["pwd", "password", "secret", "token", "uid", "dsn", "driver", "server", "host", "dbname"];
 
+/// Whether text has a connection string's setting for a password.
+pub fn holds_a_password(text: &str) -> bool {
+    let compact = text.to_lowercase().replace(char::is_whitespace, "");
+    compact.contains("pwd=") || compact.contains("password=")
+}
+
 /// A relative path starts in `folder`.
 pub fn is_connection_string(text: &str, folder: &Path) -> bool {
     // One letter before the colon is a drive.

@@ -26,8 +26,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::bytes::content_hash;
-pub use self::connection_string::is_connection_string;
+pub use self::bytes::{check_is_no_url, content_hash};
+pub use self::connection_string::{holds_a_password, is_connection_string};
 pub use self::encoding::{LikelyEncoding, TellingLine, likely_encoding, telling_line};
 use self::header::Sought;
 pub use self::header::folded as folded_header;

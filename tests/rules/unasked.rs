@@ -5,6 +5,7 @@ use crate::support::{Engine, Site, one_feed};
 on_both_engines!(
     only_a_command_that_writes_sets_a_database_up,
     apply_stops_at_its_warnings_and_at_an_old_file,
+    a_misplaced_password_is_neither_shown_nor_stored,
     configured_currency_decimals_reach_new_and_stored_amounts,
 );
 
@@ -56,4 +57,14 @@ fn configured_currency_decimals_reach_new_and_stored_amounts(engine: Engine) {
     site.load("t", "id,waers,net\n1,HUF,20.25\n3,HUF,7.50\n", "").ok().counts("unchanged=1 inserted=1");
     site.expect("SELECT id, net FROM dwh.t_versions", &["1|10.25", "1|20.25", "2|1025", "3|7.5"]);
     site.verify();
+}
+
+fn a_misplaced_password_is_neither_shown_nor_stored(engine: Engine) {
+    let site = Site::new(engine, &one_feed("", "id = \"text\""), "DE");
+    for command in ["load t postgres://etl:madeup@localhost/erp", "import rules odbc:DSN=erp;PWD=madeup -m test"] {
+        assert!(!site.run(command).exits(2).said.contains("madeup"), "{command}");
+    }
+    site.expect("SELECT COUNT(*) FROM keybridge.runs", &["0"]);
+    site.write("keybridge.toml", one_feed("source = \"odbc:DSN=erp;PWD=madeup\"", "id = \"text\""));
+    assert!(!site.run("apply").exits(2).says("url_env").said.contains("madeup"));
 }

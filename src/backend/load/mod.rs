@@ -32,7 +32,7 @@ use crate::model::definition::Mode;
 use crate::model::diff::Counts;
 use crate::model::guard::Guard;
 use crate::model::value::Text;
-use crate::source::Input;
+use crate::source::{Input, check_is_no_url};
 use job::Job;
 use rejects::RejectsOf;
 use runs::Started;
@@ -95,6 +95,7 @@ pub struct Run {
 impl Backend {
     /// A run that is refused, or whose source cannot be read, is `Ok` with its `refusal`.
     pub fn load(&mut self, request: &LoadRequest) -> Result<Run> {
+        request.files.iter().flatten().try_for_each(|file| check_is_no_url(file))?;
         self.writing(&format!("loading {}", request.feed), |backend| {
             let source = backend.source_of(&request.feed)?;
             let folder = backend.workspace.folder().to_owned();
