@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Backend;
 use super::layout::rights::Template;
 use super::layout::{Layout, Own, late_indexes};
-use super::store::{Dialect, Name, ObjectKind, quote};
+use super::store::{Dialect, Name, ObjectKind, literal, quote};
 use super::transaction::Tx;
 use crate::config::OWN_SCHEMA;
 use crate::error::{Error, Result};
@@ -88,11 +88,29 @@ fn objects(tx: &mut Tx<'_>) -> Result<Vec<(Name, ObjectKind)>> {
     Ok(ours)
 }
 
+/// Makes whoever runs the script a member, who need not be the login that prints it.
+fn join_role(role: &str, server_version: u64) -> String {
+    let has = |right: &str| format!("pg_has_role({}, '{right}')", literal(role));
+    // From PostgreSQL 16 on, making a role lets its maker grant it, but neither act as it nor use its rights.
+    let (is_member, options) = if server_version >= 160_000 {
+        (format!("{} AND {}", has("USAGE"), has("SET")), " WITH INHERIT TRUE, SET TRUE")
+    } else {
+        (has("USAGE"), "")
+    };
+    let block = format!("BEGIN IF NOT ({is_member}) THEN GRANT {} TO CURRENT_USER{options}; END IF; END", quote(role));
+    let mut tag = "$join$".to_owned();
+    while block.contains(&tag) {
+        tag.insert(1, '_');
+    }
+    format!("DO {tag} {block} {tag};")
+}
+
 fn script(tx: &mut Tx<'_>, roles: &Roles) -> Result<Vec<String>> {
     let (layout, objects) = (tx.layout.clone(), objects(tx)?);
     let [reader, loader, steward] = roles.names().map(quote);
     let mut lines = vec![
-        "-- Run this as a superuser. Then give each login one of the roles: GRANT role TO login;".to_owned(),
+        "-- Run this as a superuser, or as the database's owner if that has CREATEROLE.".to_owned(),
+        "-- Then give each login one of the roles: GRANT role TO login;".into(),
         "BEGIN;".into(),
     ];
     for role in roles.names() {
@@ -100,6 +118,10 @@ fn script(tx: &mut Tx<'_>, roles: &Roles) -> Result<Vec<String>> {
             lines.push(format!("CREATE ROLE {} NOLOGIN;", quote(role)));
         }
     }
+    lines.push(
+        "\n-- Only a member can hand tables to a role, and go on using them. A superuser needs no membership.".into(),
+    );
+    lines.push(join_role(&roles.steward, tx.store.number("SELECT current_setting('server_version_num')", &[])?));
     let database = quote(&tx.store.value("SELECT current_database()", &[])?);
     lines.push(format!("GRANT CONNECT ON DATABASE {database} TO {reader}, {loader}, {steward};"));
     lines.push(

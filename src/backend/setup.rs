@@ -178,6 +178,7 @@ fn is_set_up(store: &mut Store) -> Result<bool> {
 }
 
 fn set_up(store: &mut Store, layout: &Layout) -> Result<()> {
+    store.check_encoding()?;
     // Another program may have done it while this one waited for the lock.
     if is_set_up(store)? {
         return Ok(());

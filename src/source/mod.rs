@@ -225,7 +225,9 @@ pub fn read(
     let paths = match input {
         Input::Files(paths) => paths,
         Input::Pasted(cells) => return read_table(&text::pasted(cells, wanted)?, wanted, options, each),
-        Input::Query { url, statement } => return read_table(&query::open(url, statement)?, wanted, options, each),
+        Input::Query { url, statement } => {
+            return read_table(&query::open(url, statement, wanted)?, wanted, options, each);
+        }
     };
     let sizes: Vec<u64> = paths.iter().map(|path| path.metadata().map_or(0, |file| file.len())).collect();
     let (mut done, total) = (0, sizes.iter().sum());

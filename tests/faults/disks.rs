@@ -55,22 +55,61 @@ fn a_spill_folder_that_is_full_or_gone(engine: Engine) {
     assert_unharmed(&site, &before);
 }
 
+/// The prefix under which the program obeys permissions, which root does only without this capability.
+fn as_plain_user(site: &Site) -> &'static str {
+    if site.path().metadata().unwrap().uid() == 0 { "exec setpriv --bounding-set -dac_override" } else { "exec" }
+}
+
+fn set_mode(path: impl AsRef<Path>, mode: u32) {
+    std::fs::set_permissions(path, std::fs::Permissions::from_mode(mode)).unwrap();
+}
+
+#[test]
+fn a_user_who_may_only_read_makes_no_files() {
+    let site = Site::new(Engine::Sqlite, &one_feed("source = \"t.csv\"", "id = \"text\""), "DE");
+    site.load("t", "id\nAspen\n", "").ok();
+    let (file, as_user) = (Path::new(site.db.url().unwrap()), as_plain_user(&site));
+    let beside = ["-wal", "-shm"].map(|ending| format!("{}{ending}", file.display()));
+    let as_source = "source = { url_env = \"ERP\", query = \"SELECT id FROM dwh_t\" }";
+    let other = Site::new(Engine::Sqlite, &one_feed(as_source, "id = \"text\""), "DE");
+    let reads = || {
+        for folder_mode in [0o555, 0o755] {
+            set_mode(file.parent().unwrap(), folder_mode);
+            run_behind(&site, as_user, "export t").ok().says("Aspen");
+            run_behind(&site, as_user, "load").exits(2).says("may only read");
+            run_behind(&other, &format!("ERP={} {as_user}", file.display()), "load").ok();
+        }
+    };
+    set_mode(file, 0o444);
+    beside.iter().for_each(|path| set_mode(path, 0o444));
+    reads();
+
+    // Another program, such as sqlite3, removes them as it closes.
+    beside.iter().for_each(|path| std::fs::remove_file(path).unwrap());
+    reads();
+    assert!(beside.iter().all(|path| !Path::new(path).exists()));
+    other.expect("SELECT id FROM dwh.t", &["Aspen"]);
+
+    site.write("t.csv", "id\nAspen\nBirch\n");
+    for mode in [0o600, 0o664] {
+        set_mode(file, mode);
+        run_behind(&site, as_user, "load").ok();
+        for path in &beside {
+            assert_eq!(Path::new(path).metadata().unwrap().mode() & 0o777, mode);
+        }
+    }
+    assert_eq!(Path::new(&beside[0]).metadata().unwrap().len(), 0);
+}
+
 #[test]
 fn a_read_only_folder() {
     let site = shop(Engine::Sqlite);
     let (before, file) = (contents(&site), Path::new(site.db.url().unwrap()));
-    let set_mode = |mode: u32| {
-        for path in [file, file.parent().unwrap(), site.path()] {
-            std::fs::set_permissions(path, std::fs::Permissions::from_mode(mode)).unwrap();
-        }
-    };
-    // Root obeys permissions only without this capability.
-    let as_user =
-        if file.metadata().unwrap().uid() == 0 { "exec setpriv --bounding-set -dac_override" } else { "exec" };
-    set_mode(0o555);
-    run_behind(&site, as_user, NEXT_LOAD).exits(2).says("writable");
-    run_behind(&site, as_user, "status --database new.db").exits(2).says("writable");
-    set_mode(0o755);
+    let set_modes = |mode: u32| [file, file.parent().unwrap(), site.path()].map(|path| set_mode(path, mode));
+    set_modes(0o555);
+    run_behind(&site, as_plain_user(&site), NEXT_LOAD).exits(2).says("writable");
+    run_behind(&site, as_plain_user(&site), "status --database new.db").exits(2).says("writable");
+    set_modes(0o755);
     assert_unharmed(&site, &before);
 }
 

@@ -1,14 +1,14 @@
 //! One connection for a story's thousands of queries.
 
 use rusqlite::types::ValueRef;
-use sqlx::{AssertSqlSafe, Connection as _, PgConnection, Row};
 use tokio::runtime::Runtime;
+use tokio_postgres::{Client, SimpleQueryMessage};
 
 use crate::support::{Engine, Scratch};
 
 pub enum Connection {
     Sqlite(rusqlite::Connection),
-    Postgres(PgConnection, Runtime),
+    Postgres(Client, Runtime),
 }
 
 impl Connection {
@@ -18,7 +18,9 @@ impl Connection {
             return Self::Sqlite(rusqlite::Connection::open(url).unwrap());
         }
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let mut connection = Self::Postgres(runtime.block_on(PgConnection::connect(url)).unwrap(), runtime);
+        let options = keybridge::source::connect_options(&url.parse().unwrap()).unwrap();
+        let (client, _) = runtime.block_on(options.connect(std::time::Duration::from_secs(60))).unwrap();
+        let mut connection = Self::Postgres(client, runtime);
         // Tables without statistics look large enough to compile queries for.
         connection.rows("SET jit = off");
         connection
@@ -40,12 +42,14 @@ impl Connection {
                 });
                 rows.unwrap().collect::<Result<_, _>>().unwrap()
             }
-            Self::Postgres(connection, runtime) => {
-                let query = sqlx::raw_sql(AssertSqlSafe(statement.replace('§', "."))).fetch_all(connection);
-                let cells = |row: &sqlx::postgres::PgRow| {
-                    (0..row.len()).map(|at| row.get_unchecked::<Option<String>, _>(at).unwrap_or_default()).collect()
-                };
-                runtime.block_on(query).unwrap().iter().map(cells).collect()
+            Self::Postgres(client, runtime) => {
+                let mut rows = Vec::new();
+                for message in runtime.block_on(client.simple_query(&statement.replace('§', "."))).unwrap() {
+                    if let SimpleQueryMessage::Row(row) = message {
+                        rows.push((0..row.len()).map(|at| row.get(at).unwrap_or_default().to_owned()).collect());
+                    }
+                }
+                rows
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Queries as sources. PostgreSQL's tests run when KEYBRIDGE_TEST_POSTGRES names a server.
+//! Queries as sources. PostgreSQL's tests need a server in KEYBRIDGE_TEST_POSTGRES.
 
 use keybridge::error::{ErrorKind, Result};
 use keybridge::model::value::Type;
@@ -40,8 +40,8 @@ fn sqlite() -> (NamedTempFile, rusqlite::Connection) {
     (file, database)
 }
 
-fn postgres() -> Option<String> {
-    std::env::var("KEYBRIDGE_TEST_POSTGRES").ok()
+fn postgres() -> String {
+    std::env::var("KEYBRIDGE_TEST_POSTGRES").expect("set KEYBRIDGE_TEST_POSTGRES, or run the tests with tests/run")
 }
 
 fn ids() -> Vec<Wanted> {
@@ -57,39 +57,74 @@ fn sqlite_rows_equal_a_files() {
 
 #[test]
 fn postgres_rows_equal_a_files() {
-    let Some(url) = postgres() else { return };
-    reads_like_the_file(&url, POSTGRES_ROWS);
+    reads_like_the_file(&postgres(), POSTGRES_ROWS);
+}
+
+#[track_caller]
+fn proves_its_dates_and_names_missing_columns(url: &str) {
+    let days = "SELECT 1 AS id, '03/04/2026' AS day UNION ALL SELECT 2, '12/31/2026'";
+    query(url, days, &lenient_feed()).unwrap().is(&["1||2026-03-04|", "2||2026-12-31|"]);
+    query(url, "SELECT 1 AS id WHERE 1 = 0", &ids()).unwrap().is(&[]);
+    mentions(&said(&query(url, "SELECT 1 AS idd WHERE 1 = 0", &ids()).unwrap_err()), &["\"id\" is missing"]);
+    assert_eq!(query(url, "SELECT 1 AS id; SELECT 2", &ids()).unwrap_err().kind, ErrorKind::Environment);
 }
 
 #[test]
-fn a_query_proves_its_dates_and_names_missing_columns() {
-    let (file, _) = sqlite();
-    for url in postgres().into_iter().chain([file.path().display().to_string()]) {
-        let days = "SELECT 1 AS id, '03/04/2026' AS day UNION ALL SELECT 2, '12/31/2026'";
-        query(&url, days, &lenient_feed()).unwrap().is(&["1||2026-03-04|", "2||2026-12-31|"]);
-        query(&url, "SELECT 1 AS id WHERE 1 = 0", &ids()).unwrap().is(&[]);
-        mentions(&said(&query(&url, "SELECT 1 AS idd WHERE 1 = 0", &ids()).unwrap_err()), &["\"id\" is missing"]);
-        assert_eq!(query(&url, "SELECT 1 AS id; SELECT 2", &ids()).unwrap_err().kind, ErrorKind::Environment);
-    }
+fn a_sqlite_query_proves_its_dates_and_names_missing_columns() {
+    proves_its_dates_and_names_missing_columns(sqlite().0.path().to_str().unwrap());
 }
 
 #[test]
-fn a_source_is_only_read() {
+fn a_postgres_query_proves_its_dates_and_names_missing_columns() {
+    proves_its_dates_and_names_missing_columns(&postgres());
+}
+
+#[track_caller]
+fn takes_no_day_from_a_timestamptz(url: &str) {
+    let (day, moment) = (wanted(&[("booked_on", Cell::Typed(Type::Date))]), "timestamptz '2026-01-02 00:30+01'");
+    let bare = format!("SELECT 1 AS id, {moment} AS \"Booked On\";");
+    let error = query(url, &bare, &day).unwrap_err();
+    assert_eq!(error.kind, ErrorKind::Refused);
+    mentions(&said(&error), &["\"Booked On\" is a timestamptz", "AT TIME ZONE"]);
+    query(url, &bare, &ids()).unwrap().is(&["1"]);
+    query(url, &bare, &wanted(&[("booked_on", Cell::Typed(Type::Timestamp))])).unwrap().is(&["2026-01-01 23:30:00"]);
+    let local = format!("SELECT {moment} AT TIME ZONE 'Europe/Berlin' AS booked_on");
+    query(url, &local, &day).unwrap().is(&["2026-01-02"]);
+}
+
+#[test]
+fn a_postgres_timestamptz_is_no_date() {
+    takes_no_day_from_a_timestamptz(&postgres());
+}
+
+#[test]
+fn a_sqlite_source_is_only_read() {
     let (file, database) = sqlite();
-    assert!(query(file.path().to_str().unwrap(), "DELETE FROM t RETURNING id", &ids()).is_err());
+    for url in [file.path().display().to_string(), format!("sqlite://{}?mode=rw", file.path().display())] {
+        query(&url, "SELECT id FROM t", &ids()).unwrap().is(&["007", "8"]);
+        assert!(query(&url, "DELETE FROM t RETURNING id", &ids()).is_err());
+    }
     assert_eq!(database.query_row("SELECT count(*) FROM t", [], |row| row.get(0)), Ok(2));
-    let Some(url) = postgres() else { return };
-    query(&url, "SELECT current_setting('transaction_read_only') AS id", &ids()).unwrap().is(&["on"]);
 }
 
 #[test]
-fn a_source_that_fails_half_way_is_an_error() {
+fn a_postgres_source_is_only_read() {
+    query(&postgres(), "SELECT current_setting('transaction_read_only') AS id", &ids()).unwrap().is(&["on"]);
+}
+
+#[test]
+fn a_sqlite_source_that_fails_half_way_is_an_error() {
     let (file, _) = sqlite();
     let overflow = "SELECT CASE id WHEN '8' THEN abs(-9223372036854775807 - 1) ELSE id END AS id FROM t";
     mentions(&said(&query(file.path().to_str().unwrap(), overflow, &ids()).unwrap_err()), &["overflow"]);
-    let Some(url) = postgres() else { return };
-    let error = query(&url, "SELECT 1 / (5000 - n) AS id FROM generate_series(1, 9000) n", &ids()).unwrap_err();
-    mentions(&said(&error), &["division by zero"]);
+}
+
+#[test]
+fn a_postgres_source_that_fails_half_way_is_an_error() {
+    let rows = |id: &str| query(&postgres(), &format!("SELECT {id} AS id FROM generate_series(1, 9000) n"), &ids());
+    mentions(&said(&rows("1 / (5000 - n)").unwrap_err()), &["division by zero"]);
+    let cut = rows("CASE n WHEN 5000 THEN CAST(pg_terminate_backend(pg_backend_pid()) AS integer) ELSE n END");
+    assert_eq!(cut.unwrap_err().kind, ErrorKind::Environment);
 }
 
 #[test]
@@ -118,21 +153,28 @@ mod odbc {
         assert_eq!(database.query_row("SELECT count(*) FROM t", [], |row| row.get(0)), Ok(2));
     }
 
-    #[test]
-    fn postgresqls_driver_gives_the_same_rows() {
-        let Some(server) = postgres().map(|url| url::Url::parse(&url).unwrap()) else { return };
-        let url = format!(
+    fn postgres_driver() -> String {
+        let server = url::Url::parse(&postgres()).unwrap();
+        format!(
             "odbc:Driver=PostgreSQL Unicode;Server={};Port={};Database={};UID={};PWD={}",
             server.host_str().unwrap(),
             server.port().unwrap_or(5432),
             &server.path()[1..],
             server.username(),
             server.password().unwrap_or("")
-        );
-        reads_like_the_file(
-            &url,
-            &POSTGRES_ROWS.replace("timestamptz '2026-01-01 10:00:00.5+01'", "timestamp '2026-01-01 09:00:00.5'"),
-        );
+        )
+    }
+
+    #[test]
+    fn postgresqls_driver_gives_the_same_rows() {
+        reads_like_the_file(&postgres_driver(), POSTGRES_ROWS);
+        let settings = "SELECT current_setting('row_security') AS id";
+        query(&postgres_driver(), settings, &ids()).unwrap().is(&["off"]);
+    }
+
+    #[test]
+    fn postgresqls_driver_takes_no_day_from_a_timestamptz() {
+        takes_no_day_from_a_timestamptz(&(postgres_driver() + ";ConnSettings=SET TimeZone TO 'Asia/Tokyo'"));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use rusqlite::types::ValueRef;
-use sqlx::{AssertSqlSafe, Connection, PgConnection, Row};
+use tokio_postgres::SimpleQueryMessage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
@@ -132,15 +132,20 @@ fn sqlite(path: &str, statement: &str) -> rusqlite::Result<Vec<Vec<String>>> {
 
 /// Without bound values, the server sends everything as text.
 pub fn postgres(url: &str, statement: &str) -> Result<Vec<Vec<String>>, String> {
-    let ask = async {
-        let mut connection = PgConnection::connect(url).await?;
-        let rows = sqlx::raw_sql(AssertSqlSafe(statement)).fetch_all(&mut connection).await?;
-        connection.close().await?;
-        let cells = |row: &sqlx::postgres::PgRow| {
-            (0..row.len()).map(|column| row.get_unchecked::<Option<String>, _>(column).unwrap_or_default()).collect()
-        };
-        Ok(rows.iter().map(cells).collect())
-    };
+    let options = keybridge::source::connect_options(&url.parse().unwrap()).map_err(|error| error.to_string())?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    runtime.block_on(ask).map_err(|error: sqlx::Error| error.to_string())
+    let connected = runtime.block_on(options.connect(std::time::Duration::from_secs(60)));
+    let (client, socket) = connected.map_err(|error| error.to_string())?;
+    // Tests find the program's sessions by their name, and see the rows that any other client would.
+    runtime.block_on(client.batch_execute("SET application_name = 'test'; RESET row_security")).unwrap();
+    let messages = runtime.block_on(client.simple_query(statement));
+    drop(client);
+    let _ = runtime.block_on(socket);
+    let mut rows = Vec::new();
+    for message in messages.map_err(|error| error.as_db_error().map_or(error.to_string(), ToString::to_string))? {
+        if let SimpleQueryMessage::Row(row) = message {
+            rows.push((0..row.len()).map(|column| row.get(column).unwrap_or_default().to_owned()).collect());
+        }
+    }
+    Ok(rows)
 }

@@ -53,7 +53,8 @@ fn verify_full_checks_the_authority_and_the_name(server: &Server, site: &Site) {
 fn the_password_comes_from_the_usual_places(server: &Server, site: &Site) {
     let (url, port) = (site.db.url().unwrap().replace(&format!(":{PASSWORD}"), ""), server.port.to_string());
     let status = format!("status --database {url}");
-    run(site, &status, &[]).exits(2).says("password authentication failed");
+    run(site, &status, &[]).exits(2).says("password missing").says("PGPASSWORD");
+    run(site, &status, &[("PGPASSWORD", "wrong")]).exits(2).says("password authentication failed");
     run(site, &status, &[("PGPASSWORD", PASSWORD)]).ok();
     let name = url.rsplit('/').next().unwrap();
     let place = [("PGHOST", "127.0.0.1"), ("PGPORT", &port), ("PGUSER", "postgres"), ("PGDATABASE", name)];

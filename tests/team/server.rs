@@ -1,4 +1,4 @@
-//! A PostgreSQL of the test's own on loopback, which takes only TLS and SCRAM, and which may be restarted.
+//! A PostgreSQL of the test's own on loopback, which takes only TLS there, and which may be restarted.
 
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
@@ -43,11 +43,13 @@ impl Server {
         let initdb = "-D data -U postgres -A scram-sha-256 --pwfile password -E UTF8 --locale=C --no-sync";
         server.run(&format!("{}/initdb", server.programs), initdb);
         let settings = format!(
-            "port = {port}\nlisten_addresses = '127.0.0.1, 127.0.0.2'\nunix_socket_directories = ''\nfsync = off\n\
-             ssl = on\nssl_cert_file = '../server.crt'\nssl_key_file = '../server.key'\n"
+            "port = {port}\nlisten_addresses = '127.0.0.1, 127.0.0.2'\nunix_socket_directories = '{}'\nfsync = off\n\
+             ssl = on\nssl_cert_file = '../server.crt'\nssl_key_file = '../server.key'\nssl_ca_file = '../ours.crt'\n",
+            server.folder.path().display()
         );
         std::fs::write(server.file("data/postgresql.conf"), settings).unwrap();
-        std::fs::write(server.file("data/pg_hba.conf"), "hostssl all all 127.0.0.0/8 scram-sha-256\n").unwrap();
+        let logins = "hostssl all certified 127.0.0.0/8 cert\nhostssl all all 127.0.0.0/8 scram-sha-256\nlocal all all scram-sha-256\n";
+        std::fs::write(server.file("data/pg_hba.conf"), logins).unwrap();
         server.control("start");
         server
     }
@@ -58,6 +60,10 @@ impl Server {
 
     pub fn url(&self) -> String {
         format!("postgres://postgres:{PASSWORD}@127.0.0.1:{}/postgres", self.port)
+    }
+
+    pub fn openssl(&self, arguments: &str) {
+        self.run("openssl", arguments);
     }
 
     /// `start`, `stop` or `restart`.

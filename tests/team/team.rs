@@ -10,6 +10,8 @@ const LOGINS: [(&str, &str); 4] = [("anna", "steward"), ("bea", "steward"), ("cr
 
 pub struct Team {
     site: Site,
+    /// The login that runs the grants.
+    administrator: String,
     /// Dropped after the database, in which they own things.
     _roles: Option<Roles>,
 }
@@ -33,22 +35,45 @@ impl Deref for Team {
 
 impl Team {
     pub fn of(site: Site) -> Self {
-        let mut team = Self { site, _roles: None };
+        Self::without_logins(site).with_logins()
+    }
+
+    /// As on a managed service: the login `owner`, which is no superuser, sets the empty database up.
+    pub fn owned_by_a_login(site: Site) -> Self {
+        let mut team = Self::without_logins(site);
+        let (owner, database) = (team.role("owner"), &team.db.sql("SELECT current_database()")[0]);
+        team.db.sql(&format!(
+            "CREATE ROLE {owner} LOGIN CREATEROLE PASSWORD 'test'; ALTER DATABASE {database} OWNER TO {owner}"
+        ));
+        team.administrator = team.url("owner");
+        team.run_as("owner", &format!("import countries {} -m first", team.write("de.csv", "country\nDE\n"))).ok();
+        team.with_logins()
+    }
+
+    fn without_logins(site: Site) -> Self {
+        let mut team = Self { administrator: site.db.url().unwrap().to_owned(), site, _roles: None };
         if team.db.engine == Engine::Postgres {
-            let names = ["reader", "loader", "steward"].into_iter().chain(LOGINS.map(|(login, _)| login));
+            let names = ["reader", "loader", "steward", "owner"].into_iter().chain(LOGINS.map(|(login, _)| login));
             team._roles = Some(Roles(names.map(|name| team.role(name)).collect()));
-            team.grant();
-            for (login, role) in LOGINS.map(|(login, role)| (team.role(login), team.role(role))) {
-                team.db.sql(&format!("CREATE ROLE {login} LOGIN PASSWORD 'test' IN ROLE {role}"));
-            }
         }
         team
+    }
+
+    fn with_logins(self) -> Self {
+        if self.db.engine == Engine::Postgres {
+            self.grant();
+            for (login, role) in LOGINS.map(|(login, role)| (self.role(login), self.role(role))) {
+                postgres(&self.administrator, &format!("CREATE ROLE {login} LOGIN PASSWORD 'test' IN ROLE {role}"))
+                    .unwrap();
+            }
+        }
+        self
     }
 
     pub fn grant(&self) {
         let options = ["reader", "loader", "steward"].map(|role| format!("--{role} {}", self.role(role)));
         let script = self.run(&format!("grants {}", options.join(" "))).ok().json["text"].as_str().unwrap().to_owned();
-        postgres(self.db.url().unwrap(), &script).unwrap();
+        postgres(&self.administrator, &script).unwrap();
     }
 
     /// Roles are cluster-wide, so each bears its database's name.

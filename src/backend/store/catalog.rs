@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::{Dialect, Field, Name, SqlType, Store};
-use crate::error::Result;
+use super::{Dialect, Field, Name, SqlType, Store, quote};
+use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ObjectKind {
@@ -36,6 +36,24 @@ pub struct Relation {
 const POSTGRES_RELATIONS: &str = "pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace";
 
 impl Store {
+    /// Other encodings lack letters. SQL_ASCII stores any, but counts, cuts and lowers them as bytes.
+    pub fn check_encoding(&mut self) -> Result<()> {
+        let (statement, expected, hint) = match self.dialect {
+            Dialect::Sqlite => ("SELECT encoding FROM pragma_encoding", "UTF-8", "let keybridge make a new file"),
+            Dialect::Postgres => (
+                "SELECT current_setting('server_encoding')",
+                "UTF8",
+                "make one with CREATE DATABASE name TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C.UTF-8'",
+            ),
+        };
+        let encoding = self.value(statement, &[])?;
+        if encoding == expected {
+            return Ok(());
+        }
+        Err(Error::environment(format!("the database's encoding is {encoding}, and keybridge needs {expected}"))
+            .hint(hint))
+    }
+
     /// Every object, by its [`Dialect::folded`] name.
     pub fn relations(&mut self) -> Result<HashMap<Name, Relation>> {
         let statement = match self.dialect {
@@ -53,6 +71,7 @@ impl Store {
     }
 
     /// Whether the table or view exists, and this role, or else the login, may select from it.
+    /// It is an error if row-level security would hide rows from a role that is named.
     pub fn may_read(&mut self, role: Option<&str>, name: &Name) -> Result<bool> {
         if self.dialect == Dialect::Sqlite {
             return Ok(!self.fields(name).unwrap_or_default().is_empty());
@@ -62,7 +81,24 @@ impl Store {
              WHERE CAST(n.nspname AS text) = $1 AND CAST(c.relname AS text) = $2 \
              AND has_schema_privilege(who, n.oid, 'USAGE') AND has_any_column_privilege(who, c.oid, 'SELECT')"
         );
-        self.any(&readable, &[(&name.schema).into(), (&name.name).into(), role.unwrap_or_default().into()])
+        let params = [(&name.schema).into(), (&name.name).into(), role.unwrap_or_default().into()];
+        // The login's own reads fail by themselves, but a report that reads the role's views would just lack rows.
+        let restricted = format!(
+            "{readable} AND c.relrowsecurity AND (c.relforcerowsecurity OR NOT pg_has_role(who, c.relowner, 'USAGE')) \
+             AND NOT (SELECT rolsuper OR rolbypassrls FROM pg_catalog.pg_roles WHERE rolname = who)"
+        );
+        if let Some(role) = role
+            && self.any(&restricted, &params)?
+        {
+            let table = self.dialect.plain(name);
+            return Err(Error::environment(format!("row-level security can hide rows of {table} from {role}")).hint(
+                format!(
+                    "adopt a view whose owner sees every row, or give BYPASSRLS to {} and to each steward's login",
+                    quote(role)
+                ),
+            ));
+        }
+        self.any(&readable, &params)
     }
 
     /// A table's or view's columns in order, each with the nearest of our types; none if there is no such object.

@@ -7,9 +7,11 @@ mod catalog;
 pub mod dialect;
 mod gathered;
 mod postgres;
+mod postgres_connection;
 mod record;
 mod rehearsal;
 mod sqlite;
+mod sqlite_files;
 mod table;
 mod wire;
 

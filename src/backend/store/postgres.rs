@@ -1,23 +1,21 @@
-//! PostgreSQL through sqlx: binary COPY in, streamed rows out.
+//! PostgreSQL through tokio-postgres: binary COPY in, streamed rows out.
 
-use std::time::Duration;
+use std::pin::pin;
 
-use futures_util::TryStreamExt;
-use sqlx::postgres::{PgArguments, PgConnectOptions, PgConnection};
-use sqlx::query::Query;
-use sqlx::{AssertSqlSafe, Connection, Row as _, ValueRef};
-use tokio::runtime::Runtime;
+use bytes::Bytes;
+use futures_util::{SinkExt, TryStreamExt};
+use tokio_postgres::types::{ToSql, Type};
 use url::Url;
 
+use super::postgres_connection::{Connection, Failure, Session, lost};
 use super::{Access, Batch, Dialect, Each, Engine, Lookup, Param, Table, wire};
 use crate::backend::watch::{Cancel, Watch};
 use crate::error::{Error, Result};
 use crate::model::value::{Row, Text};
-use crate::source::connect_options;
 
 /// The two halves of the writers' advisory lock: "keyb" and "ridg".
 const LOCK: (i32, i32) = (0x6b65_7962, 0x7269_6467);
-const CONNECT_WITHIN: Duration = Duration::from_secs(15);
+const COPY_PIECE: usize = 1 << 16;
 /// Compiling costs more than our statements take. A plan made for one batch's keys or sizes must not be kept.
 const SESSION: &str = "SET jit = off; SET plan_cache_mode = force_custom_plan; SET standard_conforming_strings = on; \
     SET random_page_cost = 1.1; SET default_transaction_isolation = 'read committed'";
@@ -27,16 +25,15 @@ const DURABLE: &str =
 
 pub struct Postgres {
     /// None once it is lost or cancelled. Only a new transaction or lock connects again, never the rest of an old one.
-    connection: Option<PgConnection>,
-    runtime: Option<Runtime>,
-    options: PgConnectOptions,
-    name: String,
-    process: i64,
+    connection: Option<Connection>,
+    url: Url,
     role: String,
     locked: bool,
     access: Access,
     cancel: Cancel,
 }
+
+type Value<'a> = (&'a (dyn ToSql + Sync), Type);
 
 pub fn public_name(url: &Url) -> String {
     let user = if url.username().is_empty() { String::new() } else { format!("{}@", url.username()) };
@@ -49,48 +46,24 @@ pub fn public_name(url: &Url) -> String {
 
 impl Postgres {
     pub fn open(url: &Url, watch: &Watch) -> Result<Self> {
-        let name = public_name(url);
-        let options = connect_options(url).map_err(|error| error.at(&name))?;
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        let runtime = runtime.map_err(|error| Error::environment(format!("cannot start: {error}")))?;
-        let (options, cancel) = (options.application_name("keybridge"), watch.cancel.clone());
         let mut postgres = Self {
             connection: None,
-            runtime: Some(runtime),
-            options,
-            name,
-            process: 0,
+            url: url.clone(),
             role: String::new(),
             locked: false,
             access: Access::Read,
-            cancel,
+            cancel: watch.cancel.clone(),
         };
         postgres.connect()?;
         Ok(postgres)
     }
 
     fn connect(&mut self) -> Result<()> {
-        let Some(runtime) = &self.runtime else { return Err(lost()) };
-        let connected = runtime.block_on(async {
-            tokio::select! {
-                connected = tokio::time::timeout(CONNECT_WITHIN, PgConnection::connect_with(&self.options)) => {
-                    connected.map_err(|_| "no answer".to_owned()).and_then(|connected| connected.map_err(|error| cause(&error)))
-                }
-                () = self.cancel.cancelled() => Err(String::new()),
-            }
-        });
+        let opened = Connection::open(&self.url, &self.cancel);
         self.cancel.check()?;
-        self.connection = Some(connected.map_err(|why| {
-            let hint = match why.contains("UnsupportedCertVersion") {
-                true => "the server's certificate is of X.509 version 1, as is the one that Citus makes; install one of version 3",
-                false => "check the URL and that the server runs; the password comes from PGPASSWORD or .pgpass",
-            };
-            Error::environment(format!("cannot connect: {why}")).at(&self.name).hint(hint)
-        })?);
-        self.script(SESSION)?;
-        self.script(DURABLE)?;
-        let identity = self.row("SELECT pg_backend_pid(), CAST(session_user AS text)", &[])?;
-        (self.process, self.role) = (identity[0].parse().unwrap_or(0), identity[1].to_string());
+        self.connection = Some(opened.map_err(|error| error.at(public_name(&self.url)))?);
+        self.script(&format!("{SESSION}; {DURABLE}"))?;
+        self.role = self.row("SELECT CAST(session_user AS text)", &[])?[0].to_string();
         Ok(())
     }
 
@@ -105,53 +78,22 @@ impl Postgres {
         }
     }
 
-    /// Does `work` unless it is cancelled, in which case the server is told to stop too.
-    fn run<T>(&mut self, cancel: Cancel, work: impl AsyncFnOnce(&mut PgConnection) -> Result<T, Failure>) -> Result<T> {
-        let (Some(runtime), Some(connection)) = (&self.runtime, &mut self.connection) else { return Err(lost()) };
-        let done = runtime.block_on(async {
-            tokio::select! {
-                biased;
-                done = work(connection) => done,
-                () = cancel.cancelled() => Err(Failure::Ours(Error::cancelled())),
-            }
-        });
-        match done {
-            Ok(value) => Ok(value),
-            Err(Failure::Theirs(sqlx::Error::Database(error))) if !is_goodbye(error.as_ref()) => {
-                Err(explain(error.as_ref()))
-            }
-            Err(Failure::Theirs(error)) => {
-                self.connection = None;
-                Err(Error { message: format!("the connection to PostgreSQL was lost: {}", cause(&error)), ..lost() })
-            }
-            // The statement is still running. Closing the connection rolls back, and frees the lock.
-            Err(Failure::Ours(error)) => {
-                let stop = async {
-                    let mut other = PgConnection::connect_with(&self.options).await?;
-                    sqlx::query("SELECT pg_cancel_backend(CAST($1 AS integer))")
-                        .bind(self.process)
-                        .execute(&mut other)
-                        .await?;
-                    other.close().await
-                };
-                let _ = runtime.block_on(async { tokio::time::timeout(Duration::from_secs(3), stop).await });
-                self.connection = None;
-                Err(error)
-            }
-        }
+    fn run<T>(&mut self, cancel: Cancel, work: impl AsyncFnOnce(&mut Session) -> Result<T, Failure>) -> Result<T> {
+        let (connection, answer) = self.connection.take().ok_or_else(lost)?.run(&cancel, work)?;
+        self.connection = Some(connection);
+        answer
     }
 
-    fn stream(&mut self, query: Query<'_, sqlx::Postgres, PgArguments>, each: Each<'_>) -> Result<()> {
+    /// One round trip, with no statement kept: that would fail once `apply` has changed a column's type.
+    fn stream(&mut self, statement: &str, values: Vec<Value<'_>>, each: Each<'_>) -> Result<()> {
         let cancel = self.cancel.clone();
-        self.run(cancel.clone(), async |connection| {
-            let (mut rows, mut cells) = (query.fetch(connection), Row::new());
+        self.run(cancel.clone(), async |session| {
+            let (mut rows, mut cells) = (pin!(session.client.query_typed_raw(statement, values).await?), Row::new());
             while let Some(row) = rows.try_next().await? {
                 cells.resize(row.len(), Text::default());
                 for (column, cell) in cells.iter_mut().enumerate() {
                     cell.clear();
-                    let value = row.try_get_raw(column)?;
-                    if let Ok(bytes) = if value.is_null() { Err(()) } else { value.as_bytes().map_err(drop) } {
-                        let oid = value.type_info().oid().map_or(0, |oid| oid.0);
+                    if let Some(wire::Raw { oid, bytes }) = row.try_get(column)? {
                         wire::decode(oid, bytes, cell).ok_or_else(|| {
                             Error::environment(format!("PostgreSQL sent a value of the unknown type {oid}"))
                         })?;
@@ -175,9 +117,7 @@ impl Postgres {
 
     /// For the statements that tidy up, which a cancel must not stop.
     fn regardless(&mut self, statement: &str) -> Result<()> {
-        self.run(Cancel::default(), async |connection| {
-            Ok(sqlx::raw_sql(AssertSqlSafe(statement)).execute(connection).await.map(drop)?)
-        })
+        self.run(Cancel::default(), async |session| Ok(session.client.batch_execute(statement).await?))
     }
 
     fn lock_holder(&mut self) -> Result<Option<String>> {
@@ -192,22 +132,19 @@ impl Postgres {
 
 impl Engine for Postgres {
     fn script(&mut self, statements: &str) -> Result<()> {
-        self.run(self.cancel.clone(), async |connection| {
-            Ok(sqlx::raw_sql(AssertSqlSafe(statements)).execute(connection).await.map(drop)?)
-        })
+        self.run(self.cancel.clone(), async |session| Ok(session.client.batch_execute(statements).await?))
     }
 
     fn query(&mut self, statement: &str, params: &[Param], each: Each<'_>) -> Result<()> {
-        // A kept statement fails once `apply` has changed a column's type, and each is planned anew anyway.
-        let mut query = sqlx::query(AssertSqlSafe(statement)).persistent(false);
+        let mut owned: Vec<(Box<dyn ToSql + Sync>, Type)> = Vec::new();
         for param in params {
-            query = match param {
+            owned.push(match param {
                 // PostgreSQL refuses NUL, which nothing stored holds: its symbol finds the same nothing.
-                Param::Text(text) => query.bind(text.replace('\0', "\u{2400}")),
-                Param::Integer(number) => query.bind(number),
-            };
+                Param::Text(text) => (Box::new(text.replace('\0', "\u{2400}")), Type::TEXT),
+                Param::Integer(number) => (Box::new(*number), Type::INT8),
+            });
         }
-        self.stream(query, each)
+        self.stream(statement, owned.iter().map(|(value, kind)| (value.as_ref(), kind.clone())).collect(), each)
     }
 
     fn lookup(&mut self, lookup: &Lookup, condition: &str, keys: &Batch, each: Each<'_>) -> Result<()> {
@@ -220,25 +157,28 @@ impl Engine for Postgres {
             [only] => format!("{} = ANY({only})", expressions[0]),
             _ => format!("({}) IN (SELECT * FROM unnest({}))", expressions.join(", "), arrays.join(", ")),
         };
-        let mut query =
-            sqlx::query(AssertSqlSafe(format!("{} WHERE {test}{condition}", lookup.statement))).persistent(false);
+        let statement = format!("{} WHERE {test}{condition}", lookup.statement);
+        let mut parts: Vec<Vec<&str>> = Vec::new();
         for part in 0..arrays.len() {
-            query =
-                query.bind((part..keys.cells()).step_by(arrays.len()).map(|cell| keys.cell(cell)).collect::<Vec<_>>());
+            parts.push((part..keys.cells()).step_by(arrays.len()).map(|cell| keys.cell(cell)).collect());
         }
+        let values = parts.iter().map(|part| -> Value<'_> { (part, Type::TEXT_ARRAY) }).collect();
         if self.access == Access::Write || !lookup.indexed || keys.cells() == 1 {
-            return self.stream(query, each);
+            return self.stream(&statement, values, each);
         }
         // Until a table is analysed, the planner takes a hundred keys for half of it.
         self.script("SET LOCAL enable_seqscan = off")?;
-        self.stream(query, each)?;
+        self.stream(&statement, values, each)?;
         self.script("SET LOCAL enable_seqscan TO DEFAULT")
     }
 
     fn insert(&mut self, table: &Table, rows: &Batch) -> Result<()> {
         let statement = format!("COPY {} ({}) FROM STDIN (FORMAT binary)", table.sql, table.column_list());
-        self.run(self.cancel.clone(), async |connection| {
-            let mut copy = connection.copy_in_raw(&statement).await?;
+        self.run(self.cancel.clone(), async |session| {
+            if !session.copies.contains_key(&statement) {
+                session.copies.insert(statement.clone(), session.client.prepare(&statement).await?);
+            }
+            let mut copy = pin!(session.client.copy_in(&session.copies[&statement]).await.map_err(Failure::OutOfStep)?);
             let mut bytes = wire::COPY_HEADER.to_vec();
             for start in (0..rows.cells()).step_by(table.fields.len()) {
                 bytes.extend_from_slice(&(table.fields.len() as i16).to_be_bytes());
@@ -246,13 +186,15 @@ impl Engine for Postgres {
                     wire::encode(rows.cell(start + offset), field.kind, &mut bytes)?;
                 }
                 // In pieces, so that the server works while the rest is encoded.
-                if bytes.len() > 1 << 16 {
-                    copy.send(bytes.as_slice()).await?;
+                if bytes.len() > COPY_PIECE {
+                    copy.send(Bytes::copy_from_slice(&bytes)).await?;
                     bytes.clear();
+                    // The socket's task runs only while this one waits.
+                    tokio::task::yield_now().await;
                 }
             }
             bytes.extend_from_slice(wire::COPY_TRAILER);
-            copy.send(bytes).await?;
+            copy.send(Bytes::from(bytes)).await?;
             Ok(copy.finish().await.map(drop)?)
         })
     }
@@ -312,70 +254,4 @@ impl Engine for Postgres {
     fn watch(&mut self, watch: &Watch) {
         self.cancel = watch.cancel.clone();
     }
-}
-
-impl Drop for Postgres {
-    fn drop(&mut self) {
-        self.connection = None;
-        // A plain drop would panic inside another runtime.
-        if let Some(runtime) = self.runtime.take() {
-            runtime.shutdown_background();
-        }
-    }
-}
-
-enum Failure {
-    Ours(Error),
-    Theirs(sqlx::Error),
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Failure::Ours(error)
-    }
-}
-
-impl From<sqlx::Error> for Failure {
-    fn from(error: sqlx::Error) -> Self {
-        Failure::Theirs(error)
-    }
-}
-
-fn lost() -> Error {
-    Error::environment("the connection to PostgreSQL was lost")
-        .hint("nothing was changed; try again once the server is back")
-}
-
-fn cause(error: &sqlx::Error) -> String {
-    match error {
-        sqlx::Error::Database(error) => error.message().to_owned(),
-        sqlx::Error::Io(error) => error.to_string(),
-        other => other.to_string(),
-    }
-}
-
-/// The server says this as it ends the session.
-fn is_goodbye(error: &dyn sqlx::error::DatabaseError) -> bool {
-    use sqlx::postgres::{PgDatabaseError, PgSeverity};
-    error
-        .try_downcast_ref::<PgDatabaseError>()
-        .is_some_and(|error| matches!(error.severity(), PgSeverity::Fatal | PgSeverity::Panic))
-}
-
-fn explain(error: &dyn sqlx::error::DatabaseError) -> Error {
-    let mut message = format!("PostgreSQL: {}", error.message().replace("\n\t", ". "));
-    let hint = match error.code().as_deref() {
-        Some("42501" | "25006") => "this login lacks the right; `keybridge grants` prints the roles that have it",
-        Some("54000") => "a row must fit one of PostgreSQL's 8 kB pages: split the feed, or declare fewer columns",
-        Some("53200") => "with many countries and feeds, raise the server's max_locks_per_transaction",
-        Some("53100") => "the server's disk is full; make room, and try again",
-        Some("42P01" | "42703") => "if a table or view of keybridge's was dropped, `keybridge rebuild` makes it again",
-        Some("2BP01") => {
-            let detail = error.try_downcast_ref::<sqlx::postgres::PgDatabaseError>().and_then(|error| error.detail());
-            message.extend(detail.map(|detail| format!(": {}", detail.replace('\n', "; "))));
-            "drop those objects of yours first, and make them again afterwards"
-        }
-        _ => "nothing was changed",
-    };
-    Error::environment(message).hint(hint)
 }

@@ -1,16 +1,17 @@
-//! SQLite, called directly: sqlx hands every row across a thread, which makes bulk reads ten times slower.
+//! SQLite, through rusqlite.
 
 use std::fs::{File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use compact_str::ToCompactString;
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::functions::FunctionFlags;
 use rusqlite::types::{ToSqlOutput, ValueRef};
-use rusqlite::{Connection, ErrorCode, OpenFlags, Statement};
+use rusqlite::{Connection, ErrorCode, FileControl, OpenFlags, Statement};
 
-use super::{Access, Batch, Each, Engine, Lookup, Param, SqlType, Table};
+use super::{Access, Batch, Each, Engine, Lookup, Param, SqlType, Table, sqlite_files};
 use crate::backend::watch::{Cancel, Watch};
 use crate::error::{Error, Result};
 use crate::model::value::{Row, Text};
@@ -22,6 +23,8 @@ const WRITERS_CACHE: &str = "PRAGMA cache_size = -49152";
 pub struct Sqlite {
     connection: Connection,
     path: PathBuf,
+    /// Set while the file is read without SQLite's locks: when it was last written before that.
+    unlocked_since: Option<SystemTime>,
     lock: Option<File>,
     cancel: Cancel,
 }
@@ -29,23 +32,21 @@ pub struct Sqlite {
 impl Sqlite {
     pub fn open(path: &Path, create: bool) -> Result<Self> {
         tune_allocation();
-        let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        flags.set(OpenFlags::SQLITE_OPEN_CREATE, create);
-        let connect = || -> rusqlite::Result<Connection> {
-            let connection = Connection::open_with_flags(path, flags)?;
-            // Only programs other than keybridge make us wait here; ours queue at the lock file.
-            connection.busy_timeout(Duration::from_secs(30))?;
-            connection.set_prepared_statement_cache_capacity(256);
-            connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 268435456")?;
-            let lower =
-                |call: &mut rusqlite::functions::Context<'_>| Ok(call.get_raw(0).as_str().ok().map(str::to_lowercase));
-            connection.create_scalar_function("keybridge_lower", 1, FunctionFlags::SQLITE_DETERMINISTIC, lower)?;
-            Ok(connection)
-        };
-        let connection = connect().map_err(|error| explain(error).at(path.display().to_string()))?;
         // Every path to one file must lead to one lock.
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        Ok(Self { connection, path, lock: None, cancel: Cancel::default() })
+        let real_path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let place = |error: Error| error.at(path.display().to_string());
+        sqlite_files::refuse_network_share(&real_path).map_err(place)?;
+        let (connection, unlocked_since) = connect(&real_path, create).map_err(explain).map_err(place)?;
+        let path = real_path.canonicalize().unwrap_or(real_path);
+        Ok(Self { connection, path, unlocked_since, lock: None, cancel: Cancel::default() })
+    }
+
+    /// Without locks, an answer counts only if nobody has written the file meanwhile.
+    fn unless_overwritten(&self, answer: Result<()>) -> Result<()> {
+        if self.unlocked_since.is_some() && self.unlocked_since != sqlite_files::modified(&self.path) {
+            return Err(Error::environment("the database was written while it was read").hint("try again"));
+        }
+        answer
     }
 
     fn lock_path(&self) -> PathBuf {
@@ -88,7 +89,7 @@ impl Engine for Sqlite {
             }
             .map_err(explain)?;
         }
-        run(&mut statement, &mut Row::new(), each)
+        self.unless_overwritten(run(&mut statement, &mut Row::new(), each))
     }
 
     fn lookup(&mut self, lookup: &Lookup, condition: &str, keys: &Batch, each: Each<'_>) -> Result<()> {
@@ -114,7 +115,7 @@ impl Engine for Sqlite {
             }
             run(&mut statement, &mut row, each)?;
         }
-        Ok(())
+        self.unless_overwritten(Ok(()))
     }
 
     fn insert(&mut self, table: &Table, rows: &Batch) -> Result<()> {
@@ -141,10 +142,19 @@ impl Engine for Sqlite {
     }
 
     fn begin(&mut self, access: Access) -> Result<()> {
+        if self.unlocked_since.is_some() {
+            // Such a connection never notices a writer.
+            (self.connection, self.unlocked_since) = connect(&self.path, false).map_err(explain)?;
+            self.interrupt_on_cancel(true);
+        }
         match access {
             Access::Read => self.script("PRAGMA cache_size = -8192; BEGIN"),
             // In WAL mode readers never wait.
-            Access::Write => self.script(&format!("PRAGMA journal_mode = WAL; {WRITERS_CACHE}; BEGIN IMMEDIATE")),
+            Access::Write => {
+                self.script(&format!("PRAGMA journal_mode = WAL; {WRITERS_CACHE}; BEGIN IMMEDIATE"))?;
+                sqlite_files::share_like_the_database(&self.path);
+                Ok(())
+            }
         }
     }
 
@@ -167,8 +177,7 @@ impl Engine for Sqlite {
                 .hint("the database's folder must be writable, and have room; nothing was changed")
         };
         let mut file = File::options().write(true).create(true).truncate(false).open(&path).map_err(failed)?;
-        // Whoever may write the database must be able to take its lock. Only the file's owner can see to that.
-        let _ = self.path.metadata().and_then(|database| file.set_permissions(database.permissions()));
+        sqlite_files::share_like_the_database(&self.path);
         let mut announced = None;
         while let Err(refusal) = file.try_lock() {
             if let TryLockError::Error(error) = refusal {
@@ -213,6 +222,37 @@ impl Engine for Sqlite {
         self.cancel = watch.cancel.clone();
         self.interrupt_on_cancel(true);
     }
+}
+
+/// The connection, and the file's time if it is read without locks.
+fn connect(path: &Path, create: bool) -> rusqlite::Result<(Connection, Option<SystemTime>)> {
+    let is_read_only = sqlite_files::is_read_only(path);
+    let unlocked_since = sqlite_files::modified(path).filter(|_| is_read_only && sqlite_files::stands_alone(path));
+    let connection = if is_read_only {
+        let name = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+        // Neither of these makes a file.
+        let setting = if unlocked_since.is_some() { "immutable=1" } else { "readonly_shm=1" };
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        Connection::open_with_flags(format!("file:{name}?{setting}"), flags)?
+    } else {
+        sqlite_files::share_like_the_database(path);
+        let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        flags.set(OpenFlags::SQLITE_OPEN_CREATE, create);
+        Connection::open_with_flags(path, flags)?
+    };
+    connection.file_control(Some(rusqlite::MAIN_DB), FileControl::PersistWal(&mut 1))?;
+    // Only programs other than keybridge make us wait here; ours queue at the lock file.
+    connection.busy_timeout(Duration::from_secs(30))?;
+    connection.set_prepared_statement_cache_capacity(256);
+    // With a size limit, the last writer to close also empties the log.
+    connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 268435456")?;
+    let lower = |call: &mut rusqlite::functions::Context<'_>| Ok(call.get_raw(0).as_str().ok().map(str::to_lowercase));
+    connection.create_scalar_function("keybridge_lower", 1, FunctionFlags::SQLITE_DETERMINISTIC, lower)?;
+    if !is_read_only {
+        // Reading the schema may have made the files, in this user's own group.
+        sqlite_files::share_like_the_database(path);
+    }
+    Ok((connection, unlocked_since))
 }
 
 /// SQLite allocates a copy of each bound text, under a global mutex just to count it: a fifth of a bulk write. So this
@@ -267,7 +307,7 @@ fn explain(error: rusqlite::Error) -> Error {
             "is the database's disk full? Make room, and try again"
         }
         Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
-            "the database's folder must exist, and it and the file must be writable"
+            "the database's folder must exist; it, the file, and the -wal and -shm files beside it must be writable"
         }
         Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => "another program is writing to the file; close it",
         Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => "check `database`, or restore a backup",

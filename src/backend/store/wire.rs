@@ -2,6 +2,7 @@
 
 use chrono::{Days, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 use compact_str::{ToCompactString, format_compact};
+use tokio_postgres::types::{FromSql, Type};
 
 use super::SqlType;
 use crate::error::{Error, Result};
@@ -99,6 +100,22 @@ fn decode_numeric(bytes: &[u8]) -> Option<Text> {
         text.truncate(text.trim_end_matches('0').trim_end_matches('.').len());
     }
     Some(text)
+}
+
+/// A value of any type, as the server sent it.
+pub struct Raw<'a> {
+    pub oid: u32,
+    pub bytes: &'a [u8],
+}
+
+impl<'a> FromSql<'a> for Raw<'a> {
+    fn from_sql(kind: &Type, bytes: &'a [u8]) -> Result<Self, Box<dyn std::error::Error + Sync + Send>> {
+        Ok(Self { oid: kind.oid(), bytes })
+    }
+
+    fn accepts(_: &Type) -> bool {
+        true
+    }
 }
 
 /// Writes a value of the type with this OID into the empty `cell`. Any other type is taken for text.

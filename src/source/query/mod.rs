@@ -8,18 +8,27 @@ mod sqlite;
 
 use std::ops::ControlFlow;
 
-use super::header;
 use super::table::{Layout, RowBuffer, Table, Visit};
+use super::{Cell, Wanted, header};
 use crate::error::{Error, Result};
+use crate::model::value::Type;
+use crate::model::words::quoted;
 
 const NAME: &str = "the source query";
+const ROW_SECURITY_HINT: &str = "rows that a policy hides would count as deleted; give the login BYPASSRLS, or read a view \
+    whose owner sees every row";
+
+struct Column {
+    name: String,
+    /// The database keeps a moment in time without the zone that it was written in, as in a `timestamptz`.
+    is_instant: bool,
+}
 
 /// A kind of database. Its errors may hold passwords; [`Query`] takes them out.
 trait Driver {
     fn name(&self) -> &'static str;
 
-    /// The names of the statement's columns.
-    fn columns(&self, url: &str, statement: &str) -> Result<Vec<String>, Failure>;
+    fn columns(&self, url: &str, statement: &str) -> Result<Vec<Column>, Failure>;
 
     /// Fills a buffer for each row, until `each` breaks off.
     fn rows(&self, url: &str, statement: &str, each: &mut EachRow<'_>) -> Result<(), Failure>;
@@ -35,7 +44,7 @@ pub struct Query<'a> {
     layout: Layout,
 }
 
-pub fn open<'a>(url: &'a str, statement: &'a str) -> Result<Query<'a>> {
+pub fn open<'a>(url: &'a str, statement: &'a str, wanted: &[Wanted]) -> Result<Query<'a>> {
     let url = url.trim();
     let driver: &dyn Driver = match url.split_once(':').map(|(scheme, _)| scheme) {
         Some("postgres" | "postgresql") => &postgres::Postgres,
@@ -56,20 +65,35 @@ pub fn open<'a>(url: &'a str, statement: &'a str) -> Result<Query<'a>> {
     if columns.is_empty() {
         return Err(Error::usage("the statement returns no columns").at(NAME).hint("write one SELECT"));
     }
-    let headers = columns.iter().map(|name| header::tidy(name)).collect();
+    let headers = columns.iter().map(|column| header::tidy(&column.name)).collect();
     let layout = Layout { name: NAME.into(), headers, point_by_default: true, ..Layout::default() };
+    refuse_instants_as_dates(&columns, &layout, wanted)?;
     Ok(Query { driver, url, statement, layout })
 }
 
-fn failed(failure: &Failure, url: &str) -> Error {
-    Error::environment(secret::without_passwords(&failure.to_string(), url))
-        .at(NAME)
-        .hint("check the source's URL, and that its query is one statement that only reads")
+/// A file shows the day where the value was written. Here only the day in UTC is known, which is another near midnight.
+fn refuse_instants_as_dates(columns: &[Column], layout: &Layout, wanted: &[Wanted]) -> Result<()> {
+    for (wanted, position) in wanted.iter().zip(header::positions(layout, wanted)?) {
+        let Some(column) = position.map(|position| &columns[position]) else { continue };
+        if column.is_instant && wanted.cell == Cell::Typed(Type::Date) {
+            let name = quoted(&column.name);
+            return Err(Error::refused(format!(
+                "the column {name} is a timestamptz, whose day depends on the time zone"
+            ))
+            .at(NAME)
+            .hint(format!(
+                "name the zone in the query, as in CAST({name} AT TIME ZONE 'Europe/Berlin' AS date) AS {name}"
+            )));
+        }
+    }
+    Ok(())
 }
 
-/// Rows are awaited one by one, so the caller's code never runs inside this runtime and may have its own.
-fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()
+fn failed(failure: &Failure, url: &str) -> Error {
+    let own_hint = failure.downcast_ref::<Error>().and_then(|error| error.hint.as_deref());
+    Error::environment(secret::without_passwords(&failure.to_string(), url))
+        .at(NAME)
+        .hint(own_hint.unwrap_or("check the source's URL, and that its query is one statement that only reads"))
 }
 
 impl Table for Query<'_> {

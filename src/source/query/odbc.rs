@@ -2,7 +2,9 @@
 
 use odbc_api::{Connection, ConnectionOptions, Cursor, DataType, ResultSetMetadata};
 
-use super::{Driver, EachRow, Failure};
+use super::{Column, Driver, EachRow, Failure, ROW_SECURITY_HINT};
+use crate::error::Error;
+use crate::source::postgres_url::SESSION;
 use crate::source::table::{Origin, RowBuffer};
 
 pub struct Odbc;
@@ -12,12 +14,50 @@ fn rolled_back<T>(url: &str, work: impl FnOnce(&Connection<'_>) -> Result<T, Fai
     let options = ConnectionOptions { login_timeout_sec: Some(30), ..ConnectionOptions::default() };
     let text = url.trim_start_matches("odbc:").trim_start_matches("//");
     let connection = odbc_api::environment()?.connect_with_connection_string(text, options)?;
+    if is_postgres(&connection)? {
+        // Its driver also drops a timestamp's offset, which is harmless only in UTC.
+        connection.execute(SESSION, (), None)?;
+    }
     connection.set_autocommit(false)?;
     let outcome = work(&connection);
     let rollback = connection.rollback();
-    let value = outcome?;
+    let value = outcome.map_err(explain)?;
     rollback?;
     Ok(value)
+}
+
+fn is_postgres(connection: &Connection<'_>) -> Result<bool, Failure> {
+    Ok(connection.database_management_system_name()? == "PostgreSQL")
+}
+
+fn explain(failure: Failure) -> Failure {
+    let message = failure.to_string();
+    if message.contains("row-level security") {
+        Error::environment(message).hint(ROW_SECURITY_HINT).into()
+    } else {
+        failure
+    }
+}
+
+/// ODBC has one type for PostgreSQL's two kinds of timestamp, so the server is asked. The statement is not run.
+fn mark_instants(connection: &Connection<'_>, statement: &str, columns: &mut [Column]) -> Result<(), Failure> {
+    let select = statement.trim_end_matches(|c: char| c == ';' || c.is_whitespace());
+    let names: Vec<_> = (0..columns.len()).map(|index| format!("c{index}")).collect();
+    // COALESCE turns a domain into its base type.
+    let types: Vec<_> = names.iter().map(|name| format!("CAST(pg_typeof(COALESCE({name}, NULL)) AS text)")).collect();
+    let question = format!(
+        "SELECT {} FROM (SELECT 1) one LEFT JOIN ({select}\n) source ({}) ON false",
+        types.join(", "),
+        names.join(", ")
+    );
+    let mut cursor = connection.execute(&question, (), None)?.ok_or("the columns' types are unknown")?;
+    let mut row = cursor.next_row()?.ok_or("the columns' types are unknown")?;
+    let mut type_name = Vec::new();
+    for (number, column) in (1..).zip(columns) {
+        row.get_text(number, &mut type_name)?;
+        column.is_instant = type_name == b"timestamp with time zone";
+    }
+    Ok(())
 }
 
 impl Driver for Odbc {
@@ -25,8 +65,23 @@ impl Driver for Odbc {
         "ODBC"
     }
 
-    fn columns(&self, url: &str, statement: &str) -> Result<Vec<String>, Failure> {
-        rolled_back(url, |connection| Ok(connection.prepare(statement)?.column_names()?.collect::<Result<_, _>>()?))
+    fn columns(&self, url: &str, statement: &str) -> Result<Vec<Column>, Failure> {
+        rolled_back(url, |connection| {
+            let mut prepared = connection.prepare(statement)?;
+            let mut columns = Vec::new();
+            for name in prepared.column_names()? {
+                columns.push(Column { name: name?, is_instant: false });
+            }
+            if is_postgres(connection)? {
+                for number in 1..=u16::try_from(columns.len())? {
+                    if matches!(prepared.col_data_type(number)?, DataType::Timestamp { .. }) {
+                        mark_instants(connection, statement, &mut columns)?;
+                        break;
+                    }
+                }
+            }
+            Ok(columns)
+        })
     }
 
     /// Values are fetched one by one: bound buffers are faster, but need a length that drivers report wrongly.

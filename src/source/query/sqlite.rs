@@ -1,17 +1,54 @@
 //! SQLite as a source. Each value has a type of its own, whatever its column says.
 
-use futures_util::TryStreamExt;
-use sqlx::sqlite::{SqliteConnectOptions, SqliteConnection};
-use sqlx::{AssertSqlSafe, Column, Connection, Executor, Row, SqlSafeStr, Statement, TypeInfo, ValueRef};
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
-use super::{Driver, EachRow, Failure, runtime};
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, percent_encode};
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, OpenFlags};
+
+use super::{Column, Driver, EachRow, Failure};
 use crate::source::table::{Origin, RowBuffer};
 
 pub struct Sqlite;
 
-async fn connect(url: &str) -> sqlx::Result<SqliteConnection> {
-    let options = if url.starts_with("sqlite:") { url.parse()? } else { SqliteConnectOptions::new().filename(url) };
-    SqliteConnection::connect_with(&options.read_only(true).create_if_missing(false).row_buffer_size(1024)).await
+/// The file, and the settings for SQLite that follow its name.
+fn locate(url: &str) -> Result<(PathBuf, &str), Failure> {
+    let Some(rest) = url.strip_prefix("sqlite://").or(url.strip_prefix("sqlite:")) else {
+        return Ok((Path::new(url).canonicalize()?, ""));
+    };
+    let (path, settings) = rest.split_once('?').unwrap_or((rest, ""));
+    let path = Path::new(percent_decode_str(path).decode_utf8()?.as_ref()).canonicalize();
+    Ok((path.map_err(|error| format!("cannot open the SQLite file: {error}"))?, settings))
+}
+
+/// Whether opening it would make `-wal` and `-shm` files that its owner cannot write to.
+fn would_leave_files(path: &Path) -> bool {
+    let mut log = path.as_os_str().to_owned();
+    log.push("-wal");
+    if Path::new(&log).exists() || rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_ok() {
+        return false;
+    }
+    // The header's last byte here is 2 in WAL mode.
+    let mut header = [0; 20];
+    std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok() && header[19] == 2
+}
+
+fn reading<T>(url: &str, work: impl FnOnce(&Connection) -> Result<T, Failure>) -> Result<T, Failure> {
+    let (path, settings) = locate(url)?;
+    let modified = path.metadata()?.modified()?;
+    let is_unlocked = would_leave_files(&path);
+    let mut uri = format!("file:{}?", percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC));
+    for setting in settings.split('&').filter(|setting| !setting.is_empty() && !setting.starts_with("mode=")) {
+        uri += &format!("{setting}&");
+    }
+    uri += if is_unlocked { "immutable=1" } else { "mode=ro" };
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let done = work(&Connection::open_with_flags(uri, flags)?);
+    if is_unlocked && path.metadata()?.modified()? != modified {
+        return Err("the SQLite file was written while it was read; try again".into());
+    }
+    done
 }
 
 impl Driver for Sqlite {
@@ -19,46 +56,43 @@ impl Driver for Sqlite {
         "SQLite"
     }
 
-    fn columns(&self, url: &str, statement: &str) -> Result<Vec<String>, Failure> {
-        runtime()?.block_on(async {
-            let mut connection = connect(url).await?;
-            let prepared = connection.prepare(AssertSqlSafe(statement).into_sql_str()).await?;
-            let columns = prepared.columns().iter().map(|column| column.name().to_owned()).collect();
-            // sqlx would run several statements in turn. Only a single SELECT can stand in brackets.
+    fn columns(&self, url: &str, statement: &str) -> Result<Vec<Column>, Failure> {
+        reading(url, |connection| {
+            let prepared = connection.prepare(statement)?;
+            // Only a single SELECT can stand in brackets.
             let select = statement.trim_end_matches(|c: char| c == ';' || c.is_whitespace());
-            connection.prepare(AssertSqlSafe(format!("SELECT 1 FROM ({select}\n)")).into_sql_str()).await?;
-            connection.close().await?;
-            Ok(columns)
+            connection.prepare(&format!("SELECT 1 FROM ({select}\n)"))?;
+            Ok(prepared
+                .column_names()
+                .into_iter()
+                .map(|name| Column { name: name.into(), is_instant: false })
+                .collect())
         })
     }
 
     fn rows(&self, url: &str, statement: &str, each: &mut EachRow<'_>) -> Result<(), Failure> {
-        let runtime = runtime()?;
-        let mut connection = runtime.block_on(connect(url))?;
-        let mut rows = sqlx::query(AssertSqlSafe(statement)).fetch(&mut connection);
-        let mut buffer = RowBuffer::default();
-        while let Some(row) = runtime.block_on(rows.try_next())? {
-            buffer.clear();
-            for index in 0..row.len() {
-                let value = row.try_get_raw(index)?;
-                match value.type_info().name() {
-                    _ if value.is_null() => buffer.push(Origin::Text, ""),
-                    "INTEGER" => buffer.push(Origin::Number, row.try_get_unchecked::<i64, _>(index)?),
-                    "REAL" => buffer.push(Origin::Float, row.try_get_unchecked::<f64, _>(index)?),
-                    _ => {
-                        let bytes = row.try_get_unchecked::<&[u8], _>(index)?;
-                        match str::from_utf8(bytes) {
+        reading(url, |connection| {
+            let mut prepared = connection.prepare(statement)?;
+            let width = prepared.column_count();
+            let (mut rows, mut buffer) = (prepared.query([])?, RowBuffer::default());
+            while let Some(row) = rows.next()? {
+                buffer.clear();
+                for index in 0..width {
+                    match row.get_ref(index)? {
+                        ValueRef::Null => buffer.push(Origin::Text, ""),
+                        ValueRef::Integer(number) => buffer.push(Origin::Number, number),
+                        ValueRef::Real(number) => buffer.push(Origin::Float, number),
+                        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => match str::from_utf8(bytes) {
                             Ok(text) => buffer.push(Origin::Text, text),
                             Err(_) => buffer.push(Origin::Broken, String::from_utf8_lossy(bytes)),
-                        }
+                        },
                     }
                 }
+                if each(&buffer).is_break() {
+                    break;
+                }
             }
-            if each(&buffer).is_break() {
-                return Ok(());
-            }
-        }
-        drop(rows);
-        Ok(runtime.block_on(connection.close())?)
+            Ok(())
+        })
     }
 }
