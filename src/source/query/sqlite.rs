@@ -62,11 +62,7 @@ impl Driver for Sqlite {
             // Only a single SELECT can stand in brackets.
             let select = statement.trim_end_matches(|c: char| c == ';' || c.is_whitespace());
             connection.prepare(&format!("SELECT 1 FROM ({select}\n)"))?;
-            Ok(prepared
-                .column_names()
-                .into_iter()
-                .map(|name| Column { name: name.into(), is_instant: false })
-                .collect())
+            Ok(prepared.column_names().map(|name| Column { name: name.into(), is_instant: false }).collect())
         })
     }
 
