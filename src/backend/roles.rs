@@ -6,13 +6,15 @@ use super::Backend;
 use super::layout::rights::Template;
 use super::layout::{Layout, Own, late_indexes};
 use super::store::{Dialect, Name, ObjectKind, literal, quote};
+use super::tables::rejects;
 use super::transaction::Tx;
 use crate::config::OWN_SCHEMA;
 use crate::error::{Error, Result};
 use crate::model::words::quoted;
 
 /// Of keybridge's own tables, those that a load writes.
-const WRITTEN_BY_LOADS: [Own; 6] = [Own::Revision, Own::Runs, Own::Rejects, Own::HeldTotals, Own::StandIns, Own::Waits];
+const WRITTEN_BY_LOADS: [&str; 9] =
+    ["revision", "runs", "run_files", "rejects", "reject_lines", "routing_values", "held_totals", "stand_ins", "waits"];
 const LONGEST_NAME: usize = 63;
 
 /// The names of the roles.
@@ -69,7 +71,7 @@ fn written_by_loads(layout: &Layout) -> BTreeSet<Name> {
     let generated = layout.definition().feeds.iter().flat_map(|feed| layout.tables(feed));
     let generated = generated.filter(|plan| !plan.is_legacy).map(|plan| plan.table.name);
     WRITTEN_BY_LOADS
-        .map(|own| layout.own(own).name)
+        .map(|table| Name::new(OWN_SCHEMA, table))
         .into_iter()
         .chain([Template::Loaded.name()])
         .chain(generated)
@@ -145,7 +147,10 @@ fn script(tx: &mut Tx<'_>, roles: &Roles) -> Result<Vec<String>> {
     lines.push(
         "\n-- Later tables and views copy their rights from keybridge.rights_of_loaded and rights_of_read_only.".into(),
     );
-    lines.extend(objects.iter().map(|(name, _)| format!("GRANT SELECT ON {} TO {reader}, {loader};", table(name))));
+    for (name, _) in &objects {
+        let readers = if *name == rejects::lines_table() { loader.clone() } else { format!("{reader}, {loader}") };
+        lines.push(format!("GRANT SELECT ON {} TO {readers};", table(name)));
+    }
     lines.extend(
         written_by_loads(&layout)
             .iter()

@@ -48,6 +48,23 @@ fn a_reader_sees_everything_and_changes_nothing() {
 }
 
 #[test]
+fn a_reader_sees_no_line_with_undeclared_columns() {
+    let team = team(RETAIL);
+    team.write("supplier.csv", "id,name,iban\n500,Aspen,\n501,Birch, Steel,SECRET\n");
+    team.run_as("cron", "load supplier").exits(3).says("SECRET");
+    team.run_as("anna", "export held").ok().says("SECRET");
+    team.run_as("anna", "held discard --feed supplier -m known").ok();
+    let tables =
+        "SELECT table_schema || '.' || table_name FROM information_schema.tables WHERE table_schema = 'keybridge'";
+    let tables = team.sql_as("bi", tables).unwrap();
+    assert!(tables.contains(&"keybridge.rejects".to_owned()));
+    for table in tables {
+        assert!(!team.sql_as("bi", &format!("SELECT * FROM {table}")).unwrap().concat().contains("SECRET"), "{table}");
+    }
+    assert!(!team.run_as("bi", "runs 1").ok().says("the header has 3").said.contains("SECRET"));
+}
+
+#[test]
 fn a_loader_loads_and_changes_nothing_else() {
     for definition in
         [RETAIL.replace("window =", "release = \"manual\"\nwindow ="), RETAIL.replace("\"hold\"", "\"infer\"")]
