@@ -108,7 +108,7 @@ fn a_read_only_folder() {
     let set_modes = |mode: u32| [file, file.parent().unwrap(), site.path()].map(|path| set_mode(path, mode));
     set_modes(0o555);
     run_behind(&site, as_plain_user(&site), NEXT_LOAD).exits(2).says("writable");
-    run_behind(&site, as_plain_user(&site), "status --database new.db").exits(2).says("writable");
+    run_behind(&site, as_plain_user(&site), "apply --database new.db").exits(2).says("writable");
     set_modes(0o755);
     assert_unharmed(&site, &before);
 }

@@ -81,7 +81,7 @@ fn dense_history_by_brute_force(engine: Engine) {
         site.run(&format!("history ids supplier ids.csv --country {country}")).ok().change()
     };
     let gaps = [4001..4060, 9001..9200, 12_501..12_900];
-    let mut german: BTreeSet<u64> =
+    let german: BTreeSet<u64> =
         (1..END).filter(|id| (id % 4 == 0 || random.bool()) && !gaps.iter().any(|gap| gap.contains(id))).collect();
     let croatian: BTreeSet<u64> = (8000..10_500).collect();
     let filling: BTreeSet<u64> = (3000..13_000).filter(|id| !german.contains(id)).collect();
