@@ -24,11 +24,12 @@ impl Grants {
     pub fn run(self, context: &Context) -> Result<Report> {
         let Self { reader, loader, steward } = self;
         let mut backend = context.connect()?;
+        let script = backend.grants(&Roles { reader, loader, steward })?;
         if matches!(backend.preparation, Preparation::SetUpRehearsed) {
             return Err(
                 Error::usage("there is nothing to grant rights on yet").hint("`keybridge apply` sets the warehouse up")
             );
         }
-        Ok(Report::text(backend.grants(&Roles { reader, loader, steward })?))
+        Ok(Report::text(script))
     }
 }

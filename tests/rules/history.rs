@@ -128,7 +128,7 @@ fn ids_with_thousands_marks_are_rejected(engine: Engine) {
     site.expect("SELECT id FROM dwh.t", &["65.934"]);
     let mapping = format!("{MAPPING}d,DE,700.001,65.934,\n");
     site.import("mappings", &mapping, "").refused(&["invalid"]).says("thousands separators");
-    site.import("mappings", &mapping, "--read trust_ids=true").ok();
+    site.import("mappings", &mapping, "--read trust_ids=true --accept-warnings").ok();
 }
 
 fn the_feeds_encoding_and_nulls_apply(engine: Engine) {

@@ -158,7 +158,7 @@ fn an_edited_definition_does_not_get_round_it(engine: Engine) {
         team.write("keybridge.toml", &edited);
         team.import("countries", "country\nAT\n", "").exits(2).says("apply");
         team.run("rebuild").exits(2).says("apply");
-        proposals.push(proposed(team.run("apply")));
+        proposals.push(proposed(team.run("apply --accept-warnings")));
         assert_eq!(state(&team), before, "{edited}");
     }
     team.write("keybridge.toml", RETAIL);

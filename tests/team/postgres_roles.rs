@@ -81,7 +81,10 @@ fn a_loader_loads_and_changes_nothing_else() {
         let own = [
             "revision",
             "runs",
+            "run_files",
             "rejects",
+            "reject_lines",
+            "routing_values",
             "held_totals",
             "stand_ins",
             "waits",
