@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::definition::{Feed, Mode};
 use super::key::hash_text;
 use super::place::SourceRow;
-use super::value::{Row, Text};
+use super::value::{Row, Text, trim};
 
 /// Where a line stands in an extract.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ pub fn has_content(feed: &Feed, values: &[Text]) -> bool {
         feed.delete_when.iter().chain(&feed.filter).any(|test| test.header == feed.columns[column].header)
     };
     (0..values.len()).any(|column| {
-        !values[column].is_empty()
+        !trim(&values[column]).is_empty()
             && !feed.key.contains(&column)
             && feed.latest_by != Some(column)
             && !is_tested(column)

@@ -66,10 +66,9 @@ impl Fingerprint {
         Self(xxh3_128(bytes))
     }
 
-    /// Takes in one more hash. The order counts.
+    /// Takes in one more hash. The order does not count.
     pub fn extend(&mut self, hash: u128) {
-        const ODD: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
-        self.0 = (self.0.rotate_left(61) ^ hash).wrapping_mul(ODD);
+        self.0 = self.0.wrapping_add(hash);
     }
 
     pub fn text(self) -> Text {

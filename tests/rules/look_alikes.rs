@@ -81,14 +81,17 @@ fn an_id_that_was_added_to_an_adopted_table_does_not_pass(engine: Engine) {
     site.db.sql("INSERT INTO kreditor VALUES ('1001', 'Aspen')");
     site.run("history adopt t kreditor --country DE").ok();
     site.db.sql("INSERT INTO kreditor VALUES ('1002', 'Alder'), ('ab1', 'Beech'), ('1003', 'Cedar')");
+    site.db.sql("INSERT INTO kreditor VALUES ('0077', 'Gum'), ('h3 ', 'Hazel')");
     site.import("mappings", &format!("{MAPPING}s,DE,1,1001,\ns,DE,1003,9,rekey\n"), "").ok();
     site.load("t", "id,name\n1,Aspen AG\n2000,Elm\n1003,Fir\n", "").ok();
     site.load("t", "id,name\n1002,Birch\n", "").exits(1).says("1002 has been added to").says("history adopt t");
     site.load("t", "id,name\nAB1,Birch\n", "").exits(1).says("ab1 has been added");
+    site.load("t", "id,name\n77,Birch\n", "").exits(1).says("77 has been added");
+    site.load("t", "id,name\nh3,Birch\n", "").exits(1).says("h3 has been added");
     site.import("mappings", "domain,country,new_id,action\ns,DE,1003,remove\n", "--accept-warnings")
         .exits(1)
         .says("1003 has been added");
-    site.run("history adopt t kreditor --country DE").ok();
+    site.run("history adopt t kreditor --country DE --accept-warnings").ok();
     site.load("t", "id,name\n1002,Birch\n", "").ok().counts("held=1");
     site.verify();
 }

@@ -16,6 +16,8 @@ on_both_engines!(
     a_cut_file_is_told_by_its_forerunner,
     an_old_delta_takes_nothing_back,
     a_drop_folder_loads_each_file_once,
+    a_mended_delta_takes_no_later_day_back,
+    a_value_after_a_stray_quote_is_kept_from_readers,
     snapshots_are_not_parts,
     repeated_fact_lines_are_rejected,
     an_archive_row_blanks_nothing,
@@ -179,6 +181,8 @@ fn an_old_delta_takes_nothing_back(engine: Engine) {
     site.load("t", MONDAY, "").ok().counts("unchanged=2");
     site.load("t", TUESDAY, "").ok();
     site.load("t", MONDAY, "").exits(1).says("loaded by run 2 already").says("--again");
+    site.load("t", "id,net,op\n2,5000,I\n1,100,I\n", "").exits(1).says("loaded by run 2 already");
+    site.run(&format!("load t {} {}", site.write("1.csv", MONDAY), site.write("2.csv", TUESDAY))).ok();
     site.load("t", &MONDAY.replace('\n', "\r\n").replace(',', ";"), "").exits(1);
     // The old file's line would win over the new one's, and equals what is stored.
     let files = format!("{} {}", site.write("new.csv", "id,net,op\n1,130,U\n"), site.write("old.csv", TUESDAY));
@@ -186,6 +190,25 @@ fn an_old_delta_takes_nothing_back(engine: Engine) {
     net(&site, "120");
     site.load("t", MONDAY, "--again").ok();
     net(&site, "5100");
+}
+
+fn a_mended_delta_takes_no_later_day_back(engine: Engine) {
+    let site = drop_folder(engine, LOG);
+    site.write("in/d1.csv", "id,net,op\n1,10,I\n2,2O,I\n");
+    site.run("load").exits(3);
+    site.write("in/d2.csv", "id,net,op\n1,11,U\n");
+    site.run("load").ok();
+    site.write("in/d1.csv", "id,net,op\n1,10,I\n2,20,I\n");
+    site.run("load").exits(1).says("corrected copy of run 1").says("--again");
+    net(&site, "11");
+    site.run("load --again").ok();
+    net(&site, "31");
+}
+
+fn a_value_after_a_stray_quote_is_kept_from_readers(engine: Engine) {
+    let site = site(engine, ALL, NET);
+    site.load("t", "id,net,iban\n1,5,x\n2,\"1,SECRET\n3,2\",y\n", "").exits(3).says("stray quote");
+    site.expect("SELECT COUNT(*) FROM keybridge.rejects WHERE raw || message LIKE '%SECRET%'", &["0"]);
 }
 
 fn a_drop_folder_loads_each_file_once(engine: Engine) {
@@ -237,6 +260,10 @@ fn an_archive_row_blanks_nothing(engine: Engine) {
     site.load("t", MONDAY, "").ok();
     site.load("t", "id,net,op\n2,,A\n3,30,I\n3,,A\n4,,A\n", "").exits(3).counts("inserted=2 rejected=2");
     site.expect("SELECT id, net FROM dwh.t", &["1|100", "2|5000", "3|30", "4|"]);
+    let padded = self::site(engine, LOG, &format!("{NET}\nland = \"text\""));
+    padded.load("t", "id,net,land,op\n1,10,DE,I\n", "").ok();
+    padded.load("t", "id,net,land,op\n1,   ,  ,A\n", "").exits(3);
+    net(&padded, "10");
 }
 
 fn a_discarded_line_stops_no_deletes(engine: Engine) {

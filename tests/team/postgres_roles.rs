@@ -177,6 +177,8 @@ fn adopting_needs_select_for_stewards_and_nothing_for_the_others() {
 fn grants_are_refused_where_they_make_no_sense() {
     Site::new(Engine::Sqlite, RETAIL, "").run("grants").exits(2).says("SQLite has no roles");
     let site = Site::new(Engine::Postgres, RETAIL, "");
+    site.run("grants").exits(2).says("keybridge apply");
+    site.run("apply").ok();
     site.run("grants --reader same --loader same").exits(2).says("one name");
     site.run("grants --steward public").exits(2);
     site.run_args(&["grants", "--reader", "BI \"team\""]).ok().says("CREATE ROLE \"BI \"\"team\"\"\" NOLOGIN;");

@@ -15,7 +15,7 @@ use crate::backend::tables::routing_values;
 use crate::backend::transaction::Tx;
 use crate::config::{Config, FILE_NAME};
 use crate::error::Result;
-use crate::model::definition::{Feed, Kind};
+use crate::model::definition::{Feed, Kind, Mode};
 use crate::model::finding::{Code, Finding};
 use crate::model::value::Text;
 
@@ -97,6 +97,12 @@ pub fn plan(tx: &mut Tx<'_>, file: &Config, plan: &mut Plan) -> Result<()> {
     }
     if plan.outcome.notes.is_empty() {
         plan.outcome.notes.push("store the new sources, reading settings or order".into());
+    }
+    for feed in file.definition.feeds.iter().filter(|feed| feed.mode == Mode::Delta) {
+        if stored.definition.feed(&feed.name).is_some_and(|was| !was.filter.is_empty() && was.filter != feed.filter) {
+            let name = &feed.name;
+            plan.outcome.notes.push(format!("rows that {name}'s filter left out come only with `load {name} --again`"));
+        }
     }
     let side = |config: &Config| Some(vec![config.stored_text.as_str().into()]);
     plan.entries.push(&Target::Definition, &Entry { before: side(stored), after: side(file), line: None })

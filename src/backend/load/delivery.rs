@@ -1,17 +1,20 @@
 //! A run's files, compared with those that the feed was given before.
 
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use chrono::DateTime;
 use indexmap::IndexSet;
 
 use super::extract::Part;
 use super::input::file_name;
 use crate::backend::store::{Json, Store};
+use crate::backend::tables::rejects;
 use crate::backend::tables::run_files::{self, RunFile};
 use crate::error::Result;
 use crate::model::guard::name_shape;
 use crate::model::key::Fingerprint;
-use crate::model::value::Text;
+use crate::model::value::{Text, parse_timestamp};
 use crate::source::{content_hash, folded_header};
 
 pub struct Delivery {
@@ -27,7 +30,11 @@ pub fn new_files(store: &mut Store, folder: &Path, feed: &Text, files: &[PathBuf
         store.watch.working(&format!("looking for new files of {feed}"), (done as u64, files.len() as u64), 0)?;
         let is_loaded = match run_files::last_named(store, feed, &file_name(folder, file))? {
             // A pipe gives its bytes only once.
-            Some(last) if file.is_file() => last.content_hash == Some(Fingerprint(content_hash(file)?)),
+            Some(last) if file.is_file() => match last.content_hash {
+                Some(hash) => hash == Fingerprint(content_hash(file)?),
+                // Format 1 kept only a file's name.
+                None => is_untouched_since(file, &run_files::stamp_of(store, last.run)?),
+            },
             _ => false,
         };
         if !is_loaded {
@@ -35,6 +42,13 @@ pub fn new_files(store: &mut Store, folder: &Path, feed: &Text, files: &[PathBuf
         }
     }
     Ok(new)
+}
+
+/// By the time at which the file system last saw it change, which no copy carries along.
+fn is_untouched_since(file: &Path, stamp: &str) -> bool {
+    let changed =
+        file.metadata().ok().and_then(|found| DateTime::from_timestamp(found.ctime(), found.ctime_nsec() as u32));
+    changed.zip(parse_timestamp(stamp)).is_some_and(|(changed, stamp)| changed.naive_utc() < stamp)
 }
 
 fn is_copy(one: &RunFile, other: &RunFile) -> bool {
@@ -91,6 +105,28 @@ impl Delivery {
         if repeats_last_run { Ok(None) } else { run_files::last_copy_of(store, file) }
     }
 
+    pub fn has_only_copies(&self, store: &mut Store) -> Result<bool> {
+        for file in &self.files {
+            if run_files::last_copy_of(store, file)?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The last file of the same name, if the one at `position` looks like a correction of it and not like the next
+    /// delivery: it has as many rows, but for lines that were rejected.
+    pub fn mended_file(&self, store: &mut Store, position: usize) -> Result<Option<RunFile>> {
+        let file = &self.files[position];
+        let Some(earlier) = run_files::last_named(store, &file.feed, &file.name)? else { return Ok(None) };
+        let rejected = rejects::count_in_file(store, earlier.run, &earlier.name)?;
+        // One name that is used for every delivery says nothing.
+        let is_own_name = self.last.iter().any(|last| last.name != file.name);
+        let is_mended =
+            is_own_name && !is_copy(file, &earlier) && earlier.row_count.abs_diff(file.row_count) <= rejected;
+        Ok(is_mended.then_some(earlier))
+    }
+
     /// The headers that neither the last run nor a file's forerunners had.
     pub fn new_headers(&self, store: &mut Store) -> Result<IndexSet<String>> {
         let folded = |files: &[RunFile]| -> IndexSet<String> {
@@ -98,7 +134,7 @@ impl Delivery {
         };
         let known = folded(&self.last);
         let mut new = IndexSet::new();
-        for file in self.files.iter().filter(|_| !self.last.is_empty()) {
+        for file in self.files.iter().filter(|_| !known.is_empty()) {
             let mut unknown: Vec<&String> = file.headers.0.iter().collect();
             unknown.retain(|header| !header.is_empty() && !known.contains(&folded_header(header)));
             if !unknown.is_empty() {

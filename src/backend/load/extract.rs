@@ -190,7 +190,17 @@ impl Reader<'_> {
         })
     }
 
-    fn reject(&mut self, source_key: Text, place: Place, fault: Fault, line_hash: Option<Fingerprint>) -> Result<()> {
+    fn reject(
+        &mut self,
+        source_key: Text,
+        place: Place,
+        mut fault: Fault,
+        line_hash: Option<Fingerprint>,
+    ) -> Result<()> {
+        // After a stray quote, such a value holds whole lines, undeclared columns and all.
+        if let Some(column) = fault.column.take_if(|_| fault.raw.contains(['\n', '\r'])) {
+            fault.message = format!("{} runs over several lines; is there a stray quote?", self.wanted[column].header);
+        }
         self.extract.rejects.push(&Reject {
             source_key,
             cause: Cause::Invalid.name().into(),

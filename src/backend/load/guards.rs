@@ -64,7 +64,21 @@ impl Written<'_> {
     }
 
     pub fn repeated_delta(&self, tx: &mut Tx<'_>) -> Result<Option<Error>> {
+        let Counts { inserted, updated, restored, deleted, .. } = self.counts;
+        if inserted + updated + restored + deleted == 0 && self.delivery.has_only_copies(tx.store)? {
+            return Ok(None);
+        }
         for (position, effect) in self.merged.parts.iter().enumerate().filter(|(_, effect)| effect.changed_rows > 0) {
+            let mended = self.delivery.mended_file(tx.store, position)?;
+            if let Some(earlier) = mended.filter(|earlier| earlier.run < effect.latest_replaced_run) {
+                let message = format!(
+                    "this looks like a corrected copy of run {}'s file, and would take back changes of run {}",
+                    earlier.run, effect.latest_replaced_run
+                );
+                return Ok(Some(Error::refused(message).at(printable(&earlier.name)).hint(
+                    "load it with the later files and --again, which for a glob reads all files in name order",
+                )));
+            }
             let Some(original) = self.delivery.original_of(tx.store, position)? else { continue };
             let when = if original.run == self.run { "this run".into() } else { format!("run {}", original.run) };
             let message = format!(

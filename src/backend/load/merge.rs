@@ -40,6 +40,8 @@ pub struct PartEffect {
     pub shared_keys: u64,
     /// The rows that would be otherwise without it.
     pub changed_rows: u64,
+    /// The latest run whose version of a row it replaces.
+    pub latest_replaced_run: i64,
 }
 
 /// What the guards need to know of a merge.
@@ -209,6 +211,10 @@ impl Merge<'_> {
             }
             if matches!(effect, Effect::Unchanged | Effect::Superseded | Effect::Blanks) {
                 continue;
+            }
+            if let Some((line, stored)) = line.as_ref().zip(stored.as_ref()) {
+                let latest = &mut self.merged.parts[line.place.part as usize].latest_replaced_run;
+                *latest = stored.row.run.parse().unwrap_or(0).max(*latest);
             }
             fresh.push(stored.is_none());
             if stored.is_some() {

@@ -10,12 +10,13 @@ use crate::backend::layout::own::{address, old_address};
 use crate::backend::layout::{Layout, Own};
 use crate::backend::placing::singles;
 use crate::backend::sort::Sorter;
+use crate::backend::store::dialect::without_zeros;
 use crate::backend::store::{FromRow, Lookup, SqlType, quote};
 use crate::backend::transaction::Tx;
 use crate::error::Result;
 use crate::model::definition::Feed;
 use crate::model::finding::{Code, Finding};
-use crate::model::id::{DUMMY, folded, number};
+use crate::model::id::{DUMMY, folded};
 use crate::model::mapping::year_matches;
 use crate::model::place::Placement;
 use crate::model::value::Text;
@@ -102,30 +103,34 @@ fn unadopted_in(
     let cell = format!("t.{}", quote(&feed.columns[column].name));
     let year = id.year.map_or("''".into(), |year| format!("t.{}", quote(&feed.columns[year].name)));
     let statement = format!("SELECT {cell}, {year} FROM {} t", layout.legacy_rows(feed, country));
-    let as_spelt: BTreeSet<Text> = placed.iter().map(|(id, _)| id.clone()).collect();
-    let in_lower_case: BTreeSet<Text> =
-        as_spelt.iter().filter(|id| number(id).is_none()).map(Text::to_lowercase).collect();
-    let placed: foldhash::HashSet<(Text, &str)> = placed.iter().map(|(id, year)| (folded(id), year.as_str())).collect();
+    let placed: foldhash::HashSet<(Text, &str)> =
+        placed.iter().map(|(id, year)| (folded(&domain.old_id(id)), year.as_str())).collect();
     let placed_in_any_year: foldhash::HashSet<&Text> = placed.iter().map(|(id, _)| id).collect();
+    // A row that was added since may be padded, or in another case, where no row was when the table was adopted.
+    let by = match layout.stored_type(&feed.columns[column]) {
+        kind if kind.is_integer() => (cell, kind),
+        _ => {
+            let trimmed = format!("trim(CAST({cell} AS text))");
+            let bare = if domain.keep_zeros { trimmed } else { without_zeros(&trimmed) };
+            (layout.dialect.lower(&format!("({bare})")), SqlType::Text)
+        }
+    };
+    let keys: BTreeSet<Text> = placed_in_any_year.iter().map(|id| id.to_lowercase()).collect();
 
     let mut found = BTreeSet::new();
-    for (by, keys) in [
-        ((cell.clone(), layout.stored_type(&feed.columns[column])), as_spelt),
-        ((layout.dialect.lower(&format!("CAST({cell} AS text)")), SqlType::Text), in_lower_case),
-    ] {
-        let lookup = Lookup { indexed: false, ..Lookup::new(statement.clone(), vec![by]) };
-        tx.store.lookup(&lookup, &singles(&keys), |row| {
-            let (id, year) = <(Text, Text)>::from_row(row)?;
-            let is_placed = match year.is_empty() {
-                true => placed_in_any_year.contains(&folded(&id)),
-                false => placed.contains(&(folded(&id), year.as_str())),
-            };
-            if is_placed {
-                found.insert((domain.old_id(&id), year));
-            }
-            Ok(())
-        })?;
-    }
+    let lookup = Lookup { indexed: false, ..Lookup::new(statement, vec![by]) };
+    tx.store.lookup(&lookup, &singles(&keys), |row| {
+        let (id, year) = <(Text, Text)>::from_row(row)?;
+        let id = domain.old_id(&id);
+        let is_placed = match year.is_empty() {
+            true => placed_in_any_year.contains(&folded(&id)),
+            false => placed.contains(&(folded(&id), year.as_str())),
+        };
+        if is_placed {
+            found.insert((id, year));
+        }
+        Ok(())
+    })?;
 
     let addresses: BTreeSet<Text> = found.iter().map(|(id, _)| old_address(domain, country, id)).collect();
     let index = Lookup::by_code(format!("SELECT id, year FROM {}", tx.own(Own::HistoricIds).sql), "address");

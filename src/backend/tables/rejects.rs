@@ -125,3 +125,8 @@ pub fn discarded_lines(store: &mut Store, feed: &Text) -> Result<HashSet<Fingerp
         format!("SELECT DISTINCT line_hash FROM {table} WHERE discarded = 1 AND feed = $1 AND line_hash <> ''");
     Ok(store.select(&statement, &[feed.into()])?.into_iter().collect())
 }
+
+pub fn count_in_file(store: &mut Store, run: i64, file: &Text) -> Result<u64> {
+    let statement = format!("SELECT COUNT(*) FROM {} WHERE run = $1 AND file = $2", store.name_of::<StoredReject>());
+    store.number(&statement, &[run.into(), file.into()])
+}

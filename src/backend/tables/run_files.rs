@@ -56,3 +56,8 @@ pub fn last_copy_of(store: &mut Store, file: &RunFile) -> Result<Option<RunFile>
 pub fn forget(store: &mut Store, feed: &Text) -> Result<()> {
     store.execute(&format!("DELETE FROM {} WHERE feed = $1", store.name_of::<RunFile>()), &[feed.into()])
 }
+
+pub fn stamp_of(store: &mut Store, run: i64) -> Result<Text> {
+    let runs = crate::backend::layout::Own::Runs.table(store.dialect).sql;
+    store.value(&format!("SELECT as_of FROM {runs} WHERE run = $1"), &[run.into()])
+}

@@ -6,13 +6,17 @@ use crate::backend::layout::Own;
 use crate::backend::layout::own::{MAPPINGS, new_address, old_address};
 use crate::backend::store::{Batch, Json, Table};
 use crate::backend::tables::rejects::RejectLine;
+use crate::backend::tables::run_files::RunFile;
 use crate::backend::transaction::{BATCH, Tx};
 use crate::error::Result;
+use crate::model::guard::name_shape;
 use crate::model::id::Domain;
+use crate::model::key::Fingerprint;
 use crate::model::value::{Row, Text};
 
 pub fn fill_in(tx: &mut Tx<'_>) -> Result<()> {
     readdress_ids(tx)?;
+    list_the_last_runs_files(tx)?;
     take_whole_lines_out_of_the_log(tx)
 }
 
@@ -91,6 +95,31 @@ fn take_whole_lines_out_of_the_log(tx: &mut Tx<'_>) -> Result<()> {
         }
         let update = format!("UPDATE {changes} SET outcome = $2 WHERE change = $1");
         tx.store.execute(&update, &[change.into(), outcome.to_string().as_str().into()])?;
+    }
+    Ok(())
+}
+
+/// Format 1 kept only their names. That is enough to miss a part, and to pass over a delta that has not been touched.
+fn list_the_last_runs_files(tx: &mut Tx<'_>) -> Result<()> {
+    let last = format!(
+        "SELECT run, source FROM {} WHERE feed = $1 AND status = 'loaded' ORDER BY run DESC LIMIT 1",
+        tx.own(Own::Runs).sql
+    );
+    for feed in &tx.layout.clone().definition().feeds {
+        let Some((run, source)) = tx.store.first::<(i64, Text)>(&last, &[(&feed.name).into()])? else { continue };
+        let file = |(name, position): (&str, u32)| RunFile {
+            run,
+            position,
+            feed: feed.name.clone(),
+            name: name.into(),
+            name_shape: name_shape(name),
+            content_hash: None,
+            rows_hash: Fingerprint::default(),
+            row_count: 1,
+            ends_its_last_line: None,
+            headers: Json(Vec::new()),
+        };
+        tx.store.insert_records(&source.split(", ").zip(1..).map(file).collect::<Vec<_>>())?;
     }
     Ok(())
 }
