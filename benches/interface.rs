@@ -15,7 +15,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use keybridge::backend::{Change, Dataset, HistoryCountry, Input, Intent, LoadRequest, Query, Shaping, Workspace};
+use keybridge::backend::{
+    Change, Dataset, HistoryCountry, ImportOptions, Input, Intent, LoadRequest, Query, Workspace,
+};
 use keybridge::model::steward::StewardTable;
 use keybridge::model::words::grouped;
 use pty::Pty;
@@ -214,7 +216,7 @@ fn generate(folder: &Path, database: Option<&str>, size: u64) {
     if backend.count(&Query::of(Dataset::Runs)).unwrap() >= 2 {
         return;
     }
-    let import = |table, input| Change::Import { table, input, shaping: Shaping::default() };
+    let import = |table, input| Change::Import { table, input, options: ImportOptions::default() };
     let history = write(folder, "ids.csv", "id,label", size * 10, |row| format!("{},Supplier {row}", row + 1));
     let mappings = write(folder, "mappings.csv", "domain,country,new_id,old_id", size, |row| {
         format!("supplier,DE,{},{}", FIRST_NEW_ID + row, row + 1)
@@ -226,7 +228,7 @@ fn generate(folder: &Path, database: Option<&str>, size: u64) {
     let (domain, country) = ("supplier".into(), HistoryCountry::Code("DE".into()));
     for (what, change) in [
         ("countries", import(StewardTable::Countries, write(folder, "countries.csv", "country", 1, |_| "DE".into()))),
-        ("history", Change::HistoryIds { domain, input: history, country, shaping: Shaping::default() }),
+        ("history", Change::HistoryIds { domain, input: history, country, options: ImportOptions::default() }),
         ("mappings", import(StewardTable::Mappings, mappings)),
     ] {
         eprintln!("importing {what}");

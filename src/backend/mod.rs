@@ -1,100 +1,317 @@
-//! The only door to data: browse, check, commit, load, release, verify. Never prints.
+//! The only door to data. This file lists the whole public interface; nothing behind it prints.
+//!
+//! ```no_run
+//! # use keybridge::backend::{LoadRequest, Workspace};
+//! let mut backend = Workspace::open(".".as_ref(), None)?.connect()?;
+//! let runs = backend.load_all(&LoadRequest::default())?;
+//! # Ok::<(), keybridge::error::Error>(())
+//! ```
+//!
+//! Each folder uses only those below it:
+//!
+//! ```text
+//! report, browse               answers that only read
+//! commit                       from a requested change to the log
+//! upgrade, verify              setting up and upgrading; computing everything afresh
+//! held, apply, history, edit   each kind of change
+//! change                       what all changes share
+//! load                         runs
+//! ranges                       ranges against history
+//! placing                      runs the model's place step, and stores the result
+//! workspace                    the folder, the connection and its lock
+//! schema                       generated tables and views
+//! tables                       a module per table, with its queries
+//! ```
+//!
+//! SQL stands only in `tables`, `schema` and `browse`, and business rules only in [`crate::model`].
 
+mod apply;
 mod browse;
 mod change;
-mod complete;
-pub mod demo;
-mod explain;
+mod commit;
+mod edit;
 mod held;
-mod layout;
+mod history;
 mod load;
-mod names;
-mod ods;
 mod placing;
 mod ranges;
-mod roles;
-mod scaffold;
-mod setup;
-mod sort;
-mod status;
-mod store;
+mod report;
+mod schema;
 mod tables;
-mod tally;
-mod thread;
-mod transaction;
 mod upgrade;
 mod verify;
-mod watch;
 mod workspace;
 
+use std::path::Path;
 use std::sync::Arc;
 
-pub use browse::{Dataset, ExistingFile, GridColumn, Offset, Page, Query, Sort, filter_term};
-pub use change::{
-    Change, Class, Collision, HeldAction, HistoryCountry, Intent, LoggedEdit, Outcome, Proposal, Shaping, Staged,
-};
-pub use change::{Staging, line_as_read, unread_warning};
-pub use complete::{Catalog, DomainInfo, FeedInfo, NamedId};
-pub use explain::{Meaning, Side};
-pub use held::{HeldGroup, HeldReport, HeldSelection, HeldTotal};
-pub use load::{LoadRequest, Reject, Run};
-pub use placing::{Flow, Preview};
-pub use ranges::{Block, Depth, Hit, NumberLine, RangeAnswer, RangeQuery, RangeUse, Verdict};
-pub use roles::Roles;
-pub use scaffold::{AddedFeed, add_feed, init, sample_feed};
-pub use setup::{FORMAT, Preparation, Use};
-pub use status::StatusItem;
-pub use upgrade::Upgrade;
-pub use verify::Verification;
-pub use watch::{Cancel, Progress};
-pub use workspace::Workspace;
+pub use browse::export_target::ExistingFile;
+pub use browse::query::{Dataset, GridColumn, Offset, Page, Query, Sort};
+pub use change::entry::LoggedEdit;
+pub use change::file_encoding::line_as_read;
+pub use change::import_options::ImportOptions;
+pub use change::outcome::Outcome;
+pub use commit::add_feed::{AddedFeed, add_feed};
+pub use commit::proposals::Proposal;
+pub use commit::request::{Change, Intent};
+pub use edit::stage::{Class, Staged, Staging, unread_warning};
+pub use held::collisions::Collision;
+pub use history::files::HistoryCountry;
+pub use load::rejected::Reject;
+pub use load::request::{LoadRequest, Run};
+pub use placing::preview::{Flow, Preview};
+pub use ranges::line::{NumberLine, RangeUse};
+pub use ranges::search::{Block, Depth, RangeAnswer, RangeQuery, Verdict};
+pub use ranges::taken::Hit;
+pub use report::catalog::{Catalog, DomainInfo, FeedInfo, NamedId};
+pub use report::explain::{Meaning, Side};
+pub use report::held_groups::{HeldGroup, HeldReport, HeldTotal};
+pub use report::status::{StatusItem, Topic};
+pub use schema::roles::Roles;
+pub use tables::meta::FORMAT;
+pub use upgrade::connect::{Preparation, Use};
+pub use upgrade::upgrading::Upgrade;
+pub use verify::compare::Verification;
+pub use workspace::location::Workspace;
+pub use workspace::scaffold::{init, sample_feed};
 
+use self::ranges::usage::KnownUsage;
+use self::workspace::session::Session;
 pub use crate::config::template::NewFeed;
 use crate::error::Result;
+use crate::export::SheetWriter;
+pub use crate::export::guard;
 pub use crate::model::amounts::Amounts;
 pub use crate::model::diff::Counts;
+pub use crate::model::filter::filter_term;
+use crate::model::finding::Finding;
 pub use crate::model::guard::Guard;
-pub use crate::source::{Input, Sample, TellingLine, guard, is_connection_string, typed_value};
+pub use crate::model::release::HeldAction;
+pub use crate::model::selection::{HeldIn, HeldSelection};
+use crate::model::steward::{Edit, StewardTable};
+use crate::model::types::FeedName;
+use crate::model::value::Text;
+use crate::progress::Watch;
+pub use crate::progress::{Cancel, Progress};
+pub use crate::read::{Input, Sample, TellingLine, is_connection_string, typed_value};
 
-/// One connection. After a lost connection, the next call connects again by itself.
+/// One connection. Every method blocks. After a lost connection, the next call connects again by itself.
 pub struct Backend {
-    workspace: Workspace,
-    store: store::Store,
-    /// The author of changes: the database role, or on SQLite the operating system's user.
-    user: String,
+    session: Session,
     /// What connecting had to do to the database.
     pub preparation: Preparation,
-    state: Option<transaction::State>,
-    usage: ranges::usage::KnownUsage,
-    /// Holds the database that stands in for a SQLite file that is not there.
-    _scratch: Option<tempfile::TempDir>,
+    usage: KnownUsage,
 }
 
-impl Backend {
-    fn new(workspace: Workspace, store: store::Store) -> Self {
-        let user = store
-            .role
-            .clone()
-            .or(workspace.user.clone())
-            .unwrap_or_else(|| whoami::username().unwrap_or_else(|_| "unknown".into()));
-        Self {
-            workspace,
-            store,
-            user,
-            preparation: Preparation::None,
-            state: None,
-            usage: ranges::usage::KnownUsage::default(),
-            _scratch: None,
-        }
+/// Connecting.
+impl Workspace {
+    /// Connects to write.
+    pub fn connect(&self) -> Result<Backend> {
+        self.connect_for(Use::Write, Cancel::default(), |_| {})
     }
 
+    /// `cancel` and `progress` are as for [`Backend::watch`], and already follow an upgrade.
+    pub fn connect_for(
+        &self,
+        purpose: Use,
+        cancel: Cancel,
+        progress: impl Fn(Progress) + Send + Sync + 'static,
+    ) -> Result<Backend> {
+        let watch = Watch { cancel, progress: Arc::new(progress) };
+        let (session, preparation) = upgrade::connect::open_session(self, purpose, watch)?;
+        Ok(Backend { session, preparation, usage: KnownUsage::default() })
+    }
+}
+
+/// The connection.
+impl Backend {
     /// Who hears of the following calls' progress, and who may stop them. A `Cancel` stays cancelled: use a new one per job.
     pub fn watch(&mut self, cancel: Cancel, progress: impl Fn(Progress) + Send + Sync + 'static) {
-        self.store.set_watch(watch::Watch { cancel, progress: Arc::new(progress) });
+        self.session.store.set_watch(Watch { cancel, progress: Arc::new(progress) });
     }
 
     /// Grows with every commit and run, by anyone. Cheap enough to poll.
     pub fn revision(&mut self) -> Result<i64> {
-        self.read(|tx| Ok(tx.revision))
+        self.session.read(|tx| Ok(tx.revision))
+    }
+
+    /// The script that gives the three roles their rights on this database as it stands. Nothing is run.
+    pub fn grants(&mut self, roles: &Roles) -> Result<String> {
+        self.session.read(|tx| schema::roles::grants(tx, roles))
+    }
+}
+
+/// Loads.
+impl Backend {
+    /// A run that is refused, or whose source cannot be read, is `Ok` with its `refusal`.
+    pub fn load(&mut self, request: &LoadRequest) -> Result<Run> {
+        load::loader::load(&mut self.session, request)
+    }
+
+    /// Loads every feed that has a source, masters and parents first, each as `options` say but for their feed.
+    /// A refused feed stops no other.
+    pub fn load_all(&mut self, options: &LoadRequest) -> Result<Vec<Run>> {
+        load::loader::load_all(&mut self.session, options)
+    }
+
+    /// The request that repeats a refused run with its guard lifted.
+    pub fn confirmation(&mut self, run: i64) -> Result<LoadRequest> {
+        self.session.read(|tx| load::run_record::confirmation(tx, run))
+    }
+}
+
+/// Changes.
+impl Backend {
+    /// With `dry_run`, the review: findings and preview. A blocked change is `Ok`, with `blocked` set.
+    pub fn commit(&mut self, change: &Change, intent: &Intent) -> Result<Outcome> {
+        commit::committing::commit(&mut self.session, change, intent)
+    }
+
+    /// The findings that these edits would get, each with its `edit`, without taking the lock: for forms and drafts.
+    pub fn check(&mut self, edits: &[Edit]) -> Result<Vec<Finding>> {
+        self.session.read(|tx| edit::review::review(tx, &mut edits.to_vec()))
+    }
+
+    /// Reads a file or a paste into edits; writes nothing.
+    pub fn stage(&mut self, table: StewardTable, input: &Input, options: &ImportOptions) -> Result<Staging> {
+        self.session.read(|tx| edit::stage::stage(tx, table, input, options))
+    }
+
+    /// The encoding that an import form proposes; none where the file leaves no choice.
+    pub fn proposed_encoding(&mut self, file: &Path, feed: Option<&FeedName>) -> Result<Option<String>> {
+        change::file_encoding::proposed_encoding(&mut self.session, file, feed)
+    }
+
+    /// Open proposals, each with the preview that its author saw.
+    pub fn proposals(&mut self) -> Result<Vec<Proposal>> {
+        self.session.read(commit::proposals::open_proposals)
+    }
+
+    /// Checks the proposal again on the state of this moment. `intent.reason` is the comment.
+    pub fn approve(&mut self, proposal: i64, intent: &Intent) -> Result<Outcome> {
+        commit::proposals::approve(&mut self.session, proposal, intent)
+    }
+
+    pub fn reject(&mut self, proposal: i64, intent: &Intent) -> Result<()> {
+        commit::proposals::reject(&mut self.session, proposal, intent)
+    }
+
+    /// Compares the warehouse with what history, the ODS and the steward tables give.
+    pub fn verify(&mut self) -> Result<Verification> {
+        verify::compare::verify(&mut self.session)
+    }
+
+    /// Makes every view and country table what it should be. The ODS and the legacy rows are only read.
+    pub fn rebuild(&mut self, dry_run: bool) -> Result<Verification> {
+        verify::compare::rebuild(&mut self.session, dry_run)
+    }
+}
+
+/// Reports.
+impl Backend {
+    /// `FirstHits`: loads, held rows and proposals, at once. `Whole` adds IDs and ranges, which may scan.
+    pub fn status(&mut self, depth: Depth) -> Result<Vec<StatusItem>> {
+        self.session.read(|tx| report::status::status(tx, &mut self.usage, depth))
+    }
+
+    pub fn held(&mut self, only: Option<&FeedName>) -> Result<HeldReport> {
+        self.session.read(|tx| report::held_groups::held_report(tx, only))
+    }
+
+    /// Source rows that are held or rejected.
+    pub fn held_count(&mut self) -> Result<u64> {
+        self.session.read(report::held_groups::count_held)
+    }
+
+    /// The first `limit` colliding IDs among these rows, and how many there are.
+    pub fn collisions(&mut self, selections: &[HeldSelection], limit: usize) -> Result<(Vec<Collision>, u64)> {
+        self.session.read(|tx| held::collisions::first_collisions(tx, selections, limit))
+    }
+
+    /// What an ID, old or new, means in each country. Also takes the views' forms `DE:1001` and `DE:2019:100`.
+    pub fn explain(&mut self, typed: &str) -> Result<Vec<Meaning>> {
+        self.session.read(|tx| report::explain::explain(tx, typed))
+    }
+
+    /// The names that forms offer.
+    pub fn catalog(&mut self) -> Result<Catalog> {
+        report::catalog::catalog(&mut self.session)
+    }
+
+    /// IDs that start as typed, the exact match first, with their names. All three texts are as a form has them.
+    pub fn complete_id(
+        &mut self,
+        domain: &str,
+        country: &str,
+        side: Side,
+        typed: &str,
+        limit: usize,
+    ) -> Result<Vec<NamedId>> {
+        self.session.read(|tx| report::catalog::complete_id(tx, domain, country, side, typed, limit))
+    }
+}
+
+/// Ranges. Faulty bounds are a `Usage` error.
+impl Backend {
+    pub fn check_range(&mut self, query: &RangeQuery, depth: Depth) -> Result<RangeAnswer> {
+        self.session.read(|tx| ranges::search::check_range(tx, &query.range(tx)?, depth))
+    }
+
+    /// The lowest free block at or after `scope.from` (empty: the start); `scope.to` is not looked at.
+    pub fn suggest_range(&mut self, scope: &RangeQuery, size: u128) -> Result<Block> {
+        self.session.read(|tx| ranges::search::suggest_block(tx, scope, size))
+    }
+
+    /// A typed range's bounds as the warehouse would store them; none for bounds with letters.
+    pub fn stored_bounds(&mut self, query: &RangeQuery) -> Result<Option<(u128, u128)>> {
+        self.session.read(|tx| Ok(query.range(tx)?.span.numbers()))
+    }
+
+    /// The line spans the history, the ranges and `also`, a typed range's bounds as `stored_bounds` gives them.
+    pub fn number_line(&mut self, domain: &str, buckets: usize, also: Option<(u128, u128)>) -> Result<NumberLine> {
+        self.session.read(|tx| ranges::line::number_line(tx, &mut self.usage, domain, buckets, also))
+    }
+}
+
+/// Grids.
+impl Backend {
+    pub fn page(&mut self, query: &Query, offset: Offset, limit: usize) -> Result<Page> {
+        match &query.dataset {
+            Dataset::Given(page) => page.part(query, offset, limit),
+            _ => self.session.read(|tx| browse::paging::page(tx, query, offset, limit)),
+        }
+    }
+
+    pub fn count(&mut self, query: &Query) -> Result<u64> {
+        match &query.dataset {
+            Dataset::Given(page) => Ok(page.matching(query)?.len() as u64),
+            _ => self.session.read(|tx| browse::paging::count(tx, query)),
+        }
+    }
+
+    /// The 500 commonest values.
+    pub fn value_counts(&mut self, query: &Query, column: &str) -> Result<Vec<(Text, u64)>> {
+        self.session.read(|tx| browse::paging::value_counts(tx, query, column))
+    }
+
+    /// To a workbook if the name ends in `.xlsx`, else to CSV. Returns the number of rows.
+    pub fn export(&mut self, query: &Query, file: &Path, existing: ExistingFile) -> Result<u64> {
+        self.check_export_target(file, existing)?;
+        self.session.read(|tx| browse::paging::export(tx, query, |columns| SheetWriter::create(file, columns)))
+    }
+
+    /// As CSV.
+    pub fn export_to_stdout(&mut self, query: &Query) -> Result<u64> {
+        self.session.read(|tx| browse::paging::export(tx, query, SheetWriter::to_stdout))
+    }
+
+    /// Refuses a file that the export may not write.
+    pub fn check_export_target(&mut self, file: &Path, existing: ExistingFile) -> Result<()> {
+        browse::export_target::check_export_target(&mut self.session, file, existing)
+    }
+
+    /// Refuses a name that is never written: that of the database, the definition, or a feed's extract.
+    pub fn export_would_replace(&mut self, file: &Path) -> Result<bool> {
+        browse::export_target::export_would_replace(&mut self.session, file)
     }
 }

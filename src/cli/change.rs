@@ -1,10 +1,10 @@
-//! What every command that makes a change shares: its options, and how its outcome is told.
+//! What every command that makes a change shares: its options, and the report of its outcome.
 
 use serde_json::json;
 
 use super::context::Context;
-use super::report::{REFUSED, Report};
-use crate::backend::{Backend, Change, Intent, Outcome, Preview, Shaping};
+use super::report::{DONE, REFUSED, Report};
+use crate::backend::{Backend, Change, ImportOptions, Intent, Outcome, Preview};
 use crate::error::{ErrorKind, Result};
 use crate::model::finding::{Code, Finding, Level};
 use crate::model::words::{counted, grouped};
@@ -25,7 +25,7 @@ pub struct ChangeOptions {
 }
 
 #[derive(clap::Args)]
-pub struct ShapingOptions {
+pub struct ImportArguments {
     /// Read one of our columns from a header of the file
     #[arg(long = "column", value_name = "OURS=THEIRS", value_parser = pair)]
     columns: Vec<(String, String)>,
@@ -45,8 +45,8 @@ pub fn pair(text: &str) -> Result<(String, String), String> {
     pair.map(|(name, value)| (name.trim().to_owned(), value.to_owned())).ok_or_else(|| "expected NAME=VALUE".to_owned())
 }
 
-impl From<ShapingOptions> for Shaping {
-    fn from(ShapingOptions { columns, set, only, read }: ShapingOptions) -> Self {
+impl From<ImportArguments> for ImportOptions {
+    fn from(ImportArguments { columns, set, only, read }: ImportArguments) -> Self {
         Self { columns, set, only, read }
     }
 }
@@ -69,7 +69,7 @@ impl ChangeOptions {
             ..Intent::default()
         };
         Ok(match context.connect_to_write(intent.dry_run).and_then(|mut backend| work(&mut backend, &intent)) {
-            Ok(outcome) => told(&outcome, intent.dry_run),
+            Ok(outcome) => report_of(&outcome, intent.dry_run),
             Err(error) => {
                 let finding = (error.kind == ErrorKind::Refused)
                     .then(|| Finding { hint: error.hint.clone(), ..Finding::new(Code::Invalid, error.to_string()) });
@@ -83,7 +83,7 @@ impl ChangeOptions {
     }
 }
 
-fn told(outcome: &Outcome, dry_run: bool) -> Report {
+fn report_of(outcome: &Outcome, dry_run: bool) -> Report {
     let mut report = Report::new(outcome);
     describe(outcome, &mut report);
     let has_errors = outcome.findings.iter().any(|finding| finding.level == Level::Error);
@@ -100,7 +100,7 @@ fn told(outcome: &Outcome, dry_run: bool) -> Report {
         _ => "Dry run: nothing was changed.".to_owned(),
     });
     report.stored = !dry_run && !outcome.blocked && !outcome.is_empty();
-    report.status = if outcome.blocked { REFUSED } else { 0 };
+    report.status = if outcome.blocked { REFUSED } else { DONE };
     report
 }
 
@@ -118,15 +118,20 @@ pub fn describe(outcome: &Outcome, report: &mut Report) {
             format!("{} ({})", outcome.summary, counts.join(", "))
         });
     }
-    outcome.notes.iter().for_each(|note| report.line(format!("  {note}")));
+    for note in &outcome.notes {
+        report.line(format!("  {note}"));
+    }
     preview(&outcome.preview, report);
     for Finding { level, code, message, hint, line, .. } in outcome.findings.iter().take(MOST_FINDINGS_SHOWN) {
-        let (level, line) = (
-            if *level == Level::Error { "error" } else { "warning" },
-            line.map(|line| format!("line {line}: ")).unwrap_or_default(),
-        );
-        report.line(format!("{level} ({}): {line}{message}", code.name()));
-        hint.iter().for_each(|hint| report.line(format!("  hint: {hint}")));
+        let level = match level {
+            Level::Error => "error",
+            Level::Warning => "warning",
+        };
+        let line = line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        report.line(format!("{level} ({code}): {line}{message}"));
+        if let Some(hint) = hint {
+            report.line(format!("  hint: {hint}"));
+        }
     }
     if outcome.findings.len() > MOST_FINDINGS_SHOWN {
         report.line(format!("… and {} more; --json lists them", grouped(outcome.findings.len() - MOST_FINDINGS_SHOWN)));

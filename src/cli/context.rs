@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::progress::Meter;
+use super::progress::ProgressMeter;
 use crate::backend::{Backend, Cancel, Preparation, Use, Workspace};
 use crate::error::{Error, Result};
 use crate::model::words::printable;
@@ -25,7 +25,7 @@ pub struct Context {
     #[arg(long, global = true, env = "KEYBRIDGE_THEME")]
     pub theme: Option<String>,
     #[arg(skip)]
-    meter: Meter,
+    meter: ProgressMeter,
 }
 
 impl Context {
@@ -44,7 +44,9 @@ impl Context {
 
     /// A backend that shows its progress, and that Ctrl+C stops.
     pub fn connect_for(&self, purpose: Use) -> Result<Backend> {
-        let (workspace, cancel, meter) = (self.workspace()?, Cancel::default(), self.meter.clone());
+        let workspace = self.workspace()?;
+        let cancel = Cancel::default();
+        let meter = self.meter.clone();
         cancel_on_signals(cancel.clone())
             .map_err(|error| Error::environment(format!("cannot listen for Ctrl+C: {error}")))?;
         let backend = workspace.connect_for(purpose, cancel, move |progress| meter.show(&progress))?;

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::context::Context;
 use super::interface;
 use super::report::Report;
-use crate::backend::demo;
+use crate::demo;
 use crate::error::Result;
 
 /// Make an example workspace, or reopen it, and open the interface
@@ -22,7 +22,7 @@ pub struct Demo {
     no_ui: bool,
     /// KEYBRIDGE_DATABASE is set, and does not count here.
     #[arg(skip)]
-    pub passes_over_variable: bool,
+    pub ignores_database_variable: bool,
 }
 
 impl Demo {
@@ -34,7 +34,7 @@ impl Demo {
         }
         let mut report = Report::new(json!({ "folder": folder.display().to_string() }));
         report.line(format!("The demo is in {}. Run `keybridge` there to open it.", self.dir.display()));
-        if self.passes_over_variable {
+        if self.ignores_database_variable {
             report.line("It has a database of its own: unset KEYBRIDGE_DATABASE first, or you will open that one.");
         }
         Ok(report)

@@ -8,7 +8,6 @@ use super::context::Context;
 use super::report::Report;
 use crate::backend::{Backend, Dataset, ExistingFile, Offset, Query, Use};
 use crate::error::Result;
-use crate::model::steward::StewardTable;
 use crate::model::words::counted;
 
 /// Write a steward table, the held rows, the log or a feed's union view to CSV or xlsx
@@ -33,7 +32,7 @@ pub struct Export {
 impl Export {
     fn dataset(&self, backend: &mut Backend) -> Result<Dataset> {
         let is_feed = backend.catalog()?.feeds.iter().any(|feed| feed.name == self.what);
-        Ok(match (StewardTable::named(&self.what), self.what.as_str()) {
+        Ok(match (self.what.parse().ok(), self.what.as_str()) {
             (Some(table), _) => Dataset::Bare(table),
             (_, "held") if !is_feed => Dataset::AllHeld,
             (_, "log") if !is_feed => Dataset::WholeLog,

@@ -69,7 +69,9 @@ impl Feed {
         let added = backend::add_feed(&context.workspace, context.database.as_deref(), &feed, &sample, add.dry_run)?;
         let mut report =
             Report::new(json!({ "feed": name, "key": feed.key, "definition": added.text, "applied": added.applied }));
-        added.text.trim_start().lines().for_each(|line| report.line(line));
+        for line in added.text.trim_start().lines() {
+            report.line(line);
+        }
         report.line("");
         report.line(format!(
             "{} from {}; check its key and types, and for facts use --fact.",

@@ -3,7 +3,7 @@
 use super::change::ChangeOptions;
 use super::context::Context;
 use super::report::Report;
-use crate::backend::{Change, HeldAction, HeldGroup, HeldSelection};
+use crate::backend::{Change, HeldAction, HeldGroup, HeldIn, HeldSelection};
 use crate::error::Result;
 use crate::model::words::grouped;
 
@@ -29,31 +29,31 @@ enum Decision {
     Release {
         /// Point them at the dummy master, or at a key-only one, until the real one arrives
         #[arg(long = "as", value_name = "HOW")]
-        how: Option<Bridge>,
+        how: Option<StandIn>,
         #[command(flatten)]
-        rows: Rows,
+        rows: HeldRowOptions,
     },
     /// Keep rows out of the warehouse until their next version
     #[command(
         after_help = "Example:\n  keybridge held discard --feed purchase --cause no_country -m \"test bookings\""
     )]
-    Discard(Rows),
+    Discard(HeldRowOptions),
     /// Colliding IDs are the same things as the historic ones: map each to itself
     #[command(after_help = "Example:\n  keybridge held same --feed supplier --value 1002 -m \"kept its number\"")]
-    Same(Rows),
+    Same(HeldRowOptions),
     /// Colliding IDs are different things: store each under a free ID
     #[command(after_help = "Example:\n  keybridge held different --feed supplier --value 65934 -m \"another company\"")]
-    Different(Rows),
+    Different(HeldRowOptions),
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Bridge {
+enum StandIn {
     Unassigned,
     Inferred,
 }
 
 #[derive(clap::Args)]
-struct Rows {
+struct HeldRowOptions {
     #[arg(long)]
     feed: String,
     /// Only rows with this cause
@@ -71,29 +71,40 @@ struct Rows {
 
 impl Held {
     pub fn run(self, context: &Context) -> Result<Report> {
-        let (action, Rows { feed, cause, value, country, options }) = match self.decision {
+        let (action, HeldRowOptions { feed, cause, value, country, options }) = match self.decision {
             None => return list(context, self.feed.as_deref()),
             Some(Decision::Release { how: None, rows }) => (HeldAction::Release, rows),
-            Some(Decision::Release { how: Some(Bridge::Unassigned), rows }) => (HeldAction::ReleaseUnassigned, rows),
-            Some(Decision::Release { how: Some(Bridge::Inferred), rows }) => (HeldAction::ReleaseInferred, rows),
+            Some(Decision::Release { how: Some(StandIn::Unassigned), rows }) => (HeldAction::ReleaseUnassigned, rows),
+            Some(Decision::Release { how: Some(StandIn::Inferred), rows }) => (HeldAction::ReleaseInferred, rows),
             Some(Decision::Discard(rows)) => (HeldAction::Discard, rows),
             Some(Decision::Same(rows)) => (HeldAction::Same, rows),
             Some(Decision::Different(rows)) => (HeldAction::Different, rows),
         };
-        let [cause, value, country] = [cause, value, country].map(|part| part.map(Into::into));
+        let cause = cause.as_deref().map(HeldSelection::cause_named).transpose()?;
+        let value = value.map(Into::into);
+        let country = country.as_deref().map(HeldIn::typed);
         let selection = HeldSelection { feed: feed.into(), cause, value, country, source_keys: None };
         options.commit(context, &Change::Held { action, selections: vec![selection] })
     }
 }
 
 fn list(context: &Context, feed: Option<&str>) -> Result<Report> {
-    let held = context.connect()?.held(feed)?;
+    let held = context.connect()?.held(feed.map(Into::into).as_ref())?;
     let mut report = Report::new(&held);
     let row = |HeldGroup { feed, cause, value, country, total, .. }: &HeldGroup| {
-        let (amounts, since) = (total.amounts.to_string(), total.since.get(..10).unwrap_or_default());
-        [feed.as_str(), cause, value, country.as_deref().unwrap_or_default(), &grouped(total.rows), &amounts, since]
-            .map(|cell: &str| cell.to_owned())
-            .to_vec()
+        let amounts = total.amounts.to_string();
+        let since = total.since.get(..10).unwrap_or_default();
+        [
+            feed.as_str(),
+            cause.into_str(),
+            value,
+            country.as_deref().unwrap_or_default(),
+            &grouped(total.rows),
+            &amounts,
+            since,
+        ]
+        .map(|cell: &str| cell.to_owned())
+        .to_vec()
     };
     let rows = held.groups.iter().take(MOST_GROUPS_SHOWN).map(row).collect();
     report.table(&["feed", "cause", "value", "country", "rows", "amount", "since"], rows, "Nothing is held.");
@@ -111,7 +122,10 @@ fn list(context: &Context, feed: Option<&str>) -> Result<Report> {
             grouped(held.discarded)
         ));
     }
-    let hints: std::collections::BTreeSet<_> = held.groups.iter().map(|group| (&group.cause, group.hint)).collect();
-    hints.into_iter().for_each(|(cause, hint)| report.line(format!("  {cause}: {hint}")));
+    let hints: std::collections::BTreeSet<_> =
+        held.groups.iter().map(|group| (group.cause.into_str(), group.hint)).collect();
+    for (cause, hint) in hints {
+        report.line(format!("  {cause}: {hint}"));
+    }
     Ok(report)
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::change::{ChangeOptions, ShapingOptions, pair};
+use super::change::{ChangeOptions, ImportArguments, pair};
 use super::context::Context;
 use super::report::Report;
 use crate::backend::{Change, HistoryCountry, Input};
@@ -17,14 +17,14 @@ pub enum History {
     Import {
         feed: String,
         #[command(flatten)]
-        file: File,
+        file: HistoryFile,
     },
     /// Store a domain's historic IDs, for a warehouse kept elsewhere: columns id, and maybe label and year
     #[command(after_help = "Example:\n  keybridge history ids supplier ids.csv --country AT")]
     Ids {
         domain: String,
         #[command(flatten)]
-        file: File,
+        file: HistoryFile,
     },
     /// Make a table or view of this database a country's legacy rows; it is only ever read
     #[command(after_help = "Example:\n  keybridge history adopt supplier kreditor --country AT --column id=nr")]
@@ -43,7 +43,7 @@ pub enum History {
 }
 
 #[derive(clap::Args)]
-pub struct File {
+pub struct HistoryFile {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The country of every row
@@ -53,7 +53,7 @@ pub struct File {
     #[arg(long, value_name = "NAME")]
     country_column: Option<String>,
     #[command(flatten)]
-    shaping: ShapingOptions,
+    import: ImportArguments,
     #[command(flatten)]
     options: ChangeOptions,
 }
@@ -61,8 +61,8 @@ pub struct File {
 impl History {
     pub fn run(self, context: &Context) -> Result<Report> {
         let (name, is_feed, file) = match self {
-            History::Import { feed, file } => (feed.into(), true, file),
-            History::Ids { domain, file } => (domain.into(), false, file),
+            History::Import { feed, file } => (feed, true, file),
+            History::Ids { domain, file } => (domain, false, file),
             History::Adopt { feed, table, country, columns, options } => {
                 return options
                     .commit(context, &Change::Adopt { feed: feed.into(), table, country: country.into(), columns });
@@ -71,11 +71,12 @@ impl History {
         let country = file
             .country_column
             .map_or(HistoryCountry::Code(file.country.unwrap_or_default().into()), HistoryCountry::Column);
-        let (input, shaping) = (Input::Files(file.files), file.shaping.into());
+        let input = Input::Files(file.files);
+        let options = file.import.into();
         let change = if is_feed {
-            Change::HistoryRows { feed: name, input, country, shaping }
+            Change::HistoryRows { feed: name.into(), input, country, options }
         } else {
-            Change::HistoryIds { domain: name, input, country, shaping }
+            Change::HistoryIds { domain: name.into(), input, country, options }
         };
         file.options.commit(context, &change)
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::change::{ChangeOptions, ShapingOptions};
+use super::change::{ChangeOptions, ImportArguments};
 use super::context::Context;
 use super::report::Report;
 use crate::backend::{Change, Input};
@@ -17,11 +17,11 @@ use crate::model::steward::StewardTable;
     after_help = "Example:\n  keybridge import rules plants.csv --set attribute=plant --column value=werks --column country=land1 -m \"plant list\""
 )]
 pub struct Import {
-    #[arg(value_parser = PossibleValuesParser::new(StewardTable::ALL.map(StewardTable::name)).try_map(|name| StewardTable::named(&name).ok_or("no such table")))]
+    #[arg(value_parser = PossibleValuesParser::new(StewardTable::ALL.iter().map(StewardTable::into_str)).try_map(|name| name.parse::<StewardTable>()))]
     table: StewardTable,
     file: PathBuf,
     #[command(flatten)]
-    shaping: ShapingOptions,
+    import: ImportArguments,
     #[command(flatten)]
     options: ChangeOptions,
 }
@@ -30,7 +30,7 @@ impl Import {
     pub fn run(self, context: &Context) -> Result<Report> {
         self.options.commit(
             context,
-            &Change::Import { table: self.table, input: Input::Files(vec![self.file]), shaping: self.shaping.into() },
+            &Change::Import { table: self.table, input: Input::Files(vec![self.file]), options: self.import.into() },
         )
     }
 }

@@ -85,11 +85,11 @@ impl Load {
             Some(feed) => vec![backend.load(&LoadRequest { feed: feed.into(), ..options })?],
             None => backend.load_all(&options)?,
         };
-        Ok(told(&runs, &feeds, dry_run))
+        Ok(report_of(&runs, &feeds, dry_run))
     }
 }
 
-fn told(runs: &[Run], feeds: &[FeedInfo], dry_run: bool) -> Report {
+fn report_of(runs: &[Run], feeds: &[FeedInfo], dry_run: bool) -> Report {
     let mut report = Report::new(json!({ "runs": runs, "dry_run": dry_run }));
     for run in runs {
         let counts =
@@ -105,7 +105,9 @@ fn told(runs: &[Run], feeds: &[FeedInfo], dry_run: bool) -> Report {
         if !run.reading.is_empty() {
             report.line(format!("  read as {}", run.reading));
         }
-        run.notes.iter().for_each(|note| report.line(format!("  {note}")));
+        for note in &run.notes {
+            report.line(format!("  {note}"));
+        }
         for reject in run.rejects.iter().take(5) {
             let column = if reject.column.is_empty() { String::new() } else { format!(", column {}", reject.column) };
             report.line(format!(
@@ -117,7 +119,9 @@ fn told(runs: &[Run], feeds: &[FeedInfo], dry_run: bool) -> Report {
             ));
         }
         preview(&run.preview, &mut report);
-        run.refusal.iter().for_each(|refusal| report.complain(&format!("error: {}", run.feed), refusal));
+        if let Some(refusal) = &run.refusal {
+            report.complain(&format!("error: {}", run.feed), refusal);
+        }
     }
     let loaded: Vec<_> = runs.iter().filter(|run| run.refusal.is_none()).collect();
     let has_rejects = loaded.iter().any(|run| run.counts.rejected > 0);

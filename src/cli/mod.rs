@@ -1,4 +1,11 @@
-//! The commands: the second door to the backend, for scripts and schedulers. One file per command.
+//! The command line, for scripts and schedulers. It calls the same backend as the terminal interface.
+//!
+//! Each command has a file with its clap arguments and a `run` method. `run` connects through `context`, which holds
+//! the options of every command, calls the backend, and returns a `Report`: lines for people, the same answer as JSON,
+//! and an exit status. [`run`] prints the one or the other, so a command prints no answer itself. Commands that commit
+//! a change share their options and their report through `change`.
+//!
+//! To add a command, write its file, and list it in the enum `Command` and in `Command::run`.
 
 mod apply;
 mod change;
@@ -137,7 +144,7 @@ fn parse(arguments: &[OsString]) -> Result<Arguments, clap::Error> {
     if let Some(Command::Demo(demo)) = &mut parsed.command
         && matches.value_source("database") == Some(ValueSource::EnvVariable)
     {
-        demo.passes_over_variable = parsed.context.database.take().is_some_and(|name| !name.is_empty());
+        demo.ignores_database_variable = parsed.context.database.take().is_some_and(|name| !name.is_empty());
     }
     Ok(parsed)
 }

@@ -13,9 +13,9 @@ const WITHOUT_TOTAL: &str = "{prefix} {spinner} {msg}";
 
 /// The bar of the step that is under way.
 #[derive(Clone, Default)]
-pub struct Meter(Arc<Mutex<Option<(String, ProgressBar)>>>);
+pub struct ProgressMeter(Arc<Mutex<Option<(String, ProgressBar)>>>);
 
-impl Meter {
+impl ProgressMeter {
     pub fn show(&self, progress: &Progress) {
         let (step, done, total, rows) = match progress {
             Progress::Working { step, done, total, rows } => (step, *done, *total, *rows),

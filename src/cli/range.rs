@@ -1,9 +1,10 @@
 //! `keybridge range check` and `suggest`
 
 use super::context::Context;
-use super::report::{REFUSED, Report};
+use super::report::{DONE, REFUSED, Report};
 use crate::backend::{Depth, RangeAnswer, RangeQuery, Verdict};
 use crate::error::Result;
+use crate::model::types::Year;
 use crate::model::words::{counted, grouped};
 
 const MOST_HITS_SHOWN: usize = 20;
@@ -19,7 +20,7 @@ pub enum Range {
         from: String,
         to: String,
         #[command(flatten)]
-        scope: Scope,
+        scope: RangeScope,
     },
     /// Find the lowest free block
     #[command(after_help = "Example:\n  keybridge range suggest supplier --size 10000 --from 60000")]
@@ -32,27 +33,28 @@ pub enum Range {
         #[arg(long, value_name = "ID")]
         from: Option<String>,
         #[command(flatten)]
-        scope: Scope,
+        scope: RangeScope,
     },
 }
 
 #[derive(clap::Args)]
-pub struct Scope {
+pub struct RangeScope {
     /// Only in this country; may be repeated [default: all]
     #[arg(long = "country", value_name = "COUNTRY")]
     countries: Vec<String>,
     /// In a yearly domain, the first fiscal year
     #[arg(long, value_name = "YEAR")]
-    from_year: Option<i32>,
+    from_year: Option<Year>,
     /// In a yearly domain, the last fiscal year
     #[arg(long, value_name = "YEAR")]
-    to_year: Option<i32>,
+    to_year: Option<Year>,
 }
 
-impl Scope {
+impl RangeScope {
     fn query(self, domain: String, from: String, to: String) -> RangeQuery {
-        let (countries, from_year, to_year) =
-            (self.countries.into_iter().map(Into::into).collect(), self.from_year, self.to_year);
+        let countries = self.countries.into_iter().map(Into::into).collect();
+        let from_year = self.from_year;
+        let to_year = self.to_year;
         RangeQuery {
             domain: domain.into(),
             from: from.into(),
@@ -70,14 +72,14 @@ impl Range {
         let mut backend = context.connect()?;
         match self {
             Range::Check { domain, from, to, scope } => {
-                Ok(told(&backend.check_range(&scope.query(domain, from, to), Depth::Whole)?))
+                Ok(report_of(&backend.check_range(&scope.query(domain, from, to), Depth::Whole)?))
             }
             Range::Suggest { domain, size, from, scope } => {
                 let scope = scope.query(domain, from.unwrap_or_default(), String::new());
                 let block = backend.suggest_range(&scope, size)?;
                 let unproven = backend
                     .check_range(
-                        &RangeQuery { from: block.from.clone(), to: block.to.clone(), ..scope },
+                        &RangeQuery { from: block.from.text(), to: block.to.text(), ..scope },
                         Depth::FirstHits,
                     )?
                     .without_history;
@@ -93,7 +95,7 @@ impl Range {
     }
 }
 
-fn told(answer: &RangeAnswer) -> Report {
+fn report_of(answer: &RangeAnswer) -> Report {
     let mut report = Report::new(answer);
     let capacity = answer.capacity.map(|capacity| format!(" (it holds {})", grouped(capacity))).unwrap_or_default();
     report.line(match answer.verdict {
@@ -115,7 +117,9 @@ fn told(answer: &RangeAnswer) -> Report {
     if answer.collisions > MOST_HITS_SHOWN as u64 {
         report.line("…");
     }
-    answer.overlaps.iter().for_each(|other| report.line(format!("It overlaps the range {other}.")));
+    for other in &answer.overlaps {
+        report.line(format!("It overlaps the range {other}."));
+    }
     if !answer.without_history.is_empty() {
         report.line(format!("No history for {}: nothing is proven there.", answer.without_history.join(", ")));
     }
@@ -126,10 +130,9 @@ fn told(answer: &RangeAnswer) -> Report {
         ));
     }
     report.line(format!("Searched: {}.", answer.searched));
-    answer
-        .suggestion
-        .iter()
-        .for_each(|block| report.line(format!("Nearest free block of that size: {}–{}", block.from, block.to)));
-    report.status = if answer.verdict == Verdict::Free { 0 } else { REFUSED };
+    if let Some(block) = &answer.suggestion {
+        report.line(format!("Nearest free block of that size: {}–{}", block.from, block.to));
+    }
+    report.status = if answer.verdict == Verdict::Free { DONE } else { REFUSED };
     report
 }

@@ -56,7 +56,7 @@ impl Report {
             let cell = |(column, value): (&crate::backend::GridColumn, &crate::model::value::Text)| {
                 (
                     column.name.to_string(),
-                    value.parse::<i64>().ok().filter(|_| column.numeric).map_or_else(|| json!(value), Value::from),
+                    value.parse::<i64>().ok().filter(|_| column.is_numeric()).map_or_else(|| json!(value), Value::from),
                 )
             };
             page.columns.iter().zip(row).map(cell).collect::<Map<_, _>>()
@@ -90,7 +90,10 @@ impl Report {
     /// Columns that are empty throughout are left out.
     pub fn table(&mut self, header: &[&str], rows: Vec<Vec<String>>, if_empty: &str) {
         if rows.is_empty() {
-            return self.lines.extend((!if_empty.is_empty()).then(|| if_empty.to_owned()));
+            if !if_empty.is_empty() {
+                self.lines.push(if_empty.to_owned());
+            }
+            return;
         }
         let filled: Vec<usize> =
             (0..header.len()).filter(|&column| rows.iter().any(|row| !row[column].is_empty())).collect();

@@ -15,15 +15,18 @@ pub struct Status;
 impl Status {
     pub fn run(self, context: &Context) -> Result<Report> {
         let mut backend = context.connect()?;
-        let (needs_apply, items) = (backend.catalog()?.needs_apply, backend.status(Depth::Whole)?);
+        let needs_apply = backend.catalog()?.needs_apply;
+        let items = backend.status(Depth::Whole)?;
         let needs_steward = items.iter().any(|item| item.needs_steward);
         let mut report =
             Report::new(json!({ "needs_steward": needs_steward, "needs_apply": needs_apply, "items": items }));
-        for topic in items.chunk_by(|a, b| a.topic == b.topic) {
-            report.line(topic[0].topic);
-            topic.iter().for_each(|item| {
-                report.line(format!("{} {}", if item.needs_steward { " !" } else { "  " }, item.text))
-            });
+        let mut topic = None;
+        for item in &items {
+            if topic != Some(item.topic) {
+                topic = Some(item.topic);
+                report.line(item.topic.to_string());
+            }
+            report.line(format!("{} {}", if item.needs_steward { " !" } else { "  " }, item.text));
         }
         if needs_apply {
             report.line("keybridge.toml was edited: `keybridge apply` takes that up.");

@@ -2,7 +2,7 @@
 
 use super::change::preview;
 use super::context::Context;
-use super::report::{REFUSED, Report};
+use super::report::{DONE, REFUSED, Report};
 use crate::error::Result;
 
 /// Compute the warehouse afresh and compare; status 1 unless it is clean
@@ -23,12 +23,14 @@ impl Verify {
     pub fn run(self, context: &Context) -> Result<Report> {
         let verification = context.connect()?.verify()?;
         let mut report = Report::new(&verification);
-        verification.differences.iter().for_each(|difference| report.line(difference));
+        for difference in &verification.differences {
+            report.line(difference);
+        }
         report.line(match verification.clean {
             true => "Clean: the warehouse is what history, the ODS, the steward tables and the decisions make it.",
             false => "Not clean. `keybridge rebuild` mends what can be computed.",
         });
-        report.status = if verification.clean { 0 } else { REFUSED };
+        report.status = if verification.clean { DONE } else { REFUSED };
         Ok(report)
     }
 }
@@ -39,7 +41,9 @@ impl Rebuild {
         let mut report = Report::new(
             serde_json::json!({ "rebuilt": !self.dry_run, "differences": rebuilt.differences, "preview": rebuilt.preview }),
         );
-        rebuilt.differences.iter().for_each(|difference| report.line(difference));
+        for difference in &rebuilt.differences {
+            report.line(difference);
+        }
         preview(&rebuilt.preview, &mut report);
         report.line(match (self.dry_run, rebuilt.differences.is_empty()) {
             (true, _) => "Dry run: nothing was changed.",

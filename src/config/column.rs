@@ -39,7 +39,7 @@ pub fn parse(table: &Node<'_>, domains: &[Domain], earlier: &[Feed]) -> Result<V
         columns.push(column);
     }
     for (index, (_, node)) in entries.iter().enumerate() {
-        let yearly = columns[index].id.is_some_and(|id| domains[id.domain].yearly);
+        let yearly = columns[index].id.is_some_and(|id| domains[id.domain.0].yearly);
         if yearly {
             let year = typed(&node.need("year", "\"the column with the fiscal year\"")?, &columns, &[Type::Integer])?;
             columns[index].id = columns[index].id.map(|id| IdColumn { year: Some(year), ..id });
@@ -57,7 +57,7 @@ pub fn parse(table: &Node<'_>, domains: &[Domain], earlier: &[Feed]) -> Result<V
 }
 
 fn column(name: &str, node: &Node<'_>, domains: &[Domain], earlier: &[Feed]) -> Result<Column> {
-    let types = Type::ALL.map(|kind| (kind.name(), kind));
+    let types = Type::ALL.map(|kind| (kind.into_str(), kind));
     let mut column = Column {
         name: name.into(),
         header: name.into(),
@@ -82,7 +82,7 @@ fn column(name: &str, node: &Node<'_>, domains: &[Domain], earlier: &[Feed]) -> 
         (Some(kind), None, None) => column.kind = kind.choice(&types)?,
         (None, Some(domain), None) => {
             let domain = domain.position("domain", domains.iter().map(|domain| domain.name.as_str()))?;
-            column.id = Some(IdColumn { domain, year: None, reference: None });
+            column.id = Some(IdColumn { domain: domains[domain].index, year: None, reference: None });
         }
         (None, None, Some(master)) => column.id = Some(reference(node, &master, earlier)?),
         _ => return Err(node.error("a column has exactly one of `type`, `domain` and `references`", "keep or add one")),
@@ -97,7 +97,11 @@ fn column(name: &str, node: &Node<'_>, domains: &[Domain], earlier: &[Feed]) -> 
 
 fn reference(column: &Node<'_>, named: &Node<'_>, earlier: &[Feed]) -> Result<IdColumn> {
     let master = &earlier[named.position("feed", earlier.iter().map(|feed| feed.name.as_str()))?];
-    let Some(id) = master.columns[master.key[0]].id.filter(|_| master.kind == Kind::Master && master.key.len() == 1)
+    let Some(id) = master
+        .key
+        .first()
+        .and_then(|&key| master.columns[key].id)
+        .filter(|_| master.kind == Kind::Master && master.key.len() == 1)
     else {
         let message = format!("{} is not a master whose key is one column with a domain", master.name);
         return Err(named.error(message, "give its key a domain, or use `domain` here"));
@@ -122,7 +126,9 @@ pub fn of_type(node: &Node<'_>, column: &Column, types: &[Type]) -> Result<()> {
     if types.contains(&column.kind) {
         return Ok(());
     }
-    let names: Vec<_> = types.iter().map(|kind| kind.name()).collect();
-    Err(node
-        .error(format!("{} is {}", column.name, column.kind.name()), format!("declare it as {}", names.join(" or "))))
+    let names: Vec<_> = types.iter().map(|kind| kind.into_str()).collect();
+    Err(node.error(
+        format!("{} is {}", column.name, column.kind.into_str()),
+        format!("declare it as {}", names.join(" or ")),
+    ))
 }

@@ -4,6 +4,7 @@ use super::node::Node;
 use crate::error::Result;
 use crate::model::base24::{Base24, DEFAULT_ALPHABET};
 use crate::model::id::{Domain, MOST_ID_BYTES, Storage};
+use crate::model::types::DomainIx;
 
 const KEYS: [&str; 9] = [
     "leading_zeros",
@@ -17,7 +18,7 @@ const KEYS: [&str; 9] = [
     "sequence_digits",
 ];
 
-pub fn parse(name: &str, node: &Node<'_>) -> Result<Domain> {
+pub fn parse(index: DomainIx, name: &str, node: &Node<'_>) -> Result<Domain> {
     node.check_name(name, 63)?;
     node.only_keys(&KEYS)?;
     let base24 = base24(node)?;
@@ -50,8 +51,9 @@ pub fn parse(name: &str, node: &Node<'_>) -> Result<Domain> {
     if let Some(codec) = node.get("codec").filter(|_| !renumbered) {
         return Err(codec.error("IDs that are encoded do not keep their number", "remove `renumbered = false`"));
     }
-    let (yearly, enforce_ranges) = (node.flag("yearly", false)?, node.flag("enforce_ranges", false)?);
-    Ok(Domain { name: name.into(), keep_zeros, storage, yearly, enforce_ranges, renumbered, base24 })
+    let yearly = node.flag("yearly", false)?;
+    let enforce_ranges = node.flag("enforce_ranges", false)?;
+    Ok(Domain { index, name: name.into(), keep_zeros, storage, yearly, enforce_ranges, renumbered, base24 })
 }
 
 fn base24(node: &Node<'_>) -> Result<Option<Base24>> {

@@ -6,9 +6,10 @@ use crate::error::Result;
 use crate::model::country::{attribute_name, country_code, iso_hint, iso_name};
 use crate::model::definition::{Amount, Column, Condition, Feed, Kind, Missing, Mode, Reach, Route, Window};
 use crate::model::id::Domain;
+use crate::model::types::FeedIx;
 use crate::model::value::Type;
 use crate::model::words::{did_you_mean, quoted};
-use crate::source::typed_value;
+use crate::read::typed_value;
 
 const KEYS: [&str; 17] = [
     "kind",
@@ -50,10 +51,10 @@ pub fn parse(name: &str, node: &Node<'_>, domains: &[Domain], earlier: &[Feed]) 
     let key = key(&node.need("key", "[\"id\"]")?, &columns)?;
     let route =
         route(&node.need("country", "\"DE\", \"all\" or { column = \"land1\" }")?, kind, &columns, &key, earlier)?;
-    let parent = if let Route::Parent { feed, .. } = &route { Some(&earlier[*feed]) } else { None };
+    let parent = if let Route::Parent { feed, .. } = &route { Some(&earlier[feed.0]) } else { None };
     let releases = [("auto", false), ("manual", true)];
     let feed = Feed {
-        index: earlier.len(),
+        index: FeedIx(earlier.len()),
         name: name.into(),
         label: node.get("label").map(|label| named(&label, &columns)).transpose()?,
         filter: conditions(node.get("filter"), &columns, domains)?,
@@ -204,7 +205,7 @@ fn conditions(node: Option<Node<'_>>, columns: &[Column], domains: &[Domain]) ->
         if values.is_empty() {
             return Err(accepted.error("no value can match an empty list", "name a value"));
         }
-        let keeps_zeros = declared.and_then(|column| column.id).is_some_and(|id| domains[id.domain].keep_zeros);
+        let keeps_zeros = declared.and_then(|column| column.id).is_some_and(|id| domains[id.domain.0].keep_zeros);
         conditions.push(Condition { header, kind, values, keeps_zeros });
     }
     Ok(conditions)

@@ -1,4 +1,22 @@
-//! `keybridge.toml`, checked once into the model's types.
+//! Reads `keybridge.toml`, the file in which users declare their feeds and domains.
+//!
+//! [`Config::parse`] checks the whole text once and gives the model's [`Definition`], so no other code meets a faulty
+//! setting. It walks the text through `node`, whose values know their line, so that each error names its place. One
+//! module reads each kind of table:
+//!
+//! ```toml
+//! [domains.supplier]                # domain
+//! leading_zeros = "ignore"
+//!
+//! [feeds.supplier]                  # feed
+//! source = "suppliers.csv"          # source
+//!
+//! [feeds.supplier.columns]          # column
+//! lifnr = { domain = "supplier" }
+//! ```
+//!
+//! A feed's `source` and `read` are kept apart from the definition, because they may change without `apply`.
+//! [`template`] goes the other way, and writes the text for a new workspace or a new feed.
 
 mod column;
 mod domain;
@@ -15,28 +33,28 @@ pub use source::{FeedSource, Source};
 
 use crate::error::{Error, Result};
 use crate::model::currency::{SapDecimals, currency_code};
+pub use crate::model::definition::OWN_SCHEMA;
 use crate::model::definition::{Definition, Feed, Schemas};
 use crate::model::id::Domain;
 use crate::model::language;
+use crate::model::types::{DomainIx, FeedName};
 use crate::model::value::Text;
 use crate::model::words::quoted;
-use crate::source::holds_a_password;
+use crate::read::holds_a_password;
 use node::Node;
 
 pub const FILE_NAME: &str = "keybridge.toml";
-/// The schema of keybridge's own tables.
-pub const OWN_SCHEMA: &str = "keybridge";
 const MOST_BYTES: usize = 4 << 20;
 
 #[derive(Clone)]
 pub struct Config {
     pub database: Option<String>,
     pub definition: Definition,
-    pub sources: HashMap<Text, FeedSource>,
+    pub sources: HashMap<FeedName, FeedSource>,
     /// What the database keeps: no comments and no `database`, so no password.
     pub stored_text: String,
     /// All that needs `apply` when it changes.
-    essence: toml::Table,
+    applied_settings: toml::Table,
 }
 
 impl Config {
@@ -65,8 +83,10 @@ impl Config {
             "feeds",
         ])?;
         let entries = |key: &str| root.get(key).map_or(Ok(Vec::new()), |table| table.entries());
-        let domains =
-            entries("domains")?.iter().map(|(name, node)| domain::parse(name, node)).collect::<Result<Vec<_>>>()?;
+        let mut domains = Vec::new();
+        for (name, node) in entries("domains")? {
+            domains.push(domain::parse(DomainIx(domains.len()), name, &node)?);
+        }
         let feed_nodes = entries("feeds")?;
         let mut sources = HashMap::default();
         let definition = Definition {
@@ -79,8 +99,10 @@ impl Config {
             domains,
         };
         for (name, node) in &feed_nodes {
-            sources
-                .insert(Text::from(*name), source::parse(node, plain.get("feeds").and_then(|feeds| feeds.get(name)))?);
+            sources.insert(
+                FeedName::from(*name),
+                source::parse(node, plain.get("feeds").and_then(|feeds| feeds.get(name)))?,
+            );
         }
         let database = root.get("database").map(|database| database.text().map(str::to_owned)).transpose()?;
         plain.retain(|key, _| key != "database");
@@ -90,11 +112,12 @@ impl Config {
             format!("{} = {value}\n", keys.join("."))
         };
         let stored_text = settings(&plain, &[]).into_iter().map(line).collect();
-        let feeds = plain.get_mut("feeds").and_then(toml::Value::as_table_mut);
-        for feed in feeds.into_iter().flat_map(|feeds| feeds.iter_mut()).filter_map(|(_, feed)| feed.as_table_mut()) {
-            feed.retain(|key, _| !["source", "files", "read"].contains(&key));
+        if let Some(feeds) = plain.get_mut("feeds").and_then(toml::Value::as_table_mut) {
+            for feed in feeds.iter_mut().filter_map(|(_, feed)| feed.as_table_mut()) {
+                feed.retain(|key, _| !["source", "files", "read"].contains(&key));
+            }
         }
-        Ok(Self { database, definition, sources, stored_text, essence: plain })
+        Ok(Self { database, definition, sources, stored_text, applied_settings: plain })
     }
 
     /// The definition is stored in the database, where every steward can read it.
@@ -111,12 +134,12 @@ impl Config {
 
     /// Whether the two differ in nothing but order, comments, `database`, `source` and `read`.
     pub fn means_the_same_as(&self, other: &Config) -> bool {
-        self.essence == other.essence || self.definition == other.definition
+        self.applied_settings == other.applied_settings || self.definition == other.definition
     }
 
     /// The settings that need `apply`, by dotted path, as `path = value` would write them.
     pub fn settings(&self) -> IndexMap<Vec<String>, String> {
-        settings(&self.essence, &[]).into_iter().collect()
+        settings(&self.applied_settings, &[]).into_iter().collect()
     }
 }
 
@@ -184,7 +207,7 @@ fn feeds(mut waiting: Vec<(&str, Node<'_>)>, domains: &[Domain]) -> Result<Vec<F
     let mut feeds: Vec<Feed> = Vec::new();
     while let Some((_, first)) = waiting.first() {
         let unmet = |node: &Node<'_>| {
-            let known = |name: &Node<'_>| feeds.iter().any(|feed| name.text() == Ok(&feed.name));
+            let known = |name: &Node<'_>| feeds.iter().any(|feed| name.text() == Ok(feed.name.as_str()));
             feed::dependencies(node).iter().find(|name| !known(name)).map(|name| {
                 name.error(
                     "feeds depend on each other in a circle",

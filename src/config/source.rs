@@ -2,7 +2,7 @@
 
 use super::node::Node;
 use crate::error::Result;
-use crate::source::ReadOptions;
+use crate::read::ReadOptions;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {

@@ -3,7 +3,7 @@
 use toml_edit::{Array, InlineTable, Key, Value};
 
 use crate::model::definition::Kind;
-use crate::source::{DateOrder, Sample};
+use crate::read::Sample;
 
 pub const NEW_WORKSPACE: &str = r#"# The keybridge definition. After an edit, `keybridge apply` shows what will change and does it.
 
@@ -47,17 +47,21 @@ pub fn feed(feed: &NewFeed<'_>, sample: &Sample) -> String {
     if feed.kind == Kind::Fact {
         lines.push("window = \"all\"                # for a rolling extract: { column = \"budat\", days = 90 }".into());
     }
-    lines.extend(sample.label.iter().map(|label| format!("label = {}", Value::from(label))));
+    if let Some(label) = &sample.label {
+        lines.push(format!("label = {}", Value::from(label)));
+    }
     let mut read = InlineTable::new();
-    let dates = sample.read.dates.map(|order| if order == DateOrder::Dmy { "dmy" } else { "mdy" });
+    let dates = sample.read.dates.map(|order| order.to_string());
     for (key, value) in [
         ("delimiter", sample.read.delimiter.map(String::from)),
         ("encoding", sample.read.encoding.clone()),
         ("decimal", sample.read.decimal.map(String::from)),
-        ("dates", dates.map(String::from)),
+        ("dates", dates),
         ("sheet", sample.read.sheet.clone()),
     ] {
-        read.extend(value.map(|value| (key, value)));
+        if let Some(value) = value {
+            read.insert(key, value.into());
+        }
     }
     if !sample.read.null.is_empty() {
         read.insert("null", Array::from_iter(&sample.read.null).into());
@@ -73,7 +77,7 @@ pub fn feed(feed: &NewFeed<'_>, sample: &Sample) -> String {
     }
     lines.push(format!("[{heading}.columns]"));
     for column in &sample.columns {
-        let mut settings = InlineTable::from_iter([("type", column.kind.name())]);
+        let mut settings = InlineTable::from_iter([("type", column.kind.into_str())]);
         if !column.header.trim().eq_ignore_ascii_case(&column.name) {
             settings.insert("from", column.header.as_str().into());
         }
@@ -87,7 +91,7 @@ pub fn feed(feed: &NewFeed<'_>, sample: &Sample) -> String {
         {
             settings.insert("sap_currency", sap.currency_column.as_str().into());
         }
-        let value = if settings.len() == 1 { Value::from(column.kind.name()) } else { settings.into() };
+        let value = if settings.len() == 1 { Value::from(column.kind.into_str()) } else { settings.into() };
         lines.push(format!("{} = {value}", Key::new(&column.name)));
     }
     lines.join("\n") + "\n"

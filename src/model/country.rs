@@ -5,12 +5,14 @@ use foldhash::HashMap;
 use super::finding::{Code, Finding};
 use super::id::without_zeros;
 use super::language;
+use super::steward::{CountryCells, RuleCells};
+use super::types::CountryCode;
 use super::value::{Row, Text, trim};
 use super::words::{did_you_mean, quoted};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Country {
-    pub code: Text,
+    pub code: CountryCode,
     pub name: Text,
     /// In order of preference.
     pub languages: Vec<Text>,
@@ -19,8 +21,9 @@ pub struct Country {
 
 impl Country {
     pub fn from_row(row: &[Text]) -> Self {
-        let languages = row[2].split_whitespace().map(Text::from).collect();
-        Self { code: row[0].clone(), name: row[1].clone(), languages, letter: row[3].chars().next() }
+        let CountryCells { country, name, languages, letter } = CountryCells::of(row);
+        let languages = languages.split_whitespace().map(Text::from).collect();
+        Self { code: country.into(), name, languages, letter: letter.chars().next() }
     }
 
     /// The languages that its texts are taken from, best first.
@@ -28,14 +31,14 @@ impl Country {
         self.languages.iter().chain([default_language])
     }
 
-    pub fn canonical(typed: &[Text]) -> Result<Row, Finding> {
-        let code = country_code(&typed[0]);
+    pub fn canonical(typed: &CountryCells) -> Result<Row, Finding> {
+        let code = country_code(&typed.country);
         let Some(iso_name) = iso_name(&code) else {
-            let message = format!("{} is no ISO 3166 country code", quoted(&typed[0]));
-            return Err(Finding::new(Code::UnknownCountry, message).hint(iso_hint(&typed[0])));
+            let message = format!("{} is no ISO 3166 country code", quoted(&typed.country));
+            return Err(Finding::new(Code::UnknownCountry, message).hint(iso_hint(&typed.country)));
         };
         let mut languages: Vec<Text> = Vec::new();
-        for word in list(&typed[2]) {
+        for word in list(&typed.languages) {
             let Some(language) = language::canonical(word).filter(|code| language::is_known(code)) else {
                 return Err(Finding::new(Code::Invalid, format!("{} is no language", quoted(word)))
                     .hint(did_you_mean(word, language::known(), "") + " Write two-letter codes, such as DE FR IT"));
@@ -44,13 +47,14 @@ impl Country {
                 languages.push(language);
             }
         }
-        let letter = typed[3].trim().to_ascii_uppercase();
+        let letter = typed.letter.trim().to_ascii_uppercase();
         if letter.len() > 1 || !letter.bytes().all(|byte| byte.is_ascii_uppercase()) {
-            return Err(Finding::new(Code::Invalid, format!("{} is no country letter", quoted(&typed[3])))
+            return Err(Finding::new(Code::Invalid, format!("{} is no country letter", quoted(&typed.letter)))
                 .hint("give the one letter, A to Z, that this country's Base 24 IDs start with"));
         }
-        let name = if typed[1].trim().is_empty() { iso_name } else { typed[1].trim() };
-        Ok(vec![code, name.into(), languages.join(" ").into(), letter.into()])
+        let name = if typed.name.trim().is_empty() { iso_name } else { typed.name.trim() };
+        let languages = languages.join(" ").into();
+        Ok(CountryCells { country: code.into(), name: name.into(), languages, letter: letter.into() }.into_row())
     }
 }
 
@@ -59,8 +63,8 @@ pub fn list(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || c == ',' || c == ';').filter(|word| !word.is_empty())
 }
 
-pub fn country_code(typed: &str) -> Text {
-    Text::from(trim(typed)).to_ascii_uppercase()
+pub fn country_code(typed: &str) -> CountryCode {
+    Text::from(trim(typed)).to_ascii_uppercase().into()
 }
 
 pub fn iso_name(code: &str) -> Option<&'static str> {
@@ -95,32 +99,33 @@ pub struct Rule {
     pub value: Text,
     /// Inclusive; empty is open.
     pub valid_from: Text,
-    pub country: Text,
+    pub country: CountryCode,
     pub valid_to: Text,
 }
 
 impl Rule {
     pub fn from_row(row: &[Text]) -> Self {
-        let [attribute, value, valid_from, country, valid_to] = std::array::from_fn(|cell| row[cell].clone());
-        Self { attribute, value, valid_from, country, valid_to }
+        let RuleCells { attribute, value, valid_from, country, valid_to } = RuleCells::of(row);
+        Self { attribute, value, valid_from, country: country.into(), valid_to }
     }
 
     /// The dates must be canonical already.
-    pub fn canonical(typed: &[Text], countries: &[Country]) -> Result<Row, Finding> {
-        let (attribute, value) = (attribute_name(&typed[0]), rule_value(&typed[1]));
+    pub fn canonical(typed: &RuleCells, countries: &[Country]) -> Result<Row, Finding> {
+        let (attribute, value) = (attribute_name(&typed.attribute), rule_value(&typed.value));
         if attribute.is_empty() || value.is_empty() {
             return Err(
                 Finding::new(Code::Invalid, "a rule needs an attribute and a value").hint("such as plant, 1000")
             );
         }
-        let country = known(&typed[3], countries)?;
-        if !typed[4].is_empty() && typed[2] > typed[4] {
-            return Err(Finding::new(Code::Invalid, format!("the rule ends on {}, before it starts", typed[4]))
+        let country = known(&typed.country, countries)?;
+        if !typed.valid_to.is_empty() && typed.valid_from > typed.valid_to {
+            return Err(Finding::new(Code::Invalid, format!("the rule ends on {}, before it starts", typed.valid_to))
                 .hint("swap the dates, or leave one blank"));
         }
         // SAP writes an open end as the last day there is.
-        let valid_to = if typed[4] == "9999-12-31" { Text::default() } else { typed[4].clone() };
-        Ok(vec![attribute, value.into(), typed[2].clone(), country.code.clone(), valid_to])
+        let valid_to = if typed.valid_to == "9999-12-31" { Text::default() } else { typed.valid_to.clone() };
+        let valid_from = typed.valid_from.clone();
+        Ok(RuleCells { attribute, value: value.into(), valid_from, country: country.code.text(), valid_to }.into_row())
     }
 
     pub fn shares_a_day_with(&self, other: &Rule) -> bool {

@@ -3,7 +3,11 @@
 use super::country::{country_code, rule_value};
 use super::currency::SapDecimals;
 use super::id::{Domain, without_zeros};
+use super::types::{CountryCode, DomainIx, FeedIx, FeedName, Year};
 use super::value::{Text, Type};
+
+/// The schema of keybridge's own tables.
+pub const OWN_SCHEMA: &str = "keybridge";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Definition {
@@ -39,9 +43,8 @@ pub enum Mode {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Feed {
-    /// Its position in the definition.
-    pub index: usize,
-    pub name: Text,
+    pub index: FeedIx,
+    pub name: FeedName,
     pub kind: Kind,
     pub mode: Mode,
     pub columns: Vec<Column>,
@@ -76,14 +79,14 @@ pub struct Column {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct IdColumn {
-    pub domain: usize,
+    pub domain: DomainIx,
     pub year: Option<usize>,
     pub reference: Option<Reference>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reference {
-    pub master: usize,
+    pub master: FeedIx,
     pub missing: Missing,
 }
 
@@ -97,10 +100,10 @@ pub enum Missing {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Route {
     All,
-    One(Text),
+    One(CountryCode),
     Column(usize),
     Rule { attribute: Text, column: usize, date: Option<usize> },
-    Parent { feed: usize, on: Vec<usize> },
+    Parent { feed: FeedIx, on: Vec<usize> },
     Language(usize),
 }
 
@@ -134,6 +137,14 @@ pub struct Condition {
     pub keeps_zeros: bool,
 }
 
+/// A feed that names a domain's IDs, with the columns of the ID and of the name.
+#[derive(Clone, Copy, Debug)]
+pub struct Labelling<'a> {
+    pub feed: &'a Feed,
+    pub id: usize,
+    pub label: usize,
+}
+
 impl Condition {
     /// Digit-only values match without their leading zeros, which spreadsheets drop.
     pub fn holds(&self, value: &str) -> bool {
@@ -144,13 +155,20 @@ impl Condition {
     }
 }
 
+impl IdColumn {
+    /// The fiscal year of this column's ID in a row.
+    pub fn year_in(self, values: &[Text]) -> Option<Year> {
+        Year::in_cell(&values[self.year?])
+    }
+}
+
 impl Definition {
     pub fn feed(&self, name: &str) -> Option<&Feed> {
         self.feeds.iter().find(|feed| feed.name == name)
     }
 
-    pub fn domain(&self, name: &str) -> Option<(usize, &Domain)> {
-        self.domains.iter().enumerate().find(|(_, domain)| domain.name == name)
+    pub fn domain(&self, name: &str) -> Option<&Domain> {
+        self.domains.iter().find(|domain| domain.name == name)
     }
 
     pub fn domain_of(&self, column: &Column) -> Option<&Domain> {
@@ -158,25 +176,41 @@ impl Definition {
     }
 
     /// Every column, of any feed, that holds IDs of this domain.
-    pub fn columns_of(&self, domain: usize) -> impl Iterator<Item = (&Feed, usize)> {
+    pub fn columns_of(&self, domain: DomainIx) -> impl Iterator<Item = (&Feed, usize)> {
         self.feeds.iter().flat_map(move |feed| {
             feed.id_columns().filter(move |(_, id)| id.domain == domain).map(move |(column, _)| (feed, column))
         })
     }
 
     /// The feeds whose key holds an ID of this domain that they do not merely refer to, masters first.
-    pub fn owners_of(&self, domain: usize) -> Vec<(&Feed, usize)> {
+    pub fn owners_of(&self, domain: DomainIx) -> Vec<(&Feed, usize)> {
         let mut owners: Vec<_> = self.columns_of(domain).filter(|(feed, column)| feed.owns(*column)).collect();
         owners.sort_by_key(|(feed, _)| feed.kind != Kind::Master);
         owners
     }
 
     /// Every column that refers to this master.
-    pub fn references_to(&self, master: usize) -> impl Iterator<Item = (&Feed, usize)> {
+    pub fn references_to(&self, master: FeedIx) -> impl Iterator<Item = (&Feed, usize)> {
         self.feeds.iter().flat_map(move |feed| {
             let refers = move |id: &IdColumn| id.reference.is_some_and(|reference| reference.master == master);
             feed.id_columns().filter(move |(_, id)| refers(id)).map(move |(column, _)| (feed, column))
         })
+    }
+
+    /// The feeds that give new IDs of this domain their names.
+    pub fn labelling(&self, domain: DomainIx) -> Vec<Labelling<'_>> {
+        let mut found = Vec::new();
+        for (feed, id) in self.owners_of(domain) {
+            if let Some(label) = feed.label_of(id) {
+                found.push(Labelling { feed, id, label });
+            }
+        }
+        found
+    }
+
+    /// Whether this domain's documents may have been migrated, so that each must count in only one country.
+    pub fn migrates(&self, domain: DomainIx) -> bool {
+        self.owners_of(domain).iter().any(|(feed, _)| feed.replaces_legacy)
     }
 
     pub fn parent_of(&self, feed: &Feed) -> Option<&Feed> {
@@ -189,6 +223,10 @@ impl Feed {
         self.columns.iter().position(|column| column.name == name)
     }
 
+    pub fn names(&self, columns: &[usize]) -> Vec<&str> {
+        columns.iter().map(|&column| self.columns[column].name.as_str()).collect()
+    }
+
     pub fn id_columns(&self) -> impl Iterator<Item = (usize, IdColumn)> + '_ {
         self.columns.iter().enumerate().filter_map(|(index, column)| Some((index, column.id?)))
     }
@@ -197,13 +235,13 @@ impl Feed {
         self.key.contains(&column) && self.columns[column].id.is_some_and(|id| id.reference.is_none())
     }
 
-    /// The column whose ID the feed's label names: the one ID that the feed owns.
-    pub fn labelled_id(&self) -> Option<usize> {
-        let mut owned = self.key.iter().copied().filter(|&column| self.owns(column));
-        owned.next().filter(|_| owned.next().is_none() && self.label.is_some())
+    /// The column that names this column's ID. Only the one ID that a feed owns has a name.
+    pub fn label_of(&self, id: usize) -> Option<usize> {
+        let owned = self.key.iter().copied().filter(|&column| self.owns(column));
+        self.label.filter(|_| owned.eq([id]))
     }
 
-    pub fn parent(&self) -> Option<(usize, &[usize])> {
+    pub fn parent(&self) -> Option<(FeedIx, &[usize])> {
         match &self.route {
             Route::Parent { feed, on } => Some((*feed, on)),
             _ => None,
@@ -229,7 +267,7 @@ impl Feed {
     pub fn routing_value(&self, cell: &str) -> Text {
         match self.route {
             Route::Rule { .. } => rule_value(cell).into(),
-            _ => country_code(cell),
+            _ => country_code(cell).into(),
         }
     }
 

@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use chrono::{Days, NaiveDate};
 use serde::Serialize;
 
-use super::definition::{Feed, Mode};
+use super::definition::{Feed, Kind, Mode};
 use super::key::hash_text;
-use super::place::SourceRow;
+use super::place::{SourceRow, Version};
 use super::value::{Row, Text, trim};
 
 /// Where a line stands in an extract.
@@ -107,6 +107,10 @@ impl Counts {
         [read, inserted, updated, restored, unchanged, superseded, filtered, rejected, deleted, held]
     }
 
+    pub fn changed(&self) -> u64 {
+        self.inserted + self.updated + self.restored + self.deleted
+    }
+
     pub fn reconciles(&self, deleted_by_flag: u64) -> bool {
         let written = self.inserted + self.updated + self.restored + deleted_by_flag;
         self.read == written + self.unchanged + self.superseded + self.filtered + self.rejected
@@ -144,6 +148,58 @@ pub fn effect(feed: &Feed, incoming: &Incoming, stored: Option<&Stored>) -> Effe
         (false, true) => Effect::Restore,
         (false, false) if hash_text(incoming.hash) == stored.hash => Effect::Unchanged,
         (false, false) => Effect::Update,
+    }
+}
+
+/// The run that writes a version, and its time.
+#[derive(Clone, Copy, Debug)]
+pub struct Stamp<'a> {
+    pub run: i64,
+    pub as_of: &'a Text,
+}
+
+impl Effect {
+    pub fn is_written(self) -> bool {
+        !matches!(self, Effect::Unchanged | Effect::Superseded | Effect::Blanks)
+    }
+}
+
+impl Stored {
+    /// A key that has no version yet.
+    pub fn new(key: Text) -> Self {
+        Self { row: SourceRow { key, ..SourceRow::default() }, ..Self::default() }
+    }
+
+    /// Makes the next version the current one. Without a line, the row is absent from a full extract.
+    /// Returns whether a master's version has ended, and is now the last of its past ones.
+    pub fn advance(&mut self, feed: &Feed, effect: Effect, line: Option<Incoming>, stamp: Stamp<'_>) -> bool {
+        let row = &mut self.row;
+        self.delete_stamp = match (&line, feed.latest_by) {
+            (Some(line), Some(column)) if line.is_delete() => line.values[column].clone(),
+            _ => Text::default(),
+        };
+        if effect == Effect::Tombstone && !row.created.is_empty() {
+            return false;
+        }
+        // A version replaces one with the same stamp.
+        let ends_a_version = feed.kind == Kind::Master && !row.created.is_empty() && row.current.since != stamp.as_of;
+        if ends_a_version {
+            row.past.push(row.current.clone());
+        }
+        let values = match line.filter(|_| effect != Effect::Delete) {
+            Some(line) => {
+                self.hash = hash_text(line.hash);
+                line.values
+            }
+            None => std::mem::take(&mut row.current.values),
+        };
+        let deleted = matches!(effect, Effect::Delete | Effect::Tombstone);
+        row.current = Version { values, deleted, since: stamp.as_of.clone() };
+        row.run = stamp.run;
+        if effect == Effect::Insert {
+            row.created = stamp.as_of.clone();
+        }
+        ends_a_version
     }
 }
 

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Level {
@@ -10,8 +12,9 @@ pub enum Level {
     Warning,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Code {
     Invalid,
     UnknownCountry,
@@ -40,11 +43,6 @@ pub enum Code {
 }
 
 impl Code {
-    /// The name in JSON output.
-    pub fn name(self) -> String {
-        serde_json::to_value(self).ok().and_then(|name| name.as_str().map(str::to_owned)).unwrap_or_default()
-    }
-
     fn level(self) -> Level {
         match self {
             Code::NoHistory
@@ -95,4 +93,28 @@ impl Finding {
         self.level = Level::Warning;
         self
     }
+}
+
+/// For a question that is asked wrongly, where there is no change to block.
+impl From<Finding> for Error {
+    fn from(finding: Finding) -> Self {
+        Error { hint: finding.hint, ..Error::usage(finding.message) }
+    }
+}
+
+/// The warnings that a person has accepted.
+#[derive(Clone, Copy, Debug)]
+pub enum Accepted<'a> {
+    All,
+    /// Those that they have read. One that has come up since still blocks.
+    Read(&'a [Finding]),
+}
+
+/// An error always blocks a change, and a warning does until it is accepted.
+pub fn blocks(findings: &[Finding], accepted: Accepted<'_>) -> bool {
+    findings.iter().any(|finding| match (finding.level, accepted) {
+        (Level::Error, _) => true,
+        (Level::Warning, Accepted::All) => false,
+        (Level::Warning, Accepted::Read(read)) => read.iter().all(|seen| seen.message != finding.message),
+    })
 }

@@ -10,8 +10,9 @@ use super::value::Text;
 pub const FEW_ROWS: u64 = 10;
 
 /// A refusal that a person can overrule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display, strum::EnumString, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum Guard {
     Deletes,
     Rejects,
@@ -19,17 +20,6 @@ pub enum Guard {
     Incomplete,
     /// A delta was loaded before.
     Again,
-}
-
-impl Guard {
-    pub fn name(self) -> &'static str {
-        match self {
-            Guard::Deletes => "deletes",
-            Guard::Rejects => "rejects",
-            Guard::Incomplete => "incomplete",
-            Guard::Again => "again",
-        }
-    }
 }
 
 /// More than both 10 rows and 10%.

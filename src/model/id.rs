@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use compact_str::{ToCompactString, format_compact};
 
 use super::base24::Base24;
+use super::types::{DomainIx, DomainName, NewId, WarehouseId};
 use super::value::Text;
 
 /// The ID of each country's dummy master.
@@ -53,7 +54,8 @@ impl Storage {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Domain {
-    pub name: Text,
+    pub index: DomainIx,
+    pub name: DomainName,
     pub keep_zeros: bool,
     pub storage: Storage,
     pub yearly: bool,
@@ -64,28 +66,32 @@ pub struct Domain {
 
 impl Domain {
     /// A new system's ID in the one form that is stored and compared.
-    pub fn new_id(&self, typed: &str) -> Text {
+    pub fn new_id(&self, typed: &str) -> NewId {
         match &self.base24 {
             Some(codec) if !codec.alphabet.contains(char::is_lowercase) => typed.trim().to_ascii_uppercase().into(),
             Some(_) => typed.trim().into(),
-            None => self.old_id(typed),
+            None => self.bare(typed).into(),
         }
     }
 
     /// A warehouse ID, typed or stored, in the one form that is compared.
-    pub fn old_id(&self, typed: &str) -> Text {
-        if self.keep_zeros { typed.trim().into() } else { without_zeros(typed.trim()).into() }
+    pub fn old_id(&self, typed: &str) -> WarehouseId {
+        self.bare(typed).into()
+    }
+
+    fn bare<'a>(&self, typed: &'a str) -> &'a str {
+        if self.keep_zeros { typed.trim() } else { without_zeros(typed.trim()) }
     }
 
     /// A warehouse ID as the country tables hold it.
-    pub fn stored(&self, old_id: Text) -> Text {
+    pub fn stored(&self, old_id: WarehouseId) -> Text {
         match self.storage {
             Storage::Padded(width) if is_digits(&old_id) => format_compact!("{old_id:0>width$}"),
-            _ => old_id,
+            _ => old_id.into(),
         }
     }
 
-    pub fn fits(&self, old_id: &str) -> bool {
+    pub fn fits(&self, old_id: &WarehouseId) -> bool {
         match self.storage {
             Storage::Text => true,
             Storage::Padded(width) => old_id.chars().count() <= width,
@@ -98,24 +104,27 @@ impl Domain {
     }
 
     /// What a new ID is stored as, unmapped, in the country with this letter; none if it cannot be stored there.
-    pub fn pass_through(&self, new_id: &str, letter: Option<char>) -> Option<Text> {
-        let id = match &self.base24 {
-            Some(codec) => codec.encode(new_id).filter(|(own, _)| Some(*own) == letter)?.1.to_compact_string(),
-            None => new_id.into(),
-        };
+    pub fn pass_through(&self, new_id: &NewId, letter: Option<char>) -> Option<WarehouseId> {
+        let id = WarehouseId::from(match &self.base24 {
+            Some(codec) => {
+                let (_, value) = codec.encode(new_id).filter(|(own, _)| Some(*own) == letter)?;
+                value.to_compact_string()
+            }
+            None => new_id.text(),
+        });
         (id != DUMMY && self.fits(&id)).then_some(id)
     }
 
     /// The new ID that would pass through as this warehouse ID.
-    pub fn new_id_of(&self, old_id: &str, letter: Option<char>) -> Option<Text> {
+    pub fn new_id_of(&self, old_id: &WarehouseId, letter: Option<char>) -> Option<NewId> {
         match &self.base24 {
-            Some(codec) => codec.decode(letter?, old_id.parse().ok()?),
-            None => Some(old_id.into()),
+            Some(codec) => codec.decode(letter?, old_id.parse().ok()?).map(NewId::from),
+            None => Some(old_id.text().into()),
         }
     }
 
     /// The [`case_blind_order`] of the warehouse ID that a new ID stands at, followed by its [`letter_mark`].
-    pub fn new_order(&self, new_id: &str) -> Text {
+    pub fn new_order(&self, new_id: &NewId) -> Text {
         match self.base24.as_ref().map(|codec| codec.encode(new_id)) {
             Some(Some((letter, value))) => order(&value.to_compact_string()) + &self.letter_mark(Some(letter)),
             Some(None) => format_compact!("~{new_id}"),
@@ -131,6 +140,16 @@ impl Domain {
     pub fn largest(&self) -> u128 {
         let largest = self.storage.largest();
         self.base24.as_ref().map_or(largest, |codec| largest.min(codec.largest().into()))
+    }
+}
+
+impl WarehouseId {
+    pub fn of_number(number: u128) -> Self {
+        number.to_compact_string().into()
+    }
+
+    pub fn folded(&self) -> Self {
+        folded(self).into()
     }
 }
 
@@ -244,6 +263,7 @@ mod tests {
     fn domain(storage: Storage) -> Domain {
         let name = "supplier".into();
         Domain {
+            index: DomainIx(0),
             name,
             keep_zeros: false,
             storage,
@@ -263,9 +283,9 @@ mod tests {
     #[test]
     fn nothing_wraps_or_changes_on_its_way_into_a_number() {
         let small = domain(Storage::Smallint);
-        assert_eq!(small.pass_through("32767", None).unwrap(), "32767");
+        assert_eq!(small.pass_through(&"32767".into(), None).unwrap(), "32767");
         for id in ["32768", "-1", "+5", "-05", "-0", "5.0", "A1"] {
-            assert_eq!(small.pass_through(id, None), None, "{id}");
+            assert_eq!(small.pass_through(&id.into(), None), None, "{id}");
         }
     }
 
@@ -295,7 +315,7 @@ mod tests {
     fn padding_is_for_digits() {
         let padded = domain(Storage::Padded(4));
         assert_eq!([padded.stored("7".into()), padded.stored("A7".into())], ["0007", "A7"]);
-        assert!(!padded.fits("12345"));
+        assert!(!padded.fits(&"12345".into()));
     }
 
     #[test]

@@ -26,6 +26,18 @@ pub fn key_of(values: &[Text], columns: &[usize]) -> Text {
     key
 }
 
+/// The key of a row that consists of its key's parts alone.
+pub fn key_of_parts(parts: &[Text]) -> Text {
+    match parts {
+        [only] => only.clone(),
+        _ => key_of(parts, &(0..parts.len()).collect::<Vec<_>>()),
+    }
+}
+
+pub fn cells_of(values: &[Text], columns: &[usize]) -> Vec<Text> {
+    columns.iter().map(|&column| values[column].clone()).collect()
+}
+
 /// Hashes the non-empty values, each with its column's name and length-prefixed, in name order.
 ///
 /// So neither the order of columns nor a new, empty column changes a row's hash.

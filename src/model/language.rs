@@ -41,6 +41,12 @@ pub fn canonical(text: &str) -> Option<Text> {
     }
 }
 
+/// The usual ways to write a canonical code.
+pub fn spellings_of(code: &str) -> Vec<String> {
+    let key = SAP_KEYS.iter().find(|(_, listed)| *listed == code).map(|(key, _)| key.to_string());
+    [code.to_owned(), code.to_lowercase()].into_iter().chain(key).collect()
+}
+
 /// Every other key is a Hangul syllable that packs the code's two characters as digits of base 96.
 fn packed_code(key: char) -> Option<&'static str> {
     let offset = u32::from(key).checked_sub(0xAC00)?;

@@ -1,12 +1,29 @@
 //! The business rules, each once, without any input or output.
+//!
+//! Everything here is a function of its arguments, so the commands, the interface and both databases get the same
+//! answer. The backend fetches what a rule needs, calls it, and stores the result.
+//!
+//! | To change | Look at |
+//! |---|---|
+//! | What a definition can say | [`definition`]; which changes to it are safe: [`compatibility`] |
+//! | What a row of an extract must be, and what it changes | [`typing`], [`repeats`], [`diff`] |
+//! | When a load is refused | [`guard`] |
+//! | Where a row goes, and why it is held | [`place`]; what a steward may do with it: [`release`] |
+//! | Countries, rules, mappings and ranges | [`steward`], [`country`], [`mapping`], [`range`]; their edits: [`check`] |
+//! | What blocks a change | [`finding`] |
+//! | What makes two IDs the same | [`id`], [`base24`] |
+//!
+//! A user's cell is always canonical text ([`value`]). Everything else has a type of its own ([`types`]).
 
 pub mod amounts;
 pub mod base24;
 pub mod check;
+pub mod compatibility;
 pub mod country;
 pub mod currency;
 pub mod definition;
 pub mod diff;
+pub mod filter;
 pub mod finding;
 pub mod guard;
 pub mod id;
@@ -16,8 +33,12 @@ pub mod mapping;
 pub mod names;
 pub mod place;
 pub mod range;
+pub mod release;
 pub mod repeats;
+pub mod selection;
+pub mod status;
 pub mod steward;
+pub mod types;
 pub mod typing;
 pub mod value;
 pub mod words;

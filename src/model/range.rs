@@ -6,7 +6,9 @@ use super::country::{self, Country};
 use super::definition::Definition;
 use super::finding::{Code, Finding};
 use super::id::{self, Domain, MOST_DIGITS, is_digits};
-use super::mapping::{check_fit, known_domain, year_in, year_number};
+use super::mapping::{check_fit, known_domain, year_in};
+use super::steward::RangeCells;
+use super::types::{CountryCode, DomainIx, NewId, WarehouseId, Year};
 use super::value::{Row, Text};
 use super::words::quoted;
 
@@ -20,7 +22,7 @@ pub enum Span {
 }
 
 impl Span {
-    pub fn holds(&self, id: &str) -> bool {
+    pub fn holds(&self, id: &WarehouseId) -> bool {
         match (self, id::number(id)) {
             (Span::Numbers(from, to), Some(number)) => (*from..=*to).contains(&number),
             (Span::Words(from, to), None) => (from..=to).contains(&&id::folded(id)),
@@ -56,28 +58,28 @@ impl Span {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Range {
-    pub domain: usize,
+    pub domain: DomainIx,
     pub name: Text,
     /// The bounds as the new system writes them.
-    pub from: Text,
-    pub to: Text,
+    pub from: NewId,
+    pub to: NewId,
     pub span: Span,
     /// In a Base 24 domain, the letter of both bounds.
     pub letter: Option<char>,
     /// Empty: all.
-    pub countries: Vec<Text>,
-    pub from_year: Option<i32>,
-    pub to_year: Option<i32>,
+    pub countries: Vec<CountryCode>,
+    pub from_year: Option<Year>,
+    pub to_year: Option<Year>,
     pub note: Text,
 }
 
 impl Range {
-    pub fn parse(typed: &[Text], definition: &Definition, countries: &[Country]) -> Result<Self, Finding> {
-        let (index, domain) = known_domain(&typed[0], definition)?;
-        let (from, to) = (domain.new_id(&typed[2]), domain.new_id(&typed[3]));
+    pub fn parse(typed: &RangeCells, definition: &Definition, countries: &[Country]) -> Result<Self, Finding> {
+        let domain = known_domain(&typed.domain, definition)?;
+        let (from, to) = (domain.new_id(&typed.from), domain.new_id(&typed.to));
         let (span, letter) = span(domain, &from, &to)?;
         let mut own = Vec::new();
-        for code in country::list(&typed[4]).filter(|word| !word.eq_ignore_ascii_case("all")) {
+        for code in country::list(&typed.countries).filter(|word| !word.eq_ignore_ascii_case("all")) {
             own.push(country::known(code, countries)?.code.clone());
         }
         own.sort();
@@ -92,34 +94,32 @@ impl Range {
                     .hint("leave the countries blank"));
             }
         }
-        let (from_year, to_year) = (year_in(domain, &typed[5])?, year_in(domain, &typed[6])?);
-        let (from_year, to_year) = (year_number(&from_year), year_number(&to_year));
+        let (from_year, to_year) = (year_in(domain, &typed.from_year)?, year_in(domain, &typed.to_year)?);
         if to_year.is_some() && from_year > to_year {
             return Err(Finding::new(Code::Invalid, "the last year lies before the first").hint("swap the years"));
         }
-        let (name, note) = (typed[1].trim().into(), typed[7].clone());
-        Ok(Self { domain: index, name, from, to, span, letter, countries: own, from_year, to_year, note })
+        let (name, note) = (typed.name.trim().into(), typed.note.clone());
+        Ok(Self { domain: domain.index, name, from, to, span, letter, countries: own, from_year, to_year, note })
     }
 
-    pub fn canonical(typed: &[Text], definition: &Definition, countries: &[Country]) -> Result<Row, Finding> {
+    pub fn canonical(typed: &RangeCells, definition: &Definition, countries: &[Country]) -> Result<Row, Finding> {
         let range = Self::parse(typed, definition, countries)?;
         if range.name.is_empty() {
             return Err(
                 Finding::new(Code::Invalid, "the range has no name").hint("say what it is for, such as logistics")
             );
         }
-        let year = |year: Option<i32>| year.map(|year| year.to_compact_string()).unwrap_or_default();
-        let (domain, countries) = (definition.domains[range.domain].name.clone(), range.countries.join(" ").into());
-        Ok(vec![
-            domain,
-            range.name,
-            range.from,
-            range.to,
-            countries,
-            year(range.from_year),
-            year(range.to_year),
-            range.note,
-        ])
+        let cells = RangeCells {
+            domain: definition.domains[range.domain].name.text(),
+            name: range.name,
+            from: range.from.into(),
+            to: range.to.into(),
+            countries: range.countries.join(" ").into(),
+            from_year: Year::to_cell(range.from_year),
+            to_year: Year::to_cell(range.to_year),
+            note: range.note,
+        };
+        Ok(cells.into_row())
     }
 
     pub fn concerns(&self, country: &Country) -> bool {
@@ -130,25 +130,31 @@ impl Range {
     }
 
     /// Without a year, an ID stands in all of them.
-    pub fn covers(&self, country: &Country, year: &str, old_id: &str) -> bool {
-        let year = year_number(year);
+    pub fn covers(&self, country: &Country, year: Option<Year>, old_id: &WarehouseId) -> bool {
         self.concerns(country) && self.shares_a_year(year, year) && self.span.holds(old_id)
+    }
+
+    /// What a new ID is stored as, if it lies in this range and its years, in whichever country.
+    pub fn place_of(&self, domain: &Domain, year: Option<Year>, new_id: &NewId) -> Option<WarehouseId> {
+        domain.pass_through(new_id, self.letter).filter(|id| self.shares_a_year(year, year) && self.span.holds(id))
     }
 
     /// Whether a taken ID inside the bounds makes the range collide: in some year of both, the new ID of that number
     /// is not mapped. An ID that is taken without a year is so in all of them.
-    pub fn collides(&self, taken_in: &str, mapped_in: &[Text]) -> bool {
-        let is_mapped = |year: i32| mapped_in.iter().any(|mapped| year_number(mapped) == Some(year));
-        match year_number(taken_in) {
-            Some(year) => self.shares_a_year(Some(year), Some(year)) && !is_mapped(year),
+    pub fn collides(&self, taken_in: Option<Year>, mapped_in: &[Option<Year>]) -> bool {
+        match taken_in {
+            Some(_) => self.shares_a_year(taken_in, taken_in) && !mapped_in.contains(&taken_in),
             // Only a domain without years has a mapping without one.
-            None if mapped_in.iter().any(Text::is_empty) => false,
-            None => !(self.from_year.unwrap_or(1)..=self.to_year.unwrap_or(9999)).all(is_mapped),
+            None if mapped_in.contains(&None) => false,
+            None => {
+                let mut years = self.from_year.unwrap_or(Year::FIRST).through(self.to_year.unwrap_or(Year::LAST));
+                years.any(|year| !mapped_in.contains(&Some(year)))
+            }
         }
     }
 
-    pub fn shares_a_year(&self, from: Option<i32>, to: Option<i32>) -> bool {
-        self.from_year <= to.or(Some(i32::MAX)) && from <= self.to_year.or(Some(i32::MAX))
+    pub fn shares_a_year(&self, from: Option<Year>, to: Option<Year>) -> bool {
+        self.from_year <= to.or(Some(Year::LAST)) && from <= self.to_year.or(Some(Year::LAST))
     }
 
     /// Whether both ranges draw on the new system's same supply of numbers, whatever their countries.
@@ -213,7 +219,7 @@ fn span(domain: &Domain, from: &str, to: &str) -> Result<(Span, Option<char>), F
         return invalid(format!("{} lies after {}", quoted(from), quoted(to)), "swap the bounds");
     }
     for bound in bounds {
-        check_fit(domain, &bound).map_err(|finding| match &domain.base24 {
+        check_fit(domain, &bound.into()).map_err(|finding| match &domain.base24 {
             Some(codec) => {
                 let last = letter.and_then(|letter| codec.decode(letter, domain.largest() as u64));
                 finding.hint(format!("the last ID that fits is {}", last.unwrap_or_default()))
@@ -249,8 +255,8 @@ mod tests {
     #[test]
     fn numbers_and_words_never_mix() {
         let (numbers, words) = (Span::Numbers(60, 700), Span::Words("0A".into(), "9Z".into()));
-        assert!(numbers.holds("0060") && numbers.holds("700") && !numbers.holds("6000") && !numbers.holds("61A"));
-        assert!(words.holds("61A") && !words.holds("61"));
+        assert_eq!(["0060", "700", "6000", "61A"].map(|id| numbers.holds(&id.into())), [true, true, false, false]);
+        assert_eq!(["61A", "61"].map(|id| words.holds(&id.into())), [true, false]);
     }
 
     #[test]
@@ -258,7 +264,7 @@ mod tests {
         let span = Span::Numbers(9, 100);
         let (from, to) = span.orders();
         for id in ["8", "08", "9", "009", "99", "100", "0100", "101", "1000", "A"] {
-            assert_eq!((from.clone()..=to.clone()).contains(&id::order(id)), span.holds(id), "{id}");
+            assert_eq!((from.clone()..=to.clone()).contains(&id::order(id)), span.holds(&id.into()), "{id}");
         }
     }
 

@@ -1,12 +1,73 @@
-//! The four tables that stewards own, and an edit to one of their rows.
+//! The tables that stewards own, and an edit to one of their rows.
+//!
+//! A row travels as text, since it may be half typed. Each table has a struct that gives its cells their names.
 
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 use super::value::{Row, Text, date_text, parse_date};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+/// Declares a row of text cells. A row that is too short reads as empty in the rest.
+macro_rules! named_cells {
+    ($($name:ident { $($cell:ident),+ })+) => {$(
+        #[derive(Clone, Debug, Default, PartialEq, Eq)]
+        pub struct $name {
+            $(pub $cell: Text,)+
+        }
+
+        impl $name {
+            pub const COLUMNS: &'static [&'static str] = &[$(stringify!($cell)),+];
+
+            pub fn of(row: &[Text]) -> Self {
+                let mut cells = row.iter().cloned();
+                Self { $($cell: cells.next().unwrap_or_default(),)+ }
+            }
+
+            pub fn into_row(self) -> Row {
+                vec![$(self.$cell),+]
+            }
+        }
+    )+};
+}
+
+named_cells! {
+    CountryCells { country, name, languages, letter }
+    RuleCells { attribute, value, valid_from, country, valid_to }
+    MappingCells { domain, country, year, new_id, old_id, role, note }
+    RangeCells { domain, name, from, to, countries, from_year, to_year, note }
+}
+
+/// What a mapping is to its old ID.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive, const_into_str)]
+pub enum Role {
+    /// The new ID is the same thing as the historic one.
+    Main,
+    /// A further historic ID that was merged into the new one; loads never write to it.
+    Alias,
+    /// The new ID is a new thing whose number is taken.
+    Rekey,
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum StewardTable {
     Countries,
     Rules,
@@ -15,41 +76,39 @@ pub enum StewardTable {
 }
 
 impl StewardTable {
-    pub const ALL: [Self; 4] = [Self::Countries, Self::Rules, Self::Mappings, Self::Ranges];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Countries => "countries",
-            Self::Rules => "rules",
-            Self::Mappings => "mappings",
-            Self::Ranges => "ranges",
-        }
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|table| table.name() == name)
-    }
+    pub const ALL: &'static [Self] = Self::VARIANTS;
 
     /// The cells of a row, in order.
     pub fn columns(self) -> &'static [&'static str] {
         match self {
-            Self::Countries => &["country", "name", "languages", "letter"],
-            Self::Rules => &["attribute", "value", "valid_from", "country", "valid_to"],
-            Self::Mappings => &["domain", "country", "year", "new_id", "old_id", "role", "note"],
-            Self::Ranges => &["domain", "name", "from", "to", "countries", "from_year", "to_year", "note"],
+            Self::Countries => CountryCells::COLUMNS,
+            Self::Rules => RuleCells::COLUMNS,
+            Self::Mappings => MappingCells::COLUMNS,
+            Self::Ranges => RangeCells::COLUMNS,
         }
     }
 
     /// The cells that tell one row from another. An alias is identified by its old ID.
     pub fn identity(self, row: &[Text]) -> Row {
-        let cells: &[usize] = match self {
-            Self::Countries => &[0],
-            Self::Rules => &[0, 1, 2],
-            Self::Mappings if row.get(5).is_some_and(|role| role == "alias") => &[0, 1, 2, 4, 5],
-            Self::Mappings => &[0, 1, 2, 3],
-            Self::Ranges => &[0, 1],
-        };
-        cells.iter().map(|&cell| row.get(cell).cloned().unwrap_or_default()).collect()
+        match self {
+            Self::Countries => vec![CountryCells::of(row).country],
+            Self::Rules => {
+                let RuleCells { attribute, value, valid_from, .. } = RuleCells::of(row);
+                vec![attribute, value, valid_from]
+            }
+            Self::Mappings => {
+                let MappingCells { domain, country, year, new_id, old_id, role, .. } = MappingCells::of(row);
+                if role == Role::Alias.into_str() {
+                    vec![domain, country, year, old_id, role]
+                } else {
+                    vec![domain, country, year, new_id]
+                }
+            }
+            Self::Ranges => {
+                let RangeCells { domain, name, .. } = RangeCells::of(row);
+                vec![domain, name]
+            }
+        }
     }
 }
 
@@ -66,20 +125,27 @@ pub struct Edit {
 }
 
 impl Edit {
+    pub fn adding(table: StewardTable, row: Row) -> Self {
+        Self { table, before: None, after: Some(row), line: None }
+    }
+
+    /// The row before and the row after, as far as there are any.
+    pub fn sides(&self) -> impl Iterator<Item = &Row> {
+        self.before.iter().chain(&self.after)
+    }
+
     /// Moves the value of this edit's rule to another country from `day` on: the rule ends the day before, and a new
     /// one runs to where it ended. `rule` is the rule as it stands.
     pub fn moving_rule(&self, rule: &[Text], country: &str, day: NaiveDate) -> Result<Vec<Edit>, String> {
-        let (first, last) = (parse_date(&rule[2]), parse_date(&rule[4]));
-        let is_inside = first.is_none_or(|first| first < day) && last.is_none_or(|last| day <= last);
+        let rule = RuleCells::of(rule);
+        let is_inside = parse_date(&rule.valid_from).is_none_or(|first| first < day)
+            && parse_date(&rule.valid_to).is_none_or(|last| day <= last);
         let eve = day
             .pred_opt()
             .filter(|_| is_inside)
             .ok_or("the day must lie after the rule's first day, and not after its last")?;
-        let ended = [&rule[..4], &[date_text(eve)]].concat();
-        let started = [&rule[..2], &[date_text(day), country.into()], &rule[4..]].concat();
-        Ok(vec![
-            Edit { after: Some(ended), ..self.clone() },
-            Edit { table: self.table, before: None, after: Some(started), line: None },
-        ])
+        let ended = RuleCells { valid_to: date_text(eve), ..rule.clone() };
+        let started = RuleCells { valid_from: date_text(day), country: country.into(), ..rule };
+        Ok(vec![Edit { after: Some(ended.into_row()), ..self.clone() }, Edit::adding(self.table, started.into_row())])
     }
 }

@@ -5,7 +5,7 @@ use super::definition::{Definition, Feed, Reach};
 use super::id::{MOST_ID_BYTES, THOUSANDS_MARKS, has_thousands_marks};
 use super::key::MOST_KEY_BYTES;
 use super::language;
-use super::mapping::{check_fit, year_number};
+use super::mapping::check_fit;
 use super::value::{Text, decimal_text, parse_decimal, trim};
 
 /// The column at fault, and why.
@@ -13,7 +13,7 @@ pub type Flaw = (usize, String);
 
 /// Which system a row comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum System {
     New,
     /// Its IDs are warehouse IDs already.
     Legacy,
@@ -22,7 +22,7 @@ pub enum Origin {
 pub struct Typing<'a> {
     definition: &'a Definition,
     feed: &'a Feed,
-    origin: Origin,
+    system: System,
     /// `read.trust_ids`.
     trusts_ids: bool,
     /// The columns outside the key that there is anything to do for.
@@ -32,18 +32,21 @@ pub struct Typing<'a> {
 }
 
 impl<'a> Typing<'a> {
-    pub fn new(definition: &'a Definition, feed: &'a Feed, origin: Origin, trusts_ids: bool) -> Self {
+    pub fn new(definition: &'a Definition, feed: &'a Feed, system: System, trusts_ids: bool) -> Self {
         let currency = |feed: &Feed| feed.amount.and_then(|amount| amount.currency);
         let items =
             definition.feeds.iter().filter(|item| item.parent().is_some_and(|(parent, _)| parent == feed.index));
         let mut limited: Vec<usize> =
             feed.id_columns().map(|(column, _)| column).chain(feed.routing_column()).collect();
         limited.extend(feed.parent().iter().flat_map(|(_, on)| *on));
-        limited
-            .extend(currency(feed).and_then(|reach| if let Reach::Own(column) = reach { Some(column) } else { None }));
-        limited.extend(
-            items.filter_map(|item| if let Reach::Parent(column) = currency(item)? { Some(column) } else { None }),
-        );
+        if let Some(Reach::Own(column)) = currency(feed) {
+            limited.push(column);
+        }
+        for item in items {
+            if let Some(Reach::Parent(column)) = currency(item) {
+                limited.push(column);
+            }
+        }
         let is_special = |index: &usize| {
             let column = &feed.columns[*index];
             let plain = !column.required && column.sap_currency.is_none() && !limited.contains(index);
@@ -52,7 +55,7 @@ impl<'a> Typing<'a> {
         Self {
             definition,
             feed,
-            origin,
+            system,
             trusts_ids,
             special: (0..feed.columns.len()).filter(is_special).collect(),
             limited,
@@ -62,6 +65,7 @@ impl<'a> Typing<'a> {
     /// Makes the key's values canonical.
     pub fn key(&self, values: &mut [Text]) -> Result<(), Flaw> {
         let key = &self.feed.key;
+        let Some(&first) = key.first() else { return Ok(()) };
         let mut bytes = 0;
         for &column in key {
             let is_language = self.feed.language() == Some(column);
@@ -76,9 +80,9 @@ impl<'a> Typing<'a> {
             bytes += values[column].len();
         }
         match bytes {
-            0 => Err((key[0], "the key is empty".into())),
+            0 => Err((first, "the key is empty".into())),
             1..=MOST_KEY_BYTES => Ok(()),
-            _ => Err((key[0], format!("the key is longer than {MOST_KEY_BYTES} bytes"))),
+            _ => Err((first, format!("the key is longer than {MOST_KEY_BYTES} bytes"))),
         }
     }
 
@@ -86,14 +90,14 @@ impl<'a> Typing<'a> {
     pub fn rest(&self, values: &mut [Text]) -> Result<(), Flaw> {
         for &index in &self.special {
             let column = &self.feed.columns[index];
-            if values[index].is_empty() && column.required && self.origin == Origin::New {
+            if values[index].is_empty() && column.required && self.system == System::New {
                 return Err((index, "a value is required".into()));
             }
             if !self.feed.key.contains(&index) {
                 self.canonical(values, index)?;
             }
-            if let (Some(currency), Some(amount), Origin::New) =
-                (column.sap_currency, parse_decimal(&values[index]), self.origin)
+            if let (Some(currency), Some(amount), System::New) =
+                (column.sap_currency, parse_decimal(&values[index]), self.system)
             {
                 if trim(&values[currency]).is_empty() && !amount.is_zero() {
                     return Err((currency, format!("without a currency, the scale of {} is unknown", column.name)));
@@ -110,16 +114,16 @@ impl<'a> Typing<'a> {
             return Err((column, format!("the value is longer than {MOST_ID_BYTES} bytes")));
         }
         let Some(id) = self.feed.columns[column].id.filter(|_| !values[column].is_empty()) else { return Ok(()) };
-        if let Some(year) = id.year.filter(|&year| year_number(&values[year]).is_none()) {
+        if let Some(year) = id.year.filter(|_| id.year_in(values).is_none()) {
             return Err((year, format!("{} needs its fiscal year", self.feed.columns[column].name)));
         }
         let domain = &self.definition.domains[id.domain];
         if has_thousands_marks(&values[column]) && !(self.trusts_ids && domain.storage.is_text()) {
             return Err((column, THOUSANDS_MARKS.into()));
         }
-        values[column] = match self.origin {
-            Origin::New => domain.new_id(&values[column]),
-            Origin::Legacy => {
+        values[column] = match self.system {
+            System::New => domain.new_id(&values[column]).into(),
+            System::Legacy => {
                 let old_id = domain.old_id(&values[column]);
                 check_fit(domain, &old_id).map_err(|finding| (column, finding.message))?;
                 domain.stored(old_id)

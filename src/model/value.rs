@@ -16,8 +16,9 @@ pub type Row = Vec<Text>;
 /// The NULL of every type.
 pub const EMPTY: Text = Text::const_new("");
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum Type {
     /// As typed; never holds NUL, which PostgreSQL cannot store.
     Text,
@@ -35,17 +36,6 @@ pub enum Type {
 
 impl Type {
     pub const ALL: [Type; 6] = [Type::Text, Type::Integer, Type::Decimal, Type::Date, Type::Timestamp, Type::Boolean];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Type::Text => "text",
-            Type::Integer => "integer",
-            Type::Decimal => "decimal",
-            Type::Date => "date",
-            Type::Timestamp => "timestamp",
-            Type::Boolean => "boolean",
-        }
-    }
 
     /// Whether `text` is a value of this type in canonical form.
     pub fn is_canonical(self, text: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::keys::Key;
+use crate::tui::keys::Key;
 
 /// Where a command applies. A view lists its scopes, the most particular first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,7 +154,7 @@ impl Command {
 }
 
 #[derive(Debug)]
-pub struct Entry {
+pub struct Binding {
     pub scope: Scope,
     pub command: Command,
     /// The first is the one that hints show.
@@ -168,18 +168,18 @@ pub struct Entry {
 
 type Keys = &'static [&'static str];
 
-const fn reads(scope: Scope, command: Command, keys: Keys, hint: &'static str, title: &'static str) -> Entry {
-    Entry { scope, command, keys, hint, title, writes: false }
+const fn reads(scope: Scope, command: Command, keys: Keys, hint: &'static str, title: &'static str) -> Binding {
+    Binding { scope, command, keys, hint, title, writes: false }
 }
 
-const fn writes(scope: Scope, command: Command, keys: Keys, hint: &'static str, title: &'static str) -> Entry {
-    Entry { scope, command, keys, hint, title, writes: true }
+const fn writes(scope: Scope, command: Command, keys: Keys, hint: &'static str, title: &'static str) -> Binding {
+    Binding { scope, command, keys, hint, title, writes: true }
 }
 
 use {Command as C, Scope as S};
 
 #[rustfmt::skip]
-static TABLE: &[Entry] = &[
+static TABLE: &[Binding] = &[
     reads(S::Always, C::Help, &["F1"], "", "Help"),
     reads(S::Always, C::Interrupt, &["Ctrl+C"], "", "Close the dialog, or quit"),
     reads(S::Always, C::Suspend, &["Ctrl+Z"], "", "Suspend to the shell"),
@@ -326,18 +326,18 @@ static TABLE: &[Entry] = &[
 ];
 
 /// The commands of these scopes, in their order.
-pub fn in_scopes(scopes: &[Scope]) -> impl Iterator<Item = &'static Entry> {
-    scopes.iter().flat_map(|scope| TABLE.iter().filter(move |entry| entry.scope == *scope))
+pub fn in_scopes(scopes: &[Scope]) -> impl Iterator<Item = &'static Binding> {
+    scopes.iter().flat_map(|scope| TABLE.iter().filter(move |binding| binding.scope == *scope))
 }
 
-pub fn bound_to(key: Key, scopes: &[Scope]) -> Option<&'static Entry> {
+pub fn bound_to(key: Key, scopes: &[Scope]) -> Option<&'static Binding> {
     let name = key.name();
-    in_scopes(scopes).find(|entry| entry.keys.contains(&name.as_str()))
+    in_scopes(scopes).find(|binding| binding.keys.contains(&name.as_str()))
 }
 
 /// The key to name in a sentence about a command.
 pub fn key_for(command: Command) -> &'static str {
-    TABLE.iter().find(|entry| entry.command == command).map_or("", |entry| entry.keys[0])
+    TABLE.iter().find(|binding| binding.command == command).map_or("", |binding| binding.keys[0])
 }
 
 /// The text of `docs/keys.md`.
@@ -346,10 +346,10 @@ pub fn key_table() -> String {
         "# Keys\n\nIn the interface, `?` shows the keys of the current screen and `:` finds a command by name.\n\
          This page is generated from the table in `src/tui/commands.rs`: `UPDATE_DOCS=1 cargo test --test tui key_table`.\n",
     );
-    for entries in TABLE.chunk_by(|left, right| left.scope == right.scope) {
-        let _ = write!(page, "\n## {}\n\n| Key | What it does |\n|---|---|\n", entries[0].scope.title());
-        for entry in entries {
-            let _ = writeln!(page, "| `{}` | {} |", entry.keys.join("` `"), entry.title);
+    for bindings in TABLE.chunk_by(|left, right| left.scope == right.scope) {
+        let _ = write!(page, "\n## {}\n\n| Key | What it does |\n|---|---|\n", bindings[0].scope.title());
+        for binding in bindings {
+            let _ = writeln!(page, "| `{}` | {} |", binding.keys.join("` `"), binding.title);
         }
     }
     page
@@ -375,7 +375,7 @@ mod tests {
         ];
         for view in views {
             let scopes = [view, &[S::Grid, S::Screens, S::Always]].concat();
-            let mut keys: Vec<_> = in_scopes(&scopes).flat_map(|entry| entry.keys).collect();
+            let mut keys: Vec<_> = in_scopes(&scopes).flat_map(|binding| binding.keys).collect();
             keys.sort();
             assert!(keys.windows(2).all(|pair| pair[0] != pair[1]), "{view:?}");
         }
@@ -383,7 +383,7 @@ mod tests {
 
     #[test]
     fn no_plain_key_commits() {
-        let commits = TABLE.iter().filter(|entry| matches!(entry.command, C::Commit | C::AcceptWarnings));
-        assert!(commits.flat_map(|entry| entry.keys).all(|key| key.starts_with("Ctrl+")));
+        let commits = TABLE.iter().filter(|binding| matches!(binding.command, C::Commit | C::AcceptWarnings));
+        assert!(commits.flat_map(|binding| binding.keys).all(|key| key.starts_with("Ctrl+")));
     }
 }

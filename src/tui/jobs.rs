@@ -1,7 +1,7 @@
-//! Requests to the backend as values: the state asks here, and the runner answers by request number.
+//! The queue of requests to the backend. Views add to it, and the runtime runs each on a thread and brings the answer.
 //!
 //! A [`Fetch`] says what a view needs; it is asked again when its key or the database changes, and is cancelled when no
-//! view needs it any more. A [`Task`] runs once, and its answer is always heard.
+//! view needs it any more. A [`Task`] runs once, and its answer is always delivered.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -24,7 +24,7 @@ pub struct Job {
 
 /// A job's progress, and how long its current step has taken.
 #[derive(Clone, Debug)]
-pub struct Report {
+pub struct ProgressReport {
     pub progress: Progress,
     pub elapsed: Duration,
 }
@@ -32,13 +32,13 @@ pub struct Report {
 #[derive(Default)]
 struct Mailbox {
     answer: Option<Answer>,
-    report: Option<Report>,
+    report: Option<ProgressReport>,
     /// A fetch that no view has asked for since the last sweep.
     unwanted: bool,
     swept: bool,
 }
 
-struct Open {
+struct OpenRequest {
     mailbox: Rc<RefCell<Mailbox>>,
     stop: Cancel,
     is_fetch: bool,
@@ -47,7 +47,7 @@ struct Open {
 #[derive(Default)]
 pub struct Jobs {
     last_number: u64,
-    open: HashMap<u64, Open>,
+    open: HashMap<u64, OpenRequest>,
     queued: Vec<Job>,
     /// Grows when what was fetched may be out of date.
     epoch: u64,
@@ -60,10 +60,11 @@ impl Jobs {
         work: impl FnOnce(&mut Backend) -> Result<T> + Send + 'static,
     ) -> Task<T> {
         self.last_number += 1;
-        let (mailbox, stop) = (Rc::<RefCell<Mailbox>>::default(), Cancel::default());
+        let mailbox = Rc::<RefCell<Mailbox>>::default();
+        let stop = Cancel::default();
         let work: Work = Box::new(|backend| Ok(Box::new(work(backend)?)));
         self.queued.push(Job { number: self.last_number, work, stop: stop.clone() });
-        self.open.insert(self.last_number, Open { mailbox: mailbox.clone(), stop: stop.clone(), is_fetch });
+        self.open.insert(self.last_number, OpenRequest { mailbox: mailbox.clone(), stop: stop.clone(), is_fetch });
         Task { mailbox, stop, answer: PhantomData }
     }
 
@@ -82,7 +83,7 @@ impl Jobs {
         }
     }
 
-    pub fn report(&mut self, number: u64, report: Report) {
+    pub fn report(&mut self, number: u64, report: ProgressReport) {
         if let Some(open) = self.open.get(&number) {
             open.mailbox.borrow_mut().report = Some(report);
         }
@@ -107,7 +108,9 @@ impl Jobs {
     }
 
     pub fn stop_all(&self) {
-        self.open.values().for_each(|open| open.stop.cancel());
+        for open in self.open.values() {
+            open.stop.cancel();
+        }
     }
 }
 
@@ -133,7 +136,7 @@ impl<T: 'static> Task<T> {
         self.stop.is_cancelled()
     }
 
-    pub fn report(&self) -> Option<Report> {
+    pub fn report(&self) -> Option<ProgressReport> {
         self.mailbox.borrow().report.clone()
     }
 }
@@ -178,13 +181,15 @@ impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Fetch<K, T> {
     fn collect(&mut self) -> bool {
         let Some(task) = &self.task else { return false };
         if task.mailbox.borrow().swept {
-            (self.task, self.asked) = (None, None);
+            self.task = None;
+            self.asked = None;
             return false;
         }
         task.mailbox.borrow_mut().unwanted = false;
         let Some(answer) = task.finished() else { return false };
         self.task = None;
-        let (arrived, failed_before) = (answer.is_ok(), std::mem::replace(&mut self.has_failed, answer.is_err()));
+        let arrived = answer.is_ok();
+        let failed_before = std::mem::replace(&mut self.has_failed, answer.is_err());
         match (answer, &self.asked) {
             (Ok(value), Some((key, _))) => self.value = Some((key.clone(), value)),
             // The connection may only have died while it lay idle, so a read is tried once more.
@@ -210,7 +215,7 @@ impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Fetch<K, T> {
         self.is_working() && self.current().is_none()
     }
 
-    pub fn report(&self) -> Option<Report> {
+    pub fn report(&self) -> Option<ProgressReport> {
         self.task.as_ref()?.report()
     }
 

@@ -1,4 +1,4 @@
-//! Key presses in one form, named as the command table names them; and pastes that arrive as keystrokes.
+//! Names key presses as the table of commands does, and recognises a paste that arrives as keystrokes.
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
@@ -12,8 +12,8 @@ pub struct Key {
 impl Key {
     /// None for a release. Ctrl+Alt with a character is AltGr, and so is text.
     pub fn pressed(event: KeyEvent) -> Option<Self> {
-        let (ctrl, alt) =
-            (event.modifiers.contains(KeyModifiers::CONTROL), event.modifiers.contains(KeyModifiers::ALT));
+        let ctrl = event.modifiers.contains(KeyModifiers::CONTROL);
+        let alt = event.modifiers.contains(KeyModifiers::ALT);
         let plain = |code| Self { code, ctrl: false, alt: false };
         match event.code {
             _ if event.kind == KeyEventKind::Release => None,

@@ -1,30 +1,38 @@
-//! The terminal interface: state and a message go in, effects come out.
+//! The terminal interface. Each module uses only those below it:
 //!
-//! [`Session`] joins the state (`app`) to the tasks that run its effects (`runner`), and `terminal` joins a session to
-//! a real terminal. Every key is in `commands`; every screen is a file in `screens`.
+//! ```text
+//! runtime          the event loop, the app that routes messages, the terminal, and the threads that run jobs
+//! screens          the eight tabs and the draft's screen, a file each
+//! dialogs          what opens over a screen: forms, choosers, previews and the review
+//! widgets          the parts that both are made of: the grid, forms, lists
+//! state            what every screen and dialog shares (`Context`), and the trait that they implement (`View`)
+//! draft            the steward's uncommitted edits, with undo and a file that survives a crash
+//! jobs             requests to the backend, and their answers
+//! render           safe text, themes, and the canvas that draws them
+//! commands, keys   the one table that binds keys to commands
+//! ```
+//!
+//! A key press is looked up in the table of commands, and the command goes to the topmost view: the open dialog, or
+//! else the screen. A view never calls the backend itself. It queues a job, the runtime runs that on another thread,
+//! and the answer comes back as a message. After every message the view's `sync` takes its answers and asks for what
+//! it lacks, and then the frame is drawn.
+//!
+//! [`Session`] is all of this without a terminal, which is how tests drive it.
 
-mod app;
-mod canvas;
-mod chrome;
 mod commands;
-mod context;
 mod dialogs;
 mod draft;
 mod jobs;
 mod keys;
-mod loading;
-mod runner;
+mod render;
+mod runtime;
 mod screens;
-mod session;
-mod terminal;
-mod text;
-mod theme;
-mod typed_ahead;
+mod state;
 mod widgets;
 
 pub use commands::key_table;
-pub use session::Session;
-pub use theme::Theme;
+pub use render::theme::Theme;
+pub use runtime::session::Session;
 
 use crate::backend::Workspace;
 use crate::error::Result;
@@ -35,7 +43,7 @@ pub fn run(workspace: Workspace, theme: Option<&str>, news: Option<String>) -> R
     let theme = Theme::for_user(theme)?;
     let mut session = Session::open(workspace, theme, &draft::file::user_folder())?;
     if let Some(news) = news {
-        session.app.cx.tell(text::sentence(&news));
+        session.tell(&render::text::sentence(&news));
     }
-    terminal::run(session)
+    runtime::terminal::run(session)
 }

@@ -7,7 +7,8 @@ use std::process::{Child, Command, Stdio};
 use keybridge::backend::{Cancel, LoadRequest, Workspace};
 
 use crate::shop::{NEXT_LOAD, ROWS, assert_unharmed, contents, last_run, shop, suppliers};
-use crate::support::{Engine, Site};
+use crate::support::deadline::{finish, in_background, output, receive};
+use crate::support::{Answer, Engine, Site};
 
 on_both_engines!(
     ctrl_c_rolls_back,
@@ -21,7 +22,7 @@ on_both_engines!(
 /// The pipe stays open if `meanwhile` hands it back.
 fn load_held_up(site: &Site, meanwhile: impl FnOnce(&Child, File) -> Option<File>) -> (Option<i32>, String) {
     let pipe = site.path().join("pipe");
-    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    assert!(output(Command::new("mkfifo").arg(&pipe)).status.success());
     let child = site
         .command()
         .args(["load", "supplier", "pipe"])
@@ -29,10 +30,11 @@ fn load_held_up(site: &Site, meanwhile: impl FnOnce(&Child, File) -> Option<File
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    let writer = File::options().write(true).open(&pipe).unwrap();
+    let opening = in_background(move || File::options().write(true).open(pipe));
+    let writer = receive("the load opens the pipe", &opening).unwrap();
     assert_eq!(last_run(site), "running");
     let _silent_pipe = meanwhile(&child, writer);
-    let output = child.wait_with_output().unwrap();
+    let output = finish("the load from a pipe", child);
     (output.status.code(), String::from_utf8(output.stderr).unwrap())
 }
 
@@ -40,7 +42,7 @@ fn ctrl_c_rolls_back(engine: Engine) {
     let site = shop(engine);
     let before = contents(&site);
     let (status, said) = load_held_up(&site, |child, pipe| {
-        assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+        assert!(output(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())])).status.success());
         Some(pipe)
     });
     assert!(status == Some(1) && said.contains("cancelled; nothing was changed"), "{said}");
@@ -56,7 +58,8 @@ fn postgres_ends_the_session_in_mid_load() {
     let (status, said) = load_held_up(&site, |_, mut pipe| {
         site.db.sql("SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = current_database() AND application_name LIKE 'keybridge%'");
         // The load may have noticed already, and closed its end.
-        let _ = pipe.write_all(suppliers(ROWS, "Cedar").as_bytes());
+        let writing = in_background(move || pipe.write_all(suppliers(ROWS, "Cedar").as_bytes()));
+        let _ = receive("the load reads the pipe or closes it", &writing);
         None
     });
     assert!(status == Some(2) && said.contains("connection to PostgreSQL was lost"), "{said}");
@@ -71,14 +74,14 @@ fn request(site: &Site) -> LoadRequest {
 fn two_loads_never_share_a_pipe(engine: Engine) {
     let site = shop(engine);
     let pipe = site.path().join("pipe");
-    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    assert!(output(Command::new("mkfifo").arg(&pipe)).status.success());
     let request = LoadRequest { files: Some(vec![pipe.clone()]), ..request(&site) };
     let (mut backend, cancel) =
         (Workspace::open(site.path(), site.db.url()).unwrap().connect().unwrap(), Cancel::default());
     backend.watch(cancel.clone(), |_| {});
-    let exporter = std::thread::spawn(move || File::options().write(true).open(pipe).inspect(|_| cancel.cancel()));
+    let exporter = in_background(move || File::options().write(true).open(pipe).inspect(|_| cancel.cancel()));
     assert!(backend.load(&request).unwrap_err().message.contains("cancelled"));
-    let _silent_pipe = exporter.join().unwrap().unwrap();
+    let _silent_pipe = receive("the load opens the pipe", &exporter).unwrap();
     backend.watch(Cancel::default(), |_| {});
     assert!(backend.load(&request).unwrap().refusal.unwrap().message.contains("still waits on this pipe"));
 }
@@ -102,9 +105,8 @@ fn a_closed_pipe(engine: Engine) {
     let into_closed_pipe = |arguments: &str| {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let mut command = site.command();
-        command.args(arguments.split(' ')).stdout(writer);
-        Site::answer(command)
+        let child = site.command().args(arguments.split(' ')).stdout(writer).stderr(Stdio::piped()).spawn().unwrap();
+        Answer::of(&finish(arguments, child))
     };
     into_closed_pipe(NEXT_LOAD).ok().says("the work is stored");
     assert_eq!(last_run(&site), "loaded");

@@ -4,6 +4,7 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use crate::shop::{NEXT_LOAD, contents, last_run, shop, wait_for_the_server};
+use crate::support::deadline::finish;
 use crate::support::{Engine, MAPPING, RETAIL, Site, restored, stored_format};
 
 on_both_engines!(kills_leave_it_before_or_after, a_killed_upgrade_leaves_the_old_format_whole);
@@ -35,7 +36,7 @@ fn is_killed_during(site: &Site, command: &str, after: Duration) -> bool {
         site.command().args(command.split(' ')).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     std::thread::sleep(after);
     child.kill().unwrap();
-    let was_running = child.wait().unwrap().code().is_none();
+    let was_running = finish(command, child).status.code().is_none();
     wait_for_the_server(site);
     was_running
 }
@@ -71,9 +72,11 @@ fn kills_leave_it_before_or_after(engine: Engine) {
         undisturbed.run(command).ok();
         let (duration, after) = (start.elapsed(), contents(&undisturbed));
         assert!(before != after, "{command} changes nothing");
-        let (mut landed, mut left_before) = (0, 0);
+        let (mut landed, mut left_before, mut tries) = (0, 0, 0);
         // A kill that comes after the program's end does not count.
         while landed < kills {
+            tries += 1;
+            assert!(tries <= 200 * kills, "only {landed} kills came before the end of {command}");
             let site = template.duplicate();
             landed += u64::from(is_killed_during(&site, command, duration.mul_f64(random.f64())));
             let found = contents(&site);

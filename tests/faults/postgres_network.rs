@@ -4,6 +4,7 @@ use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 
 use crate::shop::{NEXT_LOAD, assert_unharmed, contents, last_run, shop, wait_for_the_server};
+use crate::support::deadline::patience;
 use crate::support::{Answer, Engine, MAPPING, Site};
 
 #[derive(Clone, Copy)]
@@ -22,11 +23,16 @@ fn run_through_relay(site: &Site, arguments: &str, cut: Cut) -> Answer {
     url.set_host(Some("127.0.0.1")).unwrap();
     url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
     url.set_query(Some("sslmode=disable"));
+    // Nothing waits for this thread, so a client that never connects holds no test up.
     std::thread::spawn(move || {
         let (mut client, mut server) = (listener.accept().unwrap().0, TcpStream::connect(server).unwrap());
         drop(listener);
         let (mut answers, mut to_client) = (server.try_clone().unwrap(), client.try_clone().unwrap());
-        [&client, &server].iter().for_each(|stream| stream.set_nodelay(true).unwrap());
+        for stream in [&client, &server] {
+            stream.set_nodelay(true).unwrap();
+            stream.set_read_timeout(Some(patience())).unwrap();
+            stream.set_write_timeout(Some(patience())).unwrap();
+        }
         std::thread::spawn(move || std::io::copy(&mut answers, &mut to_client));
         let (mut buffer, mut seen) = (vec![0; 1 << 16], 0);
         while let Ok(length @ 1..) = client.read(&mut buffer) {

@@ -1,7 +1,6 @@
 //! A warehouse with work waiting in it, and all that it holds in a form that can be compared.
 
-use std::time::{Duration, Instant};
-
+use crate::support::deadline::wait_until;
 use crate::support::{Engine, PURCHASE, RETAIL, Site};
 
 pub const ROWS: u32 = 1500;
@@ -57,15 +56,6 @@ pub fn contents(site: &Site) -> Vec<Vec<String>> {
         rows
     };
     statements.map(sorted).into()
-}
-
-#[track_caller]
-pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(start.elapsed() < Duration::from_secs(120), "never happened: {what}");
-        std::thread::sleep(Duration::from_millis(5));
-    }
 }
 
 /// A server goes on with what it was sent, a commit included, until it notices that its client is gone.

@@ -18,7 +18,7 @@ impl Connection {
             return Self::Sqlite(rusqlite::Connection::open(url).unwrap());
         }
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let options = keybridge::source::connect_options(&url.parse().unwrap()).unwrap();
+        let options = keybridge::db::postgres::url::connect_options(&url.parse().unwrap()).unwrap();
         let (client, _) = runtime.block_on(options.connect(std::time::Duration::from_secs(60))).unwrap();
         let mut connection = Self::Postgres(client, runtime);
         // Tables without statistics look large enough to compile queries for.

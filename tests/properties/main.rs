@@ -8,8 +8,10 @@ mod support;
 
 mod checks;
 mod connection;
+mod filters;
 mod mishaps;
 mod oracle;
+mod restated;
 mod shape;
 mod steps;
 mod story;

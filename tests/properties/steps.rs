@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use chrono::Days;
-use keybridge::backend::{Change, HeldAction, HeldSelection, HistoryCountry, Input, LoadRequest, Shaping};
+use keybridge::backend::{
+    Change, HeldAction, HeldIn, HeldSelection, HistoryCountry, ImportOptions, Input, LoadRequest,
+};
 use keybridge::model::steward::{Edit, StewardTable};
 
 use crate::oracle::Oracle;
@@ -176,7 +178,7 @@ impl Story {
         });
         let (writes, content) = (writes.collect(), self.csv(&feed, &columns, &lines));
         let (input, country) = (Input::Files(vec![self.file(&content)]), HistoryCountry::Code(country.into()));
-        let change = Change::HistoryRows { feed: feed.name.into(), input, country, shaping: Shaping::default() };
+        let change = Change::HistoryRows { feed: feed.name.into(), input, country, options: ImportOptions::default() };
         self.accept_as_fact(change, writes)
     }
 
@@ -192,9 +194,9 @@ impl Story {
         let year = if domain == "invoice" { self.pick(&["", "2025", "2026"]) } else { "" };
         let slot = Slot::Listed { domain, country: country.clone(), year: year.into(), id: id.into() };
         let input = Input::Files(vec![self.file(&format!("id,year\n{id},{year}\n"))]);
-        let (country, shaping) = (HistoryCountry::Code(country.into()), Shaping::default());
+        let (country, options) = (HistoryCountry::Code(country.into()), ImportOptions::default());
         self.accept_as_fact(
-            Change::HistoryIds { domain: domain.into(), input, country, shaping },
+            Change::HistoryIds { domain: domain.into(), input, country, options },
             vec![(slot, Some(Row::default()))],
         )
     }
@@ -253,7 +255,7 @@ impl Story {
     fn edit(&mut self, table: StewardTable) -> bool {
         let mut edits = Vec::new();
         for _ in 0..self.pick(&[1, 1, 2]) {
-            let (stored, row) = (self.world.table(table.name()).to_vec(), self.some_steward_row(table));
+            let (stored, row) = (self.world.table(table.into_str()).to_vec(), self.some_steward_row(table));
             let cells = |row: &Vec<String>| row.iter().map(Into::into).collect::<Vec<_>>();
             let alike = stored.iter().find(|other| table.identity(&cells(other)) == table.identity(&cells(&row)));
             let any = self.random.choice(&stored).filter(|row| table != StewardTable::Countries || row[0] != "DE");
@@ -317,7 +319,7 @@ impl Story {
         if wanted == "ready" || wanted == "missing_master" {
             writes.push((Slot::Wait { feed, key: key.clone() }, None));
         }
-        let (country, source_keys) = (Some(country.into()), Some(vec![key.as_str().into()]));
+        let (country, source_keys) = (Some(HeldIn::typed(&country)), Some(vec![key.as_str().into()]));
         let selections = vec![HeldSelection { feed: feed.into(), country, source_keys, ..HeldSelection::default() }];
         let committed = self.commit(Change::Held { action, selections }, writes).is_some();
         if wanted != "collision" {

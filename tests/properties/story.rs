@@ -84,7 +84,7 @@ impl Story {
         };
         self.undos.insert(outcome.change?, self.world.write(writes));
         self.events.push(Event::Change(change, self.shape.toml()));
-        for table in StewardTable::ALL.map(StewardTable::name) {
+        for table in StewardTable::ALL.iter().map(StewardTable::into_str) {
             let mut rows = self.db.rows(&format!("SELECT * FROM ref§{table}"));
             rows.sort();
             self.world.tables.insert(table, rows);

@@ -2,7 +2,7 @@
 
 use keybridge::error::{ErrorKind, Result};
 use keybridge::model::value::Type;
-use keybridge::source::{Cell, Input, ReadOptions, Wanted};
+use keybridge::read::{Cell, Input, ReadOptions, Wanted};
 use tempfile::NamedTempFile;
 
 use crate::fixture::*;
@@ -20,6 +20,7 @@ fn all_types() -> Vec<Wanted> {
 }
 
 fn query(url: &str, statement: &str, wanted: &[Wanted]) -> Result<Outcome> {
+    let _watchdog = crate::deadline::Watchdog::start();
     read_input(&Input::Query { url: url.into(), statement: statement.into() }, wanted, &ReadOptions::default())
 }
 
@@ -138,11 +139,11 @@ fn errors_hold_no_password() {
 }
 
 /// Needs Debian's libsqliteodbc and odbc-postgresql.
-#[cfg(feature = "odbc")]
 mod odbc {
     use super::*;
 
     #[test]
+    #[cfg_attr(not(feature = "odbc"), ignore = "needs --features odbc")]
     fn sqlites_driver_gives_the_same_rows_and_keeps_no_change() {
         let (file, database) = sqlite();
         let url = format!("odbc:Driver=SQLite3;Database={}", file.path().display());
@@ -166,6 +167,7 @@ mod odbc {
     }
 
     #[test]
+    #[cfg_attr(not(feature = "odbc"), ignore = "needs --features odbc")]
     fn postgresqls_driver_gives_the_same_rows() {
         reads_like_the_file(&postgres_driver(), POSTGRES_ROWS);
         let settings = "SELECT current_setting('row_security') AS id";
@@ -173,11 +175,13 @@ mod odbc {
     }
 
     #[test]
+    #[cfg_attr(not(feature = "odbc"), ignore = "needs --features odbc")]
     fn postgresqls_driver_takes_no_day_from_a_timestamptz() {
         takes_no_day_from_a_timestamptz(&(postgres_driver() + ";ConnSettings=SET TimeZone TO 'Asia/Tokyo'"));
     }
 
     #[test]
+    #[cfg_attr(not(feature = "odbc"), ignore = "needs --features odbc")]
     fn a_missing_driver_is_named_without_the_password() {
         let error = query("odbc:Driver=Absent;PWD=hunter2", "SELECT 1 AS id", &ids()).unwrap_err();
         mentions(&error.message, &["Absent"]);

@@ -4,8 +4,8 @@ use std::fs;
 
 use calamine::{Data, Reader, Xlsx};
 use keybridge::error::ErrorKind;
+use keybridge::export::{SheetWriter, unguard};
 use keybridge::model::value::{Text, Type};
-use keybridge::source::{SheetWriter, unguard};
 
 fn columns(kinds: &[Type]) -> Vec<(Text, Type)> {
     kinds.iter().enumerate().map(|(index, kind)| (format!("c{index}").into(), *kind)).collect()

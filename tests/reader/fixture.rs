@@ -5,7 +5,7 @@ use std::path::Path;
 
 use keybridge::error::{Error, ErrorKind, Result};
 use keybridge::model::value::Type;
-use keybridge::source::{self, Cell, Input, ReadOptions, Reading, Wanted};
+use keybridge::read::{self, Cell, Input, ReadOptions, Reading, Wanted};
 use tempfile::NamedTempFile;
 
 /// What every form of the sample table must read as.
@@ -60,7 +60,7 @@ impl Outcome {
 
 pub fn read_input(input: &Input, wanted: &[Wanted], options: &ReadOptions) -> Result<Outcome> {
     let mut outcome = Outcome::default();
-    outcome.reading = source::read(input, wanted, options, &mut |record| {
+    outcome.reading = read::read(input, wanted, options, &mut |record| {
         outcome.rows.push(record.values.join("|"));
         outcome.lines.push(record.line);
         for fault in record.faults {

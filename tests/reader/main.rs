@@ -1,5 +1,9 @@
 //! The reader and the writer, driven through their public surface with files as users save them.
 
+#[allow(dead_code)]
+#[path = "../support/deadline.rs"]
+mod deadline;
+
 mod conventions;
 mod databases;
 mod export;

@@ -1,9 +1,10 @@
 //! Seeded properties. Set PROPTEST_CASES and PROPTEST_RNG_SEED for a longer search.
 
 use chrono::{Datelike, NaiveDate};
+use keybridge::export::{SheetWriter, unguard};
 use keybridge::model::value::{Text, Type, date_text, decimal_text};
 use keybridge::model::words::grouped;
-use keybridge::source::{self, Cell, Input, ReadOptions, SheetWriter, propose, typed_value, unguard};
+use keybridge::read::{self, Cell, Input, ReadOptions, propose, typed_value};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use rust_decimal::Decimal;
@@ -122,7 +123,7 @@ proptest! {
         entries.iter().for_each(|entry| writer.row(&canonical(entry)).unwrap());
         writer.finish().unwrap();
         let mut rows = Vec::new();
-        source::read(&input(&path), &feed(), &ReadOptions::default(), &mut |record| {
+        read::read(&input(&path), &feed(), &ReadOptions::default(), &mut |record| {
             if !xlsx {
                 record.values[1] = unguard(&record.values[1]).into();
             }
@@ -150,7 +151,7 @@ proptest! {
         let (text, wanted) = (header + &body, wanted(&[("a", Cell::Id), ("b", Cell::Typed(kind))]));
         let file = file(&text);
         for input in [input(file.path()), Input::Pasted(text)] {
-            let outcome = source::read(&input, &wanted, &ReadOptions::default(), &mut |record| {
+            let outcome = read::read(&input, &wanted, &ReadOptions::default(), &mut |record| {
                 assert!(Type::Text.is_canonical(&record.values[0]) && kind.is_canonical(&record.values[1]), "{record:?}");
                 Ok(())
             });

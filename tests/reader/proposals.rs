@@ -1,6 +1,6 @@
 //! The feed that is proposed for a sample file.
 
-use keybridge::source::{ReadOptions, Sample, SapAmounts, TellingLine, propose};
+use keybridge::read::{ReadOptions, Sample, SapAmounts, TellingLine, propose};
 
 use crate::fixture::*;
 
@@ -9,7 +9,12 @@ fn proposed(content: impl AsRef<[u8]>) -> Sample {
 }
 
 fn columns(sample: &Sample) -> String {
-    sample.columns.iter().map(|column| format!("{}:{}", column.name, column.kind.name())).collect::<Vec<_>>().join(" ")
+    sample
+        .columns
+        .iter()
+        .map(|column| format!("{}:{}", column.name, column.kind.into_str()))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
@@ -74,7 +79,7 @@ fn details_above_a_sparse_table_are_no_header() {
 #[test]
 fn side_notes_and_bare_sums_are_passed_over() {
     let sample = proposed("material,a,b,c,qty,,901\n1,x,x,x,2,,\n2,x,x,x,3,,\n,,,,5,,\n");
-    assert_eq!((sample.key, sample.columns[0].kind.name()), (vec!["material".into()], "text"));
+    assert_eq!((sample.key, sample.columns[0].kind.into_str()), (vec!["material".into()], "text"));
 }
 
 #[test]

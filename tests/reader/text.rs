@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use keybridge::error::ErrorKind;
-use keybridge::source::{self, Cell, Input, ReadOptions};
+use keybridge::read::{self, Cell, Input, ReadOptions};
 
 use crate::fixture::*;
 
@@ -54,7 +54,7 @@ fn an_open_quote_never_swallows_rows() {
 fn a_row_of_the_wrong_width_is_a_fault_that_keeps_its_values() {
     let file = file(format!("{HEADER}1,a\n2,b,c,2026-01-01,\n"));
     let mut seen = Vec::new();
-    source::read(&input(file.path()), &feed(), &ReadOptions::default(), &mut |record| {
+    read::read(&input(file.path()), &feed(), &ReadOptions::default(), &mut |record| {
         let [fault] = record.faults else { panic!("{record:?}") };
         seen.push((record.values.join("|"), fault.column, fault.raw.clone()));
         Ok(())
@@ -152,7 +152,7 @@ fn a_missing_or_changing_file_is_an_error() {
     let options = ReadOptions::default();
     assert_eq!(read_input(&input("absent.csv".as_ref()), &feed(), &options).unwrap_err().kind, ErrorKind::Environment);
     let mut file = file(PLAIN);
-    let error = source::read(&input(file.path()), &feed(), &options, &mut |_| {
+    let error = read::read(&input(file.path()), &feed(), &options, &mut |_| {
         file.write_all(b"\n").unwrap();
         Ok(())
     });
@@ -175,7 +175,7 @@ fn each_part_has_its_own_form() {
     let parts = [file("id,amount\n1,1.5\n"), file("amount;name;id\n2,5;b;2\n")];
     let input = Input::Files(parts.iter().map(|part| part.path().into()).collect());
     let mut seen = Vec::new();
-    let reading = source::read(&input, &lenient_feed(), &ReadOptions::default(), &mut |record| {
+    let reading = read::read(&input, &lenient_feed(), &ReadOptions::default(), &mut |record| {
         seen.push((record.part, record.values.join("|"), record.present[1], record.progress));
         Ok(())
     });

@@ -1,6 +1,6 @@
 //! xlsx and xls: picking the sheet, and cells that have a type of their own.
 
-use keybridge::source::ReadOptions;
+use keybridge::read::ReadOptions;
 use rust_xlsxwriter::{Format, Formula, Workbook, Worksheet};
 
 use crate::fixture::*;

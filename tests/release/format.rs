@@ -5,9 +5,10 @@
 
 use std::process::Command;
 
-use keybridge::backend::{Change, FORMAT, Input, Intent, Shaping, Workspace};
+use keybridge::backend::{Change, FORMAT, ImportOptions, Input, Intent, Workspace};
 use keybridge::model::steward::StewardTable;
 
+use crate::support::deadline::output;
 use crate::support::{Engine, MAPPING, PURCHASE, RANGE, RETAIL, Site, fixture, restored};
 
 on_both_engines!(every_format_opens_whole);
@@ -68,7 +69,7 @@ fn write_the_current_formats_fixtures_for_sqlite_and_postgres() {
         let change = Change::Import {
             table: StewardTable::Countries,
             input: Input::Pasted("RS".into()),
-            shaping: Shaping::default(),
+            options: ImportOptions::default(),
         };
         let mut backend = Workspace::open(site.path(), site.db.url()).unwrap().connect().unwrap();
         assert_eq!(
@@ -81,12 +82,12 @@ fn write_the_current_formats_fixtures_for_sqlite_and_postgres() {
 
         let url = site.db.url().unwrap();
         let dump = match engine {
-            Engine::Sqlite => Command::new("sqlite3").args([url, ".dump"]).output(),
+            Engine::Sqlite => output(Command::new("sqlite3").args([url, ".dump"])),
             Engine::Postgres => {
-                Command::new("pg_dump").args(["--inserts", "--no-owner", "--no-privileges", url]).output()
+                output(Command::new("pg_dump").args(["--inserts", "--no-owner", "--no-privileges", url]))
             }
         };
-        let dump = String::from_utf8(dump.unwrap().stdout).unwrap();
+        let dump = String::from_utf8(dump.stdout).unwrap();
         let statements =
             dump.lines().filter(|line| !line.is_empty() && !line.starts_with("--") && !line.starts_with('\\'));
         std::fs::create_dir_all(fixture(&FORMAT.to_string(), engine).with_file_name("")).unwrap();

@@ -8,5 +8,6 @@ mod support;
 mod format;
 mod help;
 mod manual;
+mod scripting;
 mod shell;
 mod upgrade;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use keybridge::backend::demo;
+use keybridge::demo;
 
 use crate::shell;
 use crate::support::{Engine, RETAIL, Scratch, Site};

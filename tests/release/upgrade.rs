@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use keybridge::backend::{FORMAT, Workspace};
 
-use crate::support::{Engine, Site, postgres, restored, stored_format};
+use crate::support::{Engine, Site, postgres, postgres_server, restored, stored_format};
 
 on_both_engines!(
     every_row_comes_through,
@@ -155,7 +155,7 @@ fn on_postgres_the_owner_upgrades_and_all_keep_their_rights() {
         "SELECT has_column_privilege('public', 'ods.sale', 'doc', 'SELECT'), has_table_privilege('public', 'dwh.sale', 'SELECT')",
         &["t|t"],
     );
-    let server = std::env::var("KEYBRIDGE_TEST_POSTGRES").unwrap();
+    let server = postgres_server();
     drop(site);
     postgres(&server, &format!("DROP ROLE {}", roles.join(", "))).unwrap();
 }

@@ -40,7 +40,7 @@ fn sorted(mut rows: Vec<Row>) -> Vec<Row> {
 
 fn datasets() -> Vec<(Dataset, usize)> {
     let held = |cause: Option<&str>, value: Option<&str>| {
-        let (cause, value) = (cause.map(Into::into), value.map(Into::into));
+        let (cause, value) = (cause.map(|name| name.parse().unwrap()), value.map(Into::into));
         Dataset::HeldRows(HeldSelection { feed: "purchase".into(), cause, value, ..HeldSelection::default() })
     };
     vec![

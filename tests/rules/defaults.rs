@@ -1,6 +1,6 @@
 //! Slips that default settings must not turn into a wrong total or a lost file.
 
-use keybridge::backend::{Change, HeldAction, HeldSelection, Input, Intent, LoadRequest, Shaping, Workspace};
+use keybridge::backend::{Change, HeldAction, HeldSelection, ImportOptions, Input, Intent, LoadRequest, Workspace};
 use keybridge::model::steward::StewardTable;
 
 use crate::support::{Engine, MAPPING, PURCHASE, RETAIL, Site, one_feed};
@@ -58,7 +58,7 @@ fn consent_covers_only_what_was_seen(engine: Engine) {
     );
 
     let input = Input::Pasted(format!("{MAPPING}supplier,DE,700001,1001,\n").replace(',', "\t"));
-    let change = Change::Import { table: StewardTable::Mappings, input, shaping: Shaping::default() };
+    let change = Change::Import { table: StewardTable::Mappings, input, options: ImportOptions::default() };
     let accepted = backend.commit(&change, &Intent { dry_run: true, ..Intent::default() }).unwrap().findings;
     let intent = Intent { reason: "test".into(), accepted, ..Intent::default() };
     assert!(!backend.commit(&change, &Intent { dry_run: true, ..intent.clone() }).unwrap().blocked);

@@ -1,6 +1,6 @@
 //! What comes in by files and arguments is taken as it was meant, or refused.
 
-use keybridge::backend::{Change, HistoryCountry, Input, Intent, Shaping, Workspace};
+use keybridge::backend::{Change, HistoryCountry, ImportOptions, Input, Intent, Workspace};
 use keybridge::model::steward::StewardTable;
 
 use crate::support::{Engine, RETAIL, Site, one_feed};
@@ -40,13 +40,13 @@ fn imports_read_two_digit_years_by_their_own_clock(engine: Engine) {
     let rules = Change::Import {
         table: StewardTable::Rules,
         input: file("rules.csv", "attribute,value,country,valid_from\nplant,3000,DE,15.01.95\n"),
-        shaping: Shaping::default(),
+        options: ImportOptions::default(),
     };
     let history = Change::HistoryRows {
         feed: "purchase".into(),
         input: file("old.csv", "doc,day,amount\n9,15.01.85,1\n"),
         country: HistoryCountry::Code("DE".into()),
-        shaping: Shaping { read: vec![("dates".into(), "dmy".into())], ..Shaping::default() },
+        options: ImportOptions { read: vec![("dates".into(), "dmy".into())], ..ImportOptions::default() },
     };
     for change in [rules, history] {
         assert!(backend.commit(&change, &Intent { reason: "test".into(), ..Intent::default() }).unwrap().committed);
@@ -82,8 +82,8 @@ fn an_unread_column_is_a_warning(engine: Engine) {
         "domain,country,new_id,old_id,valid_from,empty,\nsupplier,DE,7,1001,,,\nsupplier,DE,8,1002,2026-07-01,,x\n";
     site.import("mappings", dated, "").refused(&["unread_column"]).says(r#"in \"valid_from\", column 7 are not read"#);
     site.expect("SELECT new_id FROM ref.mappings", &[]);
-    for shaping in ["--column note=empty", "--set note=x", "--where country=DE"] {
-        site.import("mappings", dated, &format!("{shaping} --dry-run")).ok();
+    for options in ["--column note=empty", "--set note=x", "--where country=DE"] {
+        site.import("mappings", dated, &format!("{options} --dry-run")).ok();
     }
     site.import("mappings", dated, "--accept-warnings").ok();
     site.expect("SELECT new_id FROM ref.mappings", &["7", "8"]);

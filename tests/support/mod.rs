@@ -3,12 +3,13 @@
 // Each test binary uses its own part of this.
 #![allow(dead_code, unused_imports, unused_macros)]
 
+pub mod deadline;
 mod formats;
 mod scratch;
 mod site;
 
 pub use formats::{fixture, restored, stored_format};
-pub use scratch::{Engine, Scratch, postgres};
+pub use scratch::{Engine, Scratch, postgres, postgres_server};
 pub use site::{Answer, MAPPING, PURCHASE, RANGE, RETAIL, Site, one_feed};
 
 /// Makes two tests of each named `fn(Engine)`: `NAME::sqlite` and `NAME::postgres`.

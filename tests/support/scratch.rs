@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use rusqlite::types::ValueRef;
 use tokio_postgres::SimpleQueryMessage;
 
+use super::deadline::{Watchdog, patience};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
     Sqlite,
@@ -17,6 +19,13 @@ pub struct Scratch {
     folder: tempfile::TempDir,
     /// On PostgreSQL, the server and the database's name.
     made: Option<(String, String)>,
+    /// Limits the time of every test that has a database.
+    _watchdog: Watchdog,
+}
+
+/// The URL of the server on which tests make their databases.
+pub fn postgres_server() -> String {
+    std::env::var("KEYBRIDGE_TEST_POSTGRES").expect("set KEYBRIDGE_TEST_POSTGRES, or run the tests with tests/run")
 }
 
 impl Scratch {
@@ -25,13 +34,18 @@ impl Scratch {
             let test = std::thread::current().name().unwrap_or("main").to_owned();
             assert!(
                 test == "main" || test.contains("postgres"),
-                "without a server, tests/run skips tests by that word"
+                "`--skip postgres` finds the tests that need a server by that word"
             );
-            let server = std::env::var("KEYBRIDGE_TEST_POSTGRES");
-            return Self::on_server(&server.expect("set KEYBRIDGE_TEST_POSTGRES, or run the tests with tests/run"));
+            return Self::on_server(&postgres_server());
         }
         let folder = tempfile::tempdir().unwrap();
-        Self { engine, url: folder.path().join("scratch.db").display().to_string(), folder, made: None }
+        Self {
+            engine,
+            url: folder.path().join("scratch.db").display().to_string(),
+            folder,
+            made: None,
+            _watchdog: Watchdog::start(),
+        }
     }
 
     pub fn on_server(server: &str) -> Self {
@@ -62,6 +76,7 @@ impl Scratch {
             url: url.into(),
             folder: tempfile::tempdir().unwrap(),
             made: Some((server.into(), name)),
+            _watchdog: Watchdog::start(),
         }
     }
 
@@ -132,15 +147,22 @@ fn sqlite(path: &str, statement: &str) -> rusqlite::Result<Vec<Vec<String>>> {
 
 /// Without bound values, the server sends everything as text.
 pub fn postgres(url: &str, statement: &str) -> Result<Vec<Vec<String>>, String> {
-    let options = keybridge::source::connect_options(&url.parse().unwrap()).map_err(|error| error.to_string())?;
+    let options =
+        keybridge::db::postgres::url::connect_options(&url.parse().unwrap()).map_err(|error| error.to_string())?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     let connected = runtime.block_on(options.connect(std::time::Duration::from_secs(60)));
     let (client, socket) = connected.map_err(|error| error.to_string())?;
     // Tests find the program's sessions by their name, and see the rows that any other client would.
-    runtime.block_on(client.batch_execute("SET application_name = 'test'; RESET row_security")).unwrap();
-    let messages = runtime.block_on(client.simple_query(statement));
-    drop(client);
-    let _ = runtime.block_on(socket);
+    let session = async {
+        client.batch_execute("SET application_name = 'test'; RESET row_security").await.unwrap();
+        let messages = client.simple_query(statement).await;
+        drop(client);
+        let _ = socket.await;
+        messages
+    };
+    let in_time = runtime.block_on(async { tokio::time::timeout(patience(), session).await });
+    // A panic, since a test that expects an error must not take this for it.
+    let messages = in_time.unwrap_or_else(|_| panic!("never answered: {statement}"));
     let mut rows = Vec::new();
     for message in messages.map_err(|error| error.as_db_error().map_or(error.to_string(), ToString::to_string))? {
         if let SimpleQueryMessage::Row(row) = message {

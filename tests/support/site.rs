@@ -1,11 +1,11 @@
 //! A workspace with its database, used through the built program as a script would use it.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 
-use super::{Engine, Scratch};
+use super::{Engine, Scratch, deadline};
 
 pub const RETAIL: &str = r#"
 [domains.supplier]
@@ -68,6 +68,14 @@ pub struct Answer {
 }
 
 impl Answer {
+    pub fn of(output: &Output) -> Self {
+        Self {
+            status: output.status.code().unwrap_or(-1),
+            json: serde_json::from_slice(&output.stdout).unwrap_or_default(),
+            said: String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned(),
+        }
+    }
+
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
         assert_eq!(self.status, status, "{}", self.said);
@@ -175,13 +183,7 @@ impl Site {
     }
 
     pub fn answer(mut command: Command) -> Answer {
-        let output = command.output().unwrap();
-        let said = String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned();
-        Answer {
-            status: output.status.code().unwrap_or(-1),
-            json: serde_json::from_slice(&output.stdout).unwrap_or_default(),
-            said,
-        }
+        Answer::of(&deadline::output(&mut command))
     }
 
     pub fn run_args(&self, arguments: &[&str]) -> Answer {

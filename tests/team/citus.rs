@@ -37,8 +37,8 @@ impl Cluster {
         // Adding a node alters the roles of its whole server, which two databases cannot do at once.
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         let _turn = ONE_AT_A_TIME.lock();
-        let nodes =
-            std::env::var("KEYBRIDGE_TEST_CITUS").expect("KEYBRIDGE_TEST_CITUS names a coordinator and its workers");
+        let nodes = std::env::var("KEYBRIDGE_TEST_CITUS")
+            .expect("set KEYBRIDGE_TEST_CITUS to the URLs of a coordinator and its workers");
         let nodes: Vec<_> = nodes.split_whitespace().map(|node| url::Url::parse(node).unwrap()).collect();
         let db = Scratch::on_server(nodes[0].as_str());
         let name = db.sql("SELECT current_database()").remove(0);
@@ -82,7 +82,7 @@ fn fill(site: &Site) {
 fn browse_everything(site: &Site) {
     let mut backend = Workspace::open(site.path(), site.db.url()).unwrap().connect().unwrap();
     let mut datasets = vec![Dataset::Unmapped, Dataset::ValuesWithoutRule, Dataset::HeldGroups, Dataset::AllHeld];
-    datasets.extend(StewardTable::ALL.map(Dataset::Steward));
+    datasets.extend(StewardTable::ALL.iter().copied().map(Dataset::Steward));
     datasets.push(Dataset::Versions { feed: "supplier".into() });
     for feed in ["supplier", "purchase"] {
         datasets.push(Dataset::Ods { feed: feed.into() });

@@ -1,7 +1,6 @@
 //! A user's own views and grants on keybridge's objects outlast what keybridge does to them.
 
-use std::time::Duration;
-
+use crate::support::deadline::wait_until;
 use crate::support::{Engine, RETAIL, Site, postgres};
 
 on_both_engines!(views_on_ours_survive);
@@ -75,13 +74,8 @@ fn a_new_column_does_not_deadlock_with_a_report_on_postgres() {
     std::thread::scope(|scope| {
         let report =
             scope.spawn(|| postgres(site.db.url().unwrap(), &format!("SET statement_timeout = '60s'; {report}")));
-        while site
-            .db
-            .sql("SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'")
-            .is_empty()
-        {
-            std::thread::sleep(Duration::from_millis(10));
-        }
+        let sleeping = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'";
+        wait_until("the report pauses", || !site.db.sql(sleeping).is_empty());
         site.run("apply").change();
         assert_eq!(report.join().unwrap().unwrap(), [["4"]]);
     });

@@ -2,7 +2,7 @@
 
 use keybridge::backend::{LoadRequest, Workspace};
 
-use crate::support::{Engine, RETAIL, Scratch, Site, one_feed, postgres};
+use crate::support::{Engine, RETAIL, Scratch, Site, one_feed, postgres, postgres_server};
 use crate::team::Team;
 
 fn from_query(query: &str) -> String {
@@ -43,7 +43,7 @@ fn the_servers_timeouts_and_formats_do_not_apply() {
 fn only_a_utf8_database_is_set_up() {
     let site = Site::new(Engine::Postgres, RETAIL, "");
     let (url, name) = (site.db.url().unwrap(), &site.db.sql("SELECT current_database()")[0]);
-    let server = std::env::var("KEYBRIDGE_TEST_POSTGRES").unwrap();
+    let server = postgres_server();
     for encoding in ["LATIN1", "SQL_ASCII"] {
         postgres(&server, &format!("DROP DATABASE {name} WITH (FORCE)")).unwrap();
         postgres(&server, &format!("CREATE DATABASE {name} TEMPLATE template0 ENCODING '{encoding}' LOCALE 'C'"))

@@ -2,7 +2,9 @@
 
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Stdio};
+
+use crate::support::deadline::{finish, output};
 
 pub const PASSWORD: &str = "Zebra7Quartz";
 
@@ -18,13 +20,19 @@ impl Server {
     /// Its certificate is for 127.0.0.1, signed by `ours.crt`. `other.crt` is an authority that signed nothing.
     pub fn start() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let programs = Command::new("pg_config").arg("--bindir").output().expect("pg_config is on the PATH").stdout;
+        let programs =
+            String::from_utf8(output(Command::new("pg_config").arg("--bindir")).stdout).unwrap().trim().to_owned();
+        let has_server = PathBuf::from(&programs).join("initdb").exists();
+        assert!(
+            has_server,
+            "{programs} has no initdb: install PostgreSQL's server (on Debian, the package postgresql)"
+        );
         let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let is_root = folder.path().metadata().unwrap().uid() == 0;
         if is_root {
-            assert!(Command::new("chown").arg("postgres").arg(folder.path()).status().unwrap().success());
+            assert!(output(Command::new("chown").arg("postgres").arg(folder.path())).status.success());
         }
-        let server = Self { folder, programs: String::from_utf8(programs).unwrap().trim().into(), is_root, port };
+        let server = Self { folder, programs, is_root, port };
         let certificate = "req -x509 -days 2 -nodes -newkey ec -pkeyopt ec_paramgen_curve:prime256v1";
         for authority in ["ours", "other"] {
             server.run(
@@ -81,13 +89,16 @@ impl Server {
     }
 
     fn run(&self, program: &str, arguments: &str) {
-        let output = self.command(program, arguments).output().unwrap();
+        let output = output(&mut self.command(program, arguments));
         assert!(output.status.success(), "{program} {arguments}: {}", String::from_utf8_lossy(&output.stderr));
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        let _ = self.command(&format!("{}/pg_ctl", self.programs), "-D data -s -m immediate stop").output();
+        let mut stop = self.command(&format!("{}/pg_ctl", self.programs), "-D data -s -m immediate stop");
+        if let Ok(child) = stop.stderr(Stdio::null()).spawn() {
+            finish("pg_ctl stop", child);
+        }
     }
 }

@@ -4,6 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use crate::server::{PASSWORD, Server};
+use crate::support::deadline::output;
 use crate::support::{Engine, Scratch, Site, one_feed};
 
 struct Client {
@@ -51,7 +52,7 @@ impl Client {
 
     fn psql_connects(&self, settings: &str) -> bool {
         let mut psql = self.prepared(Command::new("psql"), &[]);
-        psql.args(["-X", "-w", "-c", "SELECT 1", &self.url(settings)]).output().unwrap().status.success()
+        output(psql.args(["-X", "-w", "-c", "SELECT 1", &self.url(settings)])).status.success()
     }
 
     #[track_caller]

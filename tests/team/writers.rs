@@ -9,6 +9,7 @@ use keybridge::error::ErrorKind;
 use keybridge::model::steward::{Edit, StewardTable};
 use keybridge::model::value::Row;
 
+use crate::support::deadline::{patience, receive};
 use crate::support::{Engine, PURCHASE, RETAIL, Site};
 use crate::team::{Team, because};
 
@@ -81,6 +82,7 @@ fn eight_stewards_and_two_loaders_lose_nothing(engine: Engine) {
         });
         let (mut reports, mut reader) = (0, team.backend("bi"));
         while !loaders.iter().all(|loader| loader.is_finished()) {
+            assert!(Instant::now() < end + patience(), "the loaders never ended");
             let whole = "SELECT COUNT(*), COUNT(DISTINCT amount) FROM dwh.purchase p \
                 JOIN dwh.supplier s ON s.id_key = p.supplier_key WHERE doc >= 100";
             team.expect(whole, &[&format!("{FACTS}|1")]);
@@ -111,12 +113,12 @@ fn a_writer_that_waits_says_for_whom_and_can_cancel(engine: Engine) {
     loader.watch(Cancel::default(), move |_| {
         if !paused.swap(true, Ordering::SeqCst) {
             is_inside.send(()).unwrap();
-            let _ = released.lock().unwrap().recv();
+            let _ = released.lock().unwrap().recv_timeout(patience());
         }
     });
     std::thread::scope(|scope| {
         scope.spawn(|| load(&mut loader, team, "supplier", "supplier.csv"));
-        inside.recv().unwrap();
+        receive("the load takes the lock", &inside);
         let (mut steward, mut reader, (tell, told)) = (team.backend("anna"), team.backend("bi"), mpsc::channel());
         let (austria, cancel) = (edit(StewardTable::Countries, None, &["AT", "", "", ""]), Cancel::default());
         let tell_first = tell.clone();
@@ -125,14 +127,16 @@ fn a_writer_that_waits_says_for_whom_and_can_cancel(engine: Engine) {
             cancel.cancel();
         });
         assert_eq!(steward.commit(&austria, &because("new")).unwrap_err().kind, ErrorKind::Cancelled);
-        let Progress::Waiting { holder } = told.recv().unwrap() else { panic!("it did not wait") };
+        let Progress::Waiting { holder } = receive("the steward is told to wait", &told) else {
+            panic!("it did not wait")
+        };
         assert!(holder.contains("cron") && holder.contains("loading supplier"), "{holder}");
         let revision = reader.revision().unwrap();
         team.run_as("bi", "runs").ok().says("running");
 
         steward.watch(Cancel::default(), move |progress| drop(tell.send(progress)));
         let second_try = scope.spawn(move || steward.commit(&austria, &because("new")).unwrap());
-        assert!(matches!(told.recv().unwrap(), Progress::Waiting { .. }));
+        assert!(matches!(receive("the steward is told to wait", &told), Progress::Waiting { .. }));
         drop(go_on);
         assert_eq!(second_try.join().unwrap().preview.added, FACTS);
         assert_eq!(reader.revision().unwrap(), revision + 2);

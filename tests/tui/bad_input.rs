@@ -60,3 +60,22 @@ fn a_paste_of_100_000_lines_lands_in_the_draft() {
     drop(tui);
     demo.open().sees("Your draft of 100,000 rows is back");
 }
+
+#[test]
+fn a_refused_load_names_its_file_as_it_is_and_the_key_that_confirms_it() {
+    let demo = Demo::new(Engine::Sqlite);
+    let whole = std::fs::read_to_string(demo.file("extracts/day-1/suppliers.csv")).unwrap();
+    let write = |text: &str| std::fs::write(demo.file("p.csv"), text).unwrap();
+    let load = "6osupplier{Enter}p.csv{Enter}{Ctrl+S}";
+    let mut tui = demo.open();
+    write(&whole);
+    tui.keys(load).sees("Loaded supplier");
+
+    write(whole.trim_end());
+    tui.keys(load).sees("if it is whole, confirm the run with C on the Loads screen").sees_no("--allow");
+    tui.keys("{Home}").sees("C previews it unguarded. p.csv: the file looks cut short");
+
+    write(&whole.split_inclusive('\n').take(2).collect::<String>());
+    tui.keys(load).sees("truly gone, confirm the run with C on the Loads screen").sees_no("--allow");
+    tui.keys("{Home}").sees("C previews it unguarded. The extract would delete");
+}

@@ -7,7 +7,8 @@ use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
 
 use chrono::NaiveDateTime;
-use keybridge::backend::{Cancel, Dataset, LoadRequest, Offset, Progress, Query, Workspace, demo};
+use keybridge::backend::{Cancel, Dataset, LoadRequest, Offset, Progress, Query, Workspace};
+use keybridge::demo;
 use keybridge::model::steward::StewardTable;
 
 use crate::driver::Tui;

@@ -1,6 +1,7 @@
 //! The demo itself: whole on any day, reopened as it was left, and never written among other files.
 
-use keybridge::backend::{Dataset, demo};
+use keybridge::backend::Dataset;
+use keybridge::demo;
 use keybridge::error::ErrorKind;
 
 use crate::demo::Demo;

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::backend::Backend;
-use crate::backend::load::matching;
-use crate::backend::store::Database;
+use crate::backend::load::input::matching;
+use crate::backend::workspace::session::Session;
 use crate::config::{FILE_NAME, Source};
+use crate::db::Database;
 use crate::error::{Error, Result};
 
 /// What an export does when its file is already there.
@@ -15,55 +15,53 @@ pub enum ExistingFile {
     Replace,
 }
 
-impl Backend {
-    /// Refuses a file that the export may not write.
-    pub fn check_export_target(&mut self, file: &Path, existing: ExistingFile) -> Result<()> {
-        if self.export_would_replace(file)? && existing == ExistingFile::Keep {
-            return Err(Error::refused("this file is already there")
-                .at(file.display().to_string())
-                .hint("export to another name, or replace it with --force; to read it, use `keybridge import`"));
-        }
-        Ok(())
+/// Refuses a file that the export may not write.
+pub fn check_export_target(session: &mut Session, file: &Path, existing: ExistingFile) -> Result<()> {
+    if export_would_replace(session, file)? && existing == ExistingFile::Keep {
+        return Err(Error::refused("this file is already there")
+            .at(file.display().to_string())
+            .hint("export to another name, or replace it with --force; to read it, use `keybridge import`"));
     }
+    Ok(())
+}
 
-    /// Refuses a name that is never written: that of the database, the definition, or a feed's extract.
-    pub fn export_would_replace(&mut self, file: &Path) -> Result<bool> {
-        let found = file.metadata().ok();
-        // A device or a pipe is written to, not replaced.
-        if found.as_ref().is_some_and(|found| !found.is_file()) {
-            return Ok(false);
-        }
-        if let Some(what) = self.own_use_of(&resolved(file))? {
-            return Err(Error::usage(format!("this file is {what}"))
-                .at(file.display().to_string())
-                .hint("export to another name"));
-        }
-        // A shell has made the file behind these names for this very output.
-        let is_redirected = file == Path::new("/dev/stdout") || file.starts_with("/dev/fd");
-        Ok(found.is_some_and(|found| !is_redirected || found.len() > 0))
+/// Refuses a name that is never written: that of the database, the definition, or a feed's extract.
+pub fn export_would_replace(session: &mut Session, file: &Path) -> Result<bool> {
+    let found = file.metadata().ok();
+    // A device or a pipe is written to, not replaced.
+    if found.as_ref().is_some_and(|found| !found.is_file()) {
+        return Ok(false);
     }
+    if let Some(what) = own_use_of(session, &resolved(file))? {
+        return Err(Error::usage(format!("this file is {what}"))
+            .at(file.display().to_string())
+            .hint("export to another name"));
+    }
+    // A shell has made the file behind these names for this very output.
+    let is_redirected = file == Path::new("/dev/stdout") || file.starts_with("/dev/fd");
+    Ok(found.is_some_and(|found| !is_redirected || found.len() > 0))
+}
 
-    fn own_use_of(&mut self, target: &Path) -> Result<Option<String>> {
-        let stored = self.read(|tx| Ok(tx.layout.config.clone()))?;
-        let folder = self.workspace.folder();
-        if target == resolved(&folder.join(FILE_NAME)) {
-            return Ok(Some("the definition".into()));
-        }
-        if let Database::Sqlite(path) = &self.workspace.database {
-            let with_suffix = |suffix| PathBuf::from(format!("{}{suffix}", resolved(path).display()));
-            if ["", "-wal", "-shm", ".lock"].into_iter().any(|suffix| target == with_suffix(suffix)) {
-                return Ok(Some("the database".into()));
-            }
-        }
-        for (feed, settings) in &self.workspace.file.as_ref().unwrap_or(&stored).sources {
-            let Some(Source::Files(pattern)) = &settings.source else { continue };
-            let is_among_files = matching(folder, pattern).into_iter().flatten().any(|path| resolved(&path) == target);
-            if is_among_files || would_match(folder, pattern, target) {
-                return Ok(Some(format!("what {feed} is loaded from")));
-            }
-        }
-        Ok(None)
+fn own_use_of(session: &mut Session, target: &Path) -> Result<Option<String>> {
+    let config = session.latest_config()?;
+    let folder = session.workspace.folder();
+    if target == resolved(&folder.join(FILE_NAME)) {
+        return Ok(Some("the definition".into()));
     }
+    if let Database::Sqlite(path) = &session.workspace.database {
+        let with_suffix = |suffix| PathBuf::from(format!("{}{suffix}", resolved(path).display()));
+        if ["", "-wal", "-shm", ".lock"].into_iter().any(|suffix| target == with_suffix(suffix)) {
+            return Ok(Some("the database".into()));
+        }
+    }
+    for (feed, settings) in &config.sources {
+        let Some(Source::Files(pattern)) = &settings.source else { continue };
+        let is_among_files = matching(folder, pattern).into_iter().flatten().any(|path| resolved(&path) == target);
+        if is_among_files || would_match(folder, pattern, target) {
+            return Ok(Some(format!("what {feed} is loaded from")));
+        }
+    }
+    Ok(None)
 }
 
 /// Whether a glob would find the file, once it is there.

@@ -2,17 +2,19 @@
 
 use super::grid::{Col, Grid};
 use super::records::{own_columns, with_whole_lines};
-use crate::backend::held::HeldSelection;
-use crate::backend::layout::{Layout, Own, Precision, SOURCE_KEY};
-use crate::backend::store::{Field, SqlType, literal, quote};
-use crate::backend::tables::rejects;
-use crate::backend::transaction::Tx;
+use crate::backend::schema::views::Precision;
+use crate::backend::tables::held_totals::GroupTotal;
+use crate::backend::tables::layout::{Layout, SOURCE_KEY};
+use crate::backend::tables::rejects::StoredReject;
+use crate::backend::tables::transaction::Tx;
+use crate::backend::tables::{holds, rejects};
+use crate::db::{Field, Record, SqlType, literal, quote};
 use crate::error::{Error, Result};
 use crate::model::amounts::Amounts;
 use crate::model::country;
 use crate::model::definition::{Feed, Kind};
 use crate::model::place::Cause;
-use crate::model::value::Row;
+use crate::model::selection::HeldSelection;
 
 fn field_column(layout: &Layout, feed: &Feed, field: &Field) -> Col {
     let declared = feed.column(&field.name);
@@ -28,7 +30,12 @@ fn field_column(layout: &Layout, feed: &Feed, field: &Field) -> Col {
 pub fn ods(tx: &Tx<'_>, feed: &str) -> Result<Grid> {
     let feed = tx.layout.feed(feed)?;
     let table = tx.layout.ods(feed);
-    let mut columns: Vec<_> = table.fields[1..].iter().map(|field| field_column(&tx.layout, feed, field)).collect();
+    let mut columns: Vec<_> = table
+        .fields
+        .iter()
+        .filter(|field| field.name != SOURCE_KEY)
+        .map(|field| field_column(&tx.layout, feed, field))
+        .collect();
     if let [only] = feed.key[..] {
         columns[only].shortcut = Some(Box::new(|value, params| format!("t.{SOURCE_KEY} = {}", params.bind(value))));
     }
@@ -41,8 +48,8 @@ pub fn warehouse(tx: &Tx<'_>, feed: &str, country: Option<&str>, versions: bool)
     if versions && feed.kind != Kind::Master {
         return Err(Error::usage(format!("{} is no master, so it has no versions", feed.name)));
     }
-    let country = country.map(|code| country::known(code, &tx.setting.countries)).transpose()?;
-    let view = tx.layout.union_view(feed, country.map(|country| country.code.as_str()), versions, Precision::Exact);
+    let country = country.map(|code| country::known(code, &tx.stewards.countries)).transpose()?;
+    let view = tx.layout.union_view(feed, country.map(|country| &country.code), versions, Precision::Exact);
     let mut order: Vec<String> = feed.key.iter().map(|&column| feed.columns[column].name.to_string()).collect();
     order.push("country_code".into());
     // Facts that point at the dummy differ only in their source IDs.
@@ -52,7 +59,9 @@ pub fn warehouse(tx: &Tx<'_>, feed: &str, country: Option<&str>, versions: bool)
             .filter(|&&column| feed.columns[column].id.is_some() && !feed.owns(column))
             .map(|&column| format!("{}_source", feed.columns[column].name)),
     );
-    order.extend(versions.then(|| "_valid_from".into()));
+    if versions {
+        order.push("_valid_from".into());
+    }
     let order: Vec<_> = order.iter().map(|name| format!("t.{}", quote(name))).collect();
     let columns = view.fields.iter().map(|field| field_column(&tx.layout, feed, field)).collect();
     Ok(Grid::new(
@@ -64,7 +73,7 @@ pub fn warehouse(tx: &Tx<'_>, feed: &str, country: Option<&str>, versions: bool)
 
 /// Each group is shown by its first row of totals, so that a page is read straight from the index, from either end.
 pub fn held_groups(tx: &Tx<'_>) -> Grid {
-    let (table, layout) = (tx.own(Own::HeldTotals), tx.layout.clone());
+    let (table, layout) = (GroupTotal::table(tx.layout.dialect), tx.layout.clone());
     let of_group = |aggregate: &str| format!("(SELECT {aggregate} FROM {} g WHERE g.address = t.address)", table.sql);
     let mut columns: Vec<_> = own_columns(&table, "t", "feed cause value country").into_iter().map(Col::key).collect();
     columns.extend([
@@ -83,18 +92,17 @@ pub fn held_groups(tx: &Tx<'_>) -> Grid {
         table.sql
     );
     grid.conditions.push(format!("t.cause <> '' AND NOT EXISTS ({earlier})"));
-    grid.finish = Some(Box::new(move |_, rows: &mut [Row]| {
-        for row in rows {
+    grid.finish = Some(Box::new(move |_, page| {
+        let [feed, cause, amount] = page.positions(["feed", "cause", "amount"])?;
+        for row in page.rows.iter_mut() {
             let mut amounts = Amounts::default();
-            if layout.definition().feed(&row[0]).is_some_and(|feed| feed.amount.is_some())
-                && !Cause::named(&row[1]).is_some_and(Cause::is_reject)
-            {
-                row[5]
-                    .split('\u{1f}')
-                    .filter_map(|total| total.split_once(' '))
-                    .for_each(|(amount, currency)| amounts.add(currency, amount));
+            let has_amount = layout.definition().feed(&row[feed]).is_some_and(|feed| feed.amount.is_some());
+            if has_amount && !row[cause].parse().is_ok_and(Cause::is_reject) {
+                for (total, currency) in row[amount].split('\u{1f}').filter_map(|total| total.split_once(' ')) {
+                    amounts.add(currency, total);
+                }
             }
-            row[5] = amounts.to_string().into();
+            row[amount] = amounts.to_string().into();
         }
         Ok(())
     }));
@@ -104,41 +112,41 @@ pub fn held_groups(tx: &Tx<'_>) -> Grid {
 pub fn held_rows(tx: &mut Tx<'_>, selection: &HeldSelection) -> Result<Grid> {
     let layout = tx.layout.clone();
     let feed = layout.feed(&selection.feed)?;
-    let mut grid = if selection.cause()?.is_some_and(Cause::is_reject) {
+    let mut grid = if selection.cause.is_some_and(Cause::is_reject) {
         open_rejects(tx, selection)?
     } else {
-        holds(tx, feed, selection)?
+        hold_rows(tx, feed, selection)
     };
-    grid.columns[0].key = true;
+    let key = grid.column_mut("source_key")?;
+    key.key = true;
+    let key = key.expression.clone();
     if let Some(keys) = &selection.source_keys {
         let keys: Vec<_> = keys.iter().map(|key| grid.params.bind(key)).chain(["NULL".into()]).collect();
-        grid.conditions.push(format!("{} IN ({})", grid.columns[0].expression, keys.join(", ")));
+        grid.conditions.push(format!("{key} IN ({})", keys.join(", ")));
     }
     Ok(grid)
 }
 
 fn open_rejects(tx: &mut Tx<'_>, selection: &HeldSelection) -> Result<Grid> {
-    let table = tx.own(Own::Rejects);
+    let table = StoredReject::table(tx.layout.dialect);
     let mut grid = Grid::new(
         own_columns(&table, "t", "source_key file line column=column_name raw message"),
         format!("{} t", table.sql),
         &["t.run", "t.position"],
     );
-    grid.conditions.push(selection.reject_condition(&mut grid.params));
+    grid.conditions.push(rejects::condition(selection, &mut grid.params));
     with_whole_lines(tx, grid)
 }
 
-fn holds(tx: &Tx<'_>, feed: &Feed, selection: &HeldSelection) -> Result<Grid> {
+fn hold_rows(tx: &Tx<'_>, feed: &Feed, selection: &HeldSelection) -> Grid {
     let (holds, ods) = (tx.layout.holds(feed), tx.layout.ods(feed));
     let same_place = format!("FROM {} s WHERE s.{SOURCE_KEY} = h.{SOURCE_KEY} AND s.country = h.country", holds.sql);
-    let mut columns = own_columns(&holds, "h", &format!("source_key={SOURCE_KEY} country since"));
-    columns[1].key = true;
-    columns.insert(2, Col::new("causes", format!("(SELECT MAX(s.causes) {same_place})"), SqlType::Text));
-    columns.extend(
-        ods.fields[1..=feed.columns.len()]
-            .iter()
-            .map(|field| Col { key: false, ..field_column(&tx.layout, feed, field) }),
-    );
+    let mut columns = own_columns(&holds, "h", &format!("source_key={SOURCE_KEY}"));
+    columns.push(Col::new("country", "h.country", SqlType::Code).key());
+    columns.push(Col::new("causes", format!("(SELECT MAX(s.causes) {same_place})"), SqlType::Text));
+    columns.push(Col::new("since", "h.since", SqlType::Code));
+    columns
+        .extend(Layout::source_fields(feed).map(|field| Col { key: false, ..field_column(&tx.layout, feed, &field) }));
     let (from, key) = (
         format!("{} h LEFT JOIN {} t ON t.{SOURCE_KEY} = h.{SOURCE_KEY}", holds.sql, ods.sql),
         format!("h.{SOURCE_KEY}"),
@@ -147,14 +155,14 @@ fn holds(tx: &Tx<'_>, feed: &Feed, selection: &HeldSelection) -> Result<Grid> {
     let is_one_group = selection.cause.is_some() && selection.value.is_some();
     let mut grid = Grid::new(columns, from, &if is_one_group { ["h.country", &key] } else { [&key, "h.country"] });
     let condition = match is_one_group {
-        true => selection.condition("h", &mut grid.params)?,
+        true => holds::condition(selection, "h", &mut grid.params),
         false => format!(
             "h.causes <> '' AND EXISTS (SELECT 1 {same_place} AND {})",
-            selection.condition("s", &mut grid.params)?
+            holds::condition(selection, "s", &mut grid.params)
         ),
     };
     grid.conditions.push(condition);
-    Ok(grid)
+    grid
 }
 
 /// Every feed's held, discarded and rejected rows, in the columns that they share.
@@ -163,7 +171,7 @@ pub fn all_held(tx: &mut Tx<'_>) -> Result<Grid> {
     let rejects = format!(
         "SELECT feed, source_key, '' AS country, cause AS causes, {raw} AS value, '' AS amount, '' AS currency, since, \
          file || ', line ' || line || ': ' || message AS message FROM {} t WHERE address > ''",
-        tx.own(Own::Rejects).sql
+        StoredReject::table(tx.layout.dialect).sql
     );
     let held = tx.layout.definition().feeds.iter().map(|feed| {
         format!(

@@ -1,19 +1,38 @@
 //! A dataset as SQL, with a filter and a sort applied to it.
 
-use super::filter::{Operator, Term};
-use super::{GridColumn, Sort};
-use crate::backend::store::{Dialect, Params, SqlType};
-use crate::backend::transaction::Tx;
+use super::query::{GridColumn, Sort};
+use crate::backend::tables::transaction::Tx;
+use crate::db::{Dialect, Params, SqlType};
 use crate::error::{Error, Result};
-use crate::model::id::without_zeros;
+use crate::model::filter::{Operator, Term, Test};
 use crate::model::value::{Row, Text, Type};
 use crate::model::words::quoted;
-use crate::source::typed_value;
 
 /// Gives an indexed condition that holds wherever the column equals a typed value.
 pub type Shortcut = Box<dyn Fn(&str, &mut Params) -> String>;
 /// Fills in the cells that the database cannot compute.
-pub type Finish = Box<dyn Fn(&mut Tx<'_>, &mut [Row]) -> Result<()>>;
+pub type Finish = Box<dyn Fn(&mut Tx<'_>, &mut NamedRows<'_>) -> Result<()>>;
+
+/// Rows of a grid, whose cells are reached by their column's name.
+pub struct NamedRows<'a> {
+    pub columns: &'a [Col],
+    pub rows: &'a mut [Row],
+}
+
+impl NamedRows<'_> {
+    pub fn positions<const N: usize>(&self, names: [&str; N]) -> Result<[usize; N]> {
+        let mut positions = [0; N];
+        for (position, name) in positions.iter_mut().zip(names) {
+            *position = position_of(self.columns, name)?;
+        }
+        Ok(positions)
+    }
+}
+
+fn position_of(columns: &[Col], name: &str) -> Result<usize> {
+    let found = columns.iter().position(|column| column.name == name);
+    found.ok_or_else(|| Error::usage(format!("there is no column {}", quoted(name))))
+}
 
 pub struct Col {
     pub name: Text,
@@ -49,11 +68,14 @@ impl Col {
     }
 
     pub fn shown(&self) -> GridColumn {
-        GridColumn {
-            name: self.name.clone(),
-            numeric: self.kind.is_integer() || self.kind == SqlType::Decimal,
-            key: self.key,
-        }
+        let kind = match self.kind {
+            SqlType::Smallint | SqlType::Integer | SqlType::Bigint => Type::Integer,
+            SqlType::Decimal => Type::Decimal,
+            SqlType::Date => Type::Date,
+            SqlType::Timestamp => Type::Timestamp,
+            SqlType::Code | SqlType::Text | SqlType::Padded => Type::Text,
+        };
+        GridColumn { name: self.name.clone(), kind, key: self.key, ignores_zeros: self.ignores_zeros }
     }
 
     fn text(&self) -> String {
@@ -71,8 +93,8 @@ pub struct Grid {
     /// The first of them is a user's choice, and may be NULL, which the engines sort to different ends.
     sorted_by_choice: bool,
     pub finish: Option<Finish>,
-    /// The terms on computed columns.
-    pub late_terms: Vec<Term>,
+    /// The tests on computed columns, each with its column.
+    pub late_tests: Vec<(usize, Test)>,
 }
 
 impl Grid {
@@ -86,46 +108,43 @@ impl Grid {
             order,
             sorted_by_choice: false,
             finish: None,
-            late_terms: Vec::new(),
+            late_tests: Vec::new(),
         }
     }
 
     #[must_use]
     pub fn newest_first(mut self) -> Self {
-        self.order.iter_mut().for_each(|(_, descends)| *descends = true);
+        for (_, descends) in &mut self.order {
+            *descends = true;
+        }
         self
     }
 
     pub fn column(&self, name: &str) -> Result<usize> {
-        self.columns
-            .iter()
-            .position(|column| column.name == name)
-            .ok_or_else(|| Error::usage(format!("there is no column {}", quoted(name))))
+        position_of(&self.columns, name)
+    }
+
+    pub fn column_mut(&mut self, name: &str) -> Result<&mut Col> {
+        let position = self.column(name)?;
+        Ok(&mut self.columns[position])
     }
 
     pub fn filter(&mut self, dialect: Dialect, terms: Vec<Term>) -> Result<()> {
         for term in terms {
-            let condition = match term.column.map(|column| &self.columns[column]) {
-                Some(column)
-                    if column.computed
-                        && !(column.measure.is_some() && matches!(term.operator, Operator::Compares(_))) =>
-                {
-                    self.late_terms.push(term);
-                    continue;
-                }
-                Some(column) => condition(dialect, column, &term, term.operator, &mut self.params)?,
-                None => {
-                    let part =
-                        dialect.lower(&format!("CAST({} AS text)", self.params.bind(without_zeros(&term.value))));
-                    let any = self
-                        .columns
-                        .iter()
-                        .filter(|column| !column.computed)
-                        .map(|column| dialect.contains(&dialect.lower(&column.text()), &part));
-                    format!("({})", any.collect::<Vec<_>>().join(" OR "))
-                }
+            let Some(position) = term.column else {
+                let stored = self.columns.iter().filter(|column| !column.computed);
+                let any: Vec<_> =
+                    stored.map(|column| condition(dialect, column, &term.word_test(), &mut self.params)).collect();
+                self.conditions.push(format!("({})", any.join(" OR ")));
+                continue;
             };
-            self.conditions.push(condition);
+            let column = &self.columns[position];
+            let is_measured = column.measure.is_some() && matches!(term.operator, Operator::Compares(_));
+            if column.computed && !is_measured {
+                self.late_tests.push((position, GridColumn::text(&column.name).test(&term)?));
+            } else {
+                self.conditions.push(condition(dialect, column, &column.shown().test(&term)?, &mut self.params));
+            }
         }
         Ok(())
     }
@@ -181,49 +200,27 @@ fn natural(dialect: Dialect, text: &str) -> [String; 2] {
     ]
 }
 
-fn condition(dialect: Dialect, column: &Col, term: &Term, operator: Operator, params: &mut Params) -> Result<String> {
-    let (value, expression) = (term.value.as_str(), &column.expression);
-    let kind = match column.kind {
-        kind if kind.is_integer() => Type::Integer,
-        SqlType::Decimal => Type::Decimal,
-        SqlType::Date => Type::Date,
-        SqlType::Timestamp => Type::Timestamp,
-        _ => Type::Text,
-    };
-    let typed =
-        Some(Text::from(value)).filter(|value| kind.is_canonical(value)).map_or_else(|| typed_value(value, kind), Ok);
-    let compare = |sign: &str, typed: Text, params: &mut Params| {
-        let bound = dialect.cast(&params.bind(typed), kind.into());
-        let [ours, bound] = [column.measure.as_ref().unwrap_or(expression), &bound]
-            .map(|side| if kind == Type::Decimal { dialect.as_number(side) } else { side.clone() });
-        format!("{ours} {sign} {bound}")
-    };
+/// [`Test::holds`] in SQL.
+fn condition(dialect: Dialect, column: &Col, test: &Test, params: &mut Params) -> String {
+    let expression = &column.expression;
     let mut as_text = |value: &str| format!("CAST({} AS text)", params.bind(value));
-    Ok(match operator {
-        Operator::Not(inner) => format!("NOT COALESCE({}, 1 = 0)", condition(dialect, column, term, *inner, params)?),
-        Operator::Contains => dialect.contains(&dialect.lower(&column.text()), &dialect.lower(&as_text(value))),
-        Operator::Is if value.is_empty() => format!("{} = ''", column.text()),
-        Operator::Compares(sign) if kind == Type::Text => {
-            format!(
-                "({}) {sign} ({})",
-                natural(dialect, &column.text()).join(", "),
-                natural(dialect, &as_text(value)).join(", ")
-            )
+    match test {
+        Test::Not(inner) => format!("NOT COALESCE({}, 1 = 0)", condition(dialect, column, inner, params)),
+        Test::Contains(part) => dialect.contains(&dialect.lower(&column.text()), &dialect.lower(&as_text(part))),
+        Test::IsEmpty => format!("{} = ''", column.text()),
+        Test::Natural(sign, value) => {
+            let [ours, theirs] = [column.text(), as_text(value)].map(|side| natural(dialect, &side).join(", "));
+            format!("({ours}) {sign} ({theirs})")
         }
-        Operator::Compares(sign) => {
-            compare(sign, typed.map_err(|why| Error::usage(format!("{}: {why}", column.name)))?, params)
+        Test::Typed(kind, sign, value) => {
+            let bound = dialect.cast(&params.bind(value), (*kind).into());
+            let [ours, bound] = [column.measure.as_ref().unwrap_or(expression), &bound]
+                .map(|side| if *kind == Type::Decimal { dialect.as_number(side) } else { side.clone() });
+            format!("{ours} {sign} {bound}")
         }
-        Operator::Is if kind != Type::Text => typed.map_or("1 = 0".into(), |typed| compare("=", typed, params)),
-        Operator::Is if !term.exact && !column.key && !column.ignores_zeros => {
-            format!("{} = {}", dialect.lower(&column.text()), dialect.lower(&as_text(value)))
-        }
-        // Keys are compared bare, in their likely spellings, so that their index serves.
-        Operator::Is => {
-            let mut spellings =
-                vec![value.to_owned(), if column.ignores_zeros { without_zeros(value) } else { value }.to_owned()];
-            spellings.extend([value.to_uppercase(), value.to_lowercase()].into_iter().filter(|_| !term.exact));
-            spellings.sort();
-            spellings.dedup();
+        Test::IsInAnyCase(value) => format!("{} = {}", dialect.lower(&column.text()), dialect.lower(&as_text(value))),
+        Test::IsOneOf(spellings) if spellings.is_empty() => "1 = 0".into(),
+        Test::IsOneOf(spellings) => {
             let one = |spelling: &String| {
                 let shortcut =
                     column.shortcut.as_ref().map(|shortcut| shortcut(spelling, params) + " AND ").unwrap_or_default();
@@ -231,5 +228,5 @@ fn condition(dialect: Dialect, column: &Col, term: &Term, operator: Operator, pa
             };
             format!("({})", spellings.iter().map(one).collect::<Vec<_>>().join(" OR "))
         }
-    })
+    }
 }

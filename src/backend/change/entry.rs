@@ -2,87 +2,137 @@
 //!
 //! A commit, an undo and an approval differ only in where their entries come from.
 
-use compact_str::{ToCompactString, format_compact};
+use compact_str::format_compact;
 use serde::{Deserialize, Serialize};
 
-use crate::backend::layout::Layout;
-use crate::backend::sort::{Sorted, Sorter, pack};
+use crate::backend::tables::adoptions::AdoptionRow;
+use crate::backend::tables::decisions::DecisionRow;
+use crate::backend::tables::layout::Layout;
+use crate::backend::tables::steward_tables;
+use crate::backend::tables::transaction::Tx;
+use crate::db::{Cells, FromRow, Record, ToRow, record};
 use crate::error::{Error, Result};
 use crate::model::steward::StewardTable;
+use crate::model::types::{CountryCode, DomainName, FeedName, WarehouseId, Year};
 use crate::model::value::{Row, Text};
+use crate::spill::{Queue, Queued};
 
+/// The table that an entry is of.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
     Steward(StewardTable),
-    Legacy {
-        country: Text,
-        feed: Text,
-    },
+    Legacy { country: CountryCode, feed: FeedName },
+    Own(OwnTarget),
+}
+
+/// Each is written as the log names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case", const_into_str)]
+pub enum OwnTarget {
     /// From `history ids`.
+    #[strum(serialize = "historic IDs")]
     Ids,
     Adoptions,
     Decisions,
+    #[strum(serialize = "waiting rows")]
     Waits,
     /// Open rejects; discarding one removes it from them.
     Rejects,
     Definition,
 }
 
-const PLAIN: [(Target, &str, &[&str]); 6] = [
-    (Target::Ids, "historic IDs", &["domain", "country", "year", "id", "label"]),
-    (Target::Adoptions, "adoptions", &["feed", "country", "adopted", "columns"]),
-    (Target::Decisions, "decisions", &["feed", "source_key", "country", "decision", "run"]),
-    (Target::Waits, "waiting rows", &["feed", "source_key"]),
-    (Target::Rejects, "rejects", &["run", "position", "feed", "raw"]),
-    (Target::Definition, "definition", &["definition"]),
-];
+record! {
+    pub struct ListedId in "the log" {
+        pub domain: DomainName,
+        pub country: CountryCode,
+        pub year: Option<Year>,
+        pub id: WarehouseId,
+        pub label: Text,
+    }
+}
+
+record! {
+    pub struct WaitingRow in "the log" {
+        pub feed: FeedName,
+        pub source_key: Text,
+    }
+}
+
+record! {
+    pub struct OpenReject in "the log" {
+        pub run: i64,
+        pub position: u64,
+        pub feed: FeedName,
+        pub raw: Text,
+    }
+}
+
+record! {
+    pub struct DefinitionText in "the log" {
+        pub definition: Text,
+    }
+}
 
 impl Target {
     /// As the log names it.
     pub fn name(&self) -> Text {
         match self {
-            Target::Steward(table) => table.name().into(),
+            Target::Steward(table) => table.into_str().into(),
             Target::Legacy { country, feed } => format_compact!("legacy {country} {feed}"),
-            plain => PLAIN.iter().find(|(target, ..)| target == plain).map_or("", |(_, name, _)| name).into(),
+            Target::Own(own) => own.into_str().into(),
         }
     }
 
     pub fn named(name: &str) -> Result<Self> {
-        let legacy = || {
-            name.strip_prefix("legacy ")?
-                .split_once(' ')
-                .map(|(country, feed)| Target::Legacy { country: country.into(), feed: feed.into() })
-        };
-        let plain = || PLAIN.into_iter().find(|(_, known, _)| *known == name).map(|(target, ..)| target);
-        let target = StewardTable::named(name).map(Target::Steward).or_else(legacy).or_else(plain);
-        target.ok_or_else(|| Error::environment(format!("the log names the unknown table {name}")))
+        if let Some((country, feed)) = name.strip_prefix("legacy ").and_then(|rest| rest.split_once(' ')) {
+            return Ok(Target::Legacy { country: country.into(), feed: feed.into() });
+        }
+        let target = name.parse().map(Target::Steward).or(name.parse().map(Target::Own));
+        target.map_err(|_| Error::environment(format!("the log names the unknown table {name}")))
     }
 
     pub fn columns(&self, layout: &Layout) -> Result<Vec<Text>> {
-        let names = match self {
-            Target::Legacy { feed, .. } => {
-                return Ok(layout.feed(feed)?.columns.iter().map(|column| column.name.clone()).collect());
-            }
-            Target::Steward(table) => table.columns(),
-            plain => PLAIN.iter().find(|(target, ..)| target == plain).map_or(&[][..], |(.., columns)| columns),
+        let fields = match self {
+            Target::Legacy { feed, .. } => Layout::source_fields(layout.feed(feed)?).collect(),
+            Target::Steward(table) => steward_tables::table(layout.dialect, *table).fields,
+            Target::Own(OwnTarget::Ids) => ListedId::fields(),
+            Target::Own(OwnTarget::Adoptions) => AdoptionRow::fields(),
+            Target::Own(OwnTarget::Decisions) => DecisionRow::fields(),
+            Target::Own(OwnTarget::Waits) => WaitingRow::fields(),
+            Target::Own(OwnTarget::Rejects) => OpenReject::fields(),
+            Target::Own(OwnTarget::Definition) => DefinitionText::fields(),
         };
-        Ok(names.iter().copied().map(Text::from).collect())
+        Ok(fields.into_iter().map(|field| field.name).collect())
     }
 }
 
-/// The cells are those of [`Target::columns`].
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Entry {
-    pub before: Option<Row>,
-    pub after: Option<Row>,
+/// A row before and after. As text, its cells are those of [`Target::columns`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry<R = Row> {
+    pub before: Option<R>,
+    pub after: Option<R>,
+    /// Of the imported file.
     pub line: Option<u64>,
 }
 
-impl Entry {
-    /// Whichever side there is, for the cells that identify the row.
-    pub fn row(&self) -> &[Text] {
-        self.after.as_deref().or(self.before.as_deref()).unwrap_or_default()
+impl<R> Entry<R> {
+    pub fn new(before: Option<R>, after: Option<R>) -> Self {
+        Self { before, after, line: None }
     }
+
+    /// Whichever side there is, for what identifies the row.
+    pub fn either(&self) -> Option<&R> {
+        self.after.as_ref().or(self.before.as_ref())
+    }
+}
+
+/// Reads entries as those of one of keybridge's own targets.
+pub fn typed_entries<R: FromRow>(entries: &[Entry]) -> Result<Vec<Entry<R>>> {
+    let read = |side: &Option<Row>| side.clone().map(|mut row| R::from_row(&mut row)).transpose();
+    entries
+        .iter()
+        .map(|entry| Ok(Entry { before: read(&entry.before)?, after: read(&entry.after)?, line: entry.line }))
+        .collect()
 }
 
 /// Before and after as (column, value) pairs, without the empty values.
@@ -103,49 +153,65 @@ impl LoggedEdit {
 }
 
 /// A queue of entries that spills to disk, since history comes in millions of rows.
-pub struct Entries(pub Sorter);
+pub struct Entries(Queue);
+
+record! {
+    /// What a queued entry starts with. Its cells before and after follow.
+    pub struct QueuedEntry {
+        pub target: Text,
+        pub line: Option<u64>,
+        pub cells_before: usize,
+    }
+}
 
 impl Entries {
+    pub fn new(tx: &Tx<'_>) -> Self {
+        Self(tx.queue(8))
+    }
+
     pub fn push(&mut self, target: &Target, entry: &Entry) -> Result<()> {
-        let number = |number: Option<u64>| number.map(|number| number.to_compact_string()).unwrap_or_default();
-        let head = [target.name(), number(entry.line), number(entry.before.as_ref().map(|row| row.len() as u64))];
-        self.0.push("", |payload| {
-            pack(&head, payload);
-            entry.before.iter().chain(&entry.after).for_each(|row| pack(row, payload));
-        })
+        let [before, after] = [&entry.before, &entry.after].map(|side| side.as_deref().unwrap_or_default());
+        let head = QueuedEntry { target: target.name(), line: entry.line, cells_before: before.len() };
+        self.0.push_joined(&[&head.to_row(), before, after])
+    }
+
+    pub fn push_own<R: ToRow>(&mut self, target: OwnTarget, entry: &Entry<R>) -> Result<()> {
+        let [before, after] = [&entry.before, &entry.after].map(|side| side.as_ref().map(R::to_row));
+        self.push(&Target::Own(target), &Entry { before, after, line: entry.line })
     }
 
     pub fn batches(self) -> Result<Batches> {
-        Ok(Batches { total: self.0.count(), queue: self.0.finish()?, next: None })
+        let mut batches = Batches { total: self.0.count(), queue: self.0.finish()?, next: None };
+        batches.next = batches.read()?;
+        Ok(batches)
     }
 }
 
 pub struct Batches {
     pub total: u64,
-    queue: Sorted,
-    next: Option<Row>,
+    queue: Queued,
+    /// With its target's name.
+    next: Option<(Text, Entry)>,
 }
 
 impl Batches {
+    fn read(&mut self) -> Result<Option<(Text, Entry)>> {
+        let Some(mut row) = self.queue.next_row()? else { return Ok(None) };
+        let mut cells = Cells::of(&mut row);
+        let QueuedEntry { target, line, cells_before } = QueuedEntry::from_cells(&mut cells)?;
+        let before = Some(cells.values(cells_before)).filter(|row| !row.is_empty());
+        let after = Some(cells.values_before(0)).filter(|row| !row.is_empty());
+        Ok(Some((target, Entry { before, after, line })))
+    }
+
     /// Up to `most` consecutive entries of one target.
     pub fn next(&mut self, most: usize) -> Result<Option<(Target, Vec<Entry>)>> {
-        let (mut name, mut entries) = (None, Vec::new());
-        while entries.len() < most {
-            let Some(mut row) = self
-                .next
-                .take()
-                .map_or_else(|| Ok::<_, Error>(self.queue.next_row()?.map(|(_, row)| row)), |row| Ok(Some(row)))?
-            else {
-                break;
-            };
-            if *name.get_or_insert_with(|| row[0].clone()) != row[0] {
-                self.next = Some(row);
-                break;
-            }
-            let after = Some(row.split_off(3 + row[2].parse().unwrap_or(0))).filter(|after| !after.is_empty());
-            let before = Some(row.split_off(3)).filter(|before| !before.is_empty());
-            entries.push(Entry { before, after, line: row[1].parse().ok() });
+        let Some((name, _)) = self.next.clone() else { return Ok(None) };
+        let mut entries = Vec::new();
+        while let Some((_, entry)) = self.next.take_if(|(next, _)| *next == name && entries.len() < most) {
+            entries.push(entry);
+            self.next = self.read()?;
         }
-        name.map(|name| Ok((Target::named(&name)?, entries))).transpose()
+        Ok(Some((Target::named(&name)?, entries)))
     }
 }

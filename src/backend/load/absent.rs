@@ -8,12 +8,12 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use super::merge::Merge;
-use super::window::{DateColumn, Window};
-use crate::backend::sort::{Sorted, Sorter, text};
-use crate::backend::transaction::{BATCH, Tx};
+use crate::backend::tables::ods_window::{DateColumn, Window};
+use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::error::Result;
 use crate::model::definition::Kind;
 use crate::model::value::{Text, day_of};
+use crate::spill::Sorter;
 
 #[derive(Default)]
 pub struct Absent {
@@ -23,15 +23,6 @@ pub struct Absent {
     pub shows_no_date: bool,
     /// For each date of a fact, how many rows were deleted on each day.
     pub deletes_by_day: Vec<(DateColumn, BTreeMap<Text, u64>)>,
-}
-
-fn next_keys(keys: &mut Sorted) -> Result<Vec<Text>> {
-    let mut batch = Vec::new();
-    while let Some((key, _)) = keys.peek().filter(|_| batch.len() < BATCH) {
-        batch.push(text(key));
-        keys.advance()?;
-    }
-    Ok(batch)
 }
 
 /// `empties_window`: a person has said that an extract without any date is right.
@@ -59,11 +50,7 @@ pub fn delete(
         absent.deletes_by_day = window.dating_columns().into_iter().map(|date| (date, BTreeMap::new())).collect();
     }
     let mut keys = keys.finish()?;
-    loop {
-        let mut batch = next_keys(&mut keys)?;
-        if batch.is_empty() {
-            return Ok(absent);
-        }
+    while let Some(mut batch) = keys.next_keys(BATCH)? {
         let mut older = HashSet::default();
         for (date, start) in &starts {
             let dates = window.dates_of(tx.store, date, &batch)?.into_iter();
@@ -80,6 +67,7 @@ pub fn delete(
         }
         merge.delete(tx, batch)?;
     }
+    Ok(absent)
 }
 
 /// The earliest value of a date that the extract shows inside the window. Also gives the absent keys back.
@@ -94,23 +82,19 @@ fn earliest_shown(
 ) -> Result<(Option<Text>, Sorter)> {
     let mut keys = keys.finish()?;
     let (mut keys_again, mut absent_dates) = (tx.sorter(16), tx.sorter(16));
-    loop {
-        let batch = next_keys(&mut keys)?;
-        if batch.is_empty() {
-            break;
-        }
+    while let Some(batch) = keys.next_keys(BATCH)? {
         for (_, value) in window.dates_of(tx.store, date, &batch)? {
-            absent_dates.push(&value, |_| {})?;
+            absent_dates.push_key(&value)?;
         }
         for key in batch {
-            keys_again.push(&key, |_| {})?;
+            keys_again.push_key(&key)?;
         }
     }
     let count = absent_dates.count();
     let mut absent_dates = absent_dates.finish()?;
     let mut earliest = None;
     window.earliest(tx.store, date, count + 1, |value| {
-        if absent_dates.peek().is_some_and(|(absent, _)| absent == value.as_bytes()) {
+        if absent_dates.is_at(&value) {
             return absent_dates.advance();
         }
         earliest.get_or_insert(value);

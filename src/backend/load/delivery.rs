@@ -7,15 +7,15 @@ use chrono::DateTime;
 use indexmap::IndexSet;
 
 use super::extract::Part;
-use super::input::file_name;
-use crate::backend::store::{Json, Store};
-use crate::backend::tables::rejects;
-use crate::backend::tables::run_files::{self, RunFile};
+use crate::backend::tables::run_files::RunFile;
+use crate::backend::tables::{rejects, run_files, runs};
+use crate::db::{Json, Store};
 use crate::error::Result;
 use crate::model::guard::name_shape;
 use crate::model::key::Fingerprint;
+use crate::model::types::FeedName;
 use crate::model::value::{Text, parse_timestamp};
-use crate::source::{content_hash, folded_header};
+use crate::read::{content_hash, folded_header};
 
 pub struct Delivery {
     pub files: Vec<RunFile>,
@@ -24,7 +24,7 @@ pub struct Delivery {
 }
 
 /// Leaves out each file that equals the last one that was loaded under its name.
-pub fn new_files(store: &mut Store, folder: &Path, feed: &Text, files: &[PathBuf]) -> Result<Vec<PathBuf>> {
+pub fn new_files(store: &mut Store, folder: &Path, feed: &FeedName, files: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut new = Vec::new();
     for (done, file) in files.iter().enumerate() {
         store.watch.working(&format!("looking for new files of {feed}"), (done as u64, files.len() as u64), 0)?;
@@ -33,7 +33,7 @@ pub fn new_files(store: &mut Store, folder: &Path, feed: &Text, files: &[PathBuf
             Some(last) if file.is_file() => match last.content_hash {
                 Some(hash) => hash == Fingerprint(content_hash(file)?),
                 // Format 1 kept only a file's name.
-                None => is_untouched_since(file, &run_files::stamp_of(store, last.run)?),
+                None => runs::find(store, last.run)?.is_some_and(|run| is_untouched_since(file, &run.as_of)),
             },
             _ => false,
         };
@@ -56,7 +56,7 @@ fn is_copy(one: &RunFile, other: &RunFile) -> bool {
 }
 
 impl Delivery {
-    pub fn new(store: &mut Store, run: i64, feed: &Text, parts: &[Part]) -> Result<Self> {
+    pub fn new(store: &mut Store, run: i64, feed: &FeedName, parts: &[Part]) -> Result<Self> {
         let file = |(part, position): (&Part, u32)| RunFile {
             run,
             position,
@@ -144,4 +144,10 @@ impl Delivery {
         }
         Ok(new)
     }
+}
+
+/// What a file is called in runs and rejects: its path from the workspace, however it was named.
+pub fn file_name(folder: &Path, file: &Path) -> Text {
+    let absolute = |path: &Path| std::path::absolute(path).unwrap_or(path.to_owned());
+    absolute(file).strip_prefix(absolute(folder)).unwrap_or(file).to_string_lossy().into()
 }

@@ -4,17 +4,18 @@ use compact_str::ToCompactString;
 use foldhash::HashSet;
 
 use super::packet::{PACKET_BYTES, Packet};
-use super::rejects::{Reject, Rejects};
-use crate::backend::transaction::BATCH;
-use crate::backend::watch::Watch;
+use super::rejected::{Reject, Rejects};
+use crate::backend::tables::transaction::BATCH;
 use crate::error::Result;
 use crate::model::definition::{Column, Condition, Definition, Feed};
 use crate::model::diff::{LineKind, Place};
 use crate::model::key::{Fingerprint, RowHasher, key_of};
 use crate::model::place::Cause;
-use crate::model::typing::{Origin, Typing};
+use crate::model::typing::{System, Typing};
 use crate::model::value::{EMPTY, Text, Type};
-use crate::source::{self, Cell, Fault, Input, PartRead, ReadOptions, Record, Wanted};
+use crate::progress::Watch;
+use crate::read;
+use crate::read::{Cell, Fault, Input, PartRead, ReadOptions, Wanted};
 
 /// One file of an extract, or its query.
 #[derive(Default)]
@@ -39,7 +40,7 @@ pub struct Extract {
 }
 
 /// How a declared column's cells are read.
-pub fn cell(feed: &Feed, index: usize) -> Cell {
+pub fn cell_of(feed: &Feed, index: usize) -> Cell {
     let Column { kind, id, .. } = &feed.columns[index];
     let holds_a_key = feed.key.contains(&index) || feed.parent().is_some_and(|(_, on)| on.contains(&index));
     if *kind == Type::Text && (id.is_some() || holds_a_key) { Cell::Id } else { Cell::Typed(*kind) }
@@ -50,7 +51,7 @@ fn wanted(feed: &Feed) -> Vec<Wanted> {
     let mut wanted = Vec::new();
     for (index, column) in feed.columns.iter().enumerate() {
         let header = column.header.to_string();
-        wanted.push(Wanted { header, cell: cell(feed, index), optional: false, null: column.null.clone() });
+        wanted.push(Wanted { header, cell: cell_of(feed, index), optional: false, null: column.null.clone() });
     }
     for test in feed.filter.iter().chain(&feed.delete_when) {
         let cell = if test.kind == Type::Text { Cell::Trimmed } else { Cell::Typed(test.kind) };
@@ -88,14 +89,14 @@ impl Extract {
         let wanted = wanted(feed);
         let mut reader = Reader {
             feed,
-            typing: Typing::new(definition, feed, Origin::New, options.trust_ids),
+            typing: Typing::new(definition, feed, System::New, options.trust_ids),
             hasher: RowHasher::new(feed),
             wanted: &wanted,
             extract: self,
             packet: Packet::default(),
         };
         let step = format!("reading {}", feed.name);
-        let reading = source::read(input, &wanted, options, &mut |record| {
+        let reading = read::read(input, &wanted, options, &mut |record| {
             if reader.extract.read.is_multiple_of(BATCH as u64) {
                 watch.working(&step, record.progress, reader.extract.read)?;
             }
@@ -122,7 +123,7 @@ fn all_hold(tests: &[Condition], cells: &[Text]) -> bool {
 }
 
 impl Reader<'_> {
-    fn take(&mut self, record: Record<'_>) -> Result<()> {
+    fn take(&mut self, record: read::Record<'_>) -> Result<()> {
         let feed = self.feed;
         let place = Place { part: record.part as u32, line: record.line };
         let (values, tested) = record.values.split_at_mut(feed.columns.len());
@@ -203,7 +204,7 @@ impl Reader<'_> {
         }
         self.extract.rejects.push(&Reject {
             source_key,
-            cause: Cause::Invalid.name().into(),
+            cause: Cause::Invalid,
             file: self.extract.parts[place.part as usize].name.clone(),
             line: place.line,
             column: fault.column.map_or(EMPTY, |column| self.wanted[column].header.to_compact_string()),

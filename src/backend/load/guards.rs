@@ -2,15 +2,17 @@
 
 use super::absent::Absent;
 use super::delivery::Delivery;
-use super::merge::Merged;
-use super::window::Window;
-use crate::backend::placing::CountryDeletes;
+use super::merge::{Merged, PartEffect};
+use crate::backend::placing::placing_run::CountryDeletes;
+use crate::backend::tables::ods_window::Window;
 use crate::backend::tables::run_files::RunFile;
-use crate::backend::transaction::Tx;
+use crate::backend::tables::transaction::Tx;
 use crate::error::{Error, Result};
 use crate::model::definition::{Feed, Mode, Route};
 use crate::model::diff::Counts;
-use crate::model::guard::{self, FEW_ROWS, Overlap, least_harmless_whole, too_many};
+use crate::model::guard;
+use crate::model::guard::{FEW_ROWS, Overlap, least_harmless_whole, too_many};
+use crate::model::types::CountryCode;
 use crate::model::value::parse_date;
 use crate::model::words::{counted, grouped, printable};
 
@@ -39,7 +41,7 @@ pub fn no_rows(counts: &Counts) -> Error {
 impl Written<'_> {
     pub fn snapshots(&self) -> Option<Error> {
         let overlap = |(file, effect): (&RunFile, _)| {
-            let super::merge::PartEffect { shared_keys, .. } = effect;
+            let PartEffect { shared_keys, .. } = effect;
             Overlap { rows: file.row_count, shared: shared_keys }
         };
         let overlaps: Vec<_> = self.delivery.files.iter().zip(self.merged.parts.iter().copied()).map(overlap).collect();
@@ -64,8 +66,7 @@ impl Written<'_> {
     }
 
     pub fn repeated_delta(&self, tx: &mut Tx<'_>) -> Result<Option<Error>> {
-        let Counts { inserted, updated, restored, deleted, .. } = self.counts;
-        if inserted + updated + restored + deleted == 0 && self.delivery.has_only_copies(tx.store)? {
+        if self.counts.changed() == 0 && self.delivery.has_only_copies(tx.store)? {
             return Ok(None);
         }
         for (position, effect) in self.merged.parts.iter().enumerate().filter(|(_, effect)| effect.changed_rows > 0) {
@@ -127,7 +128,7 @@ impl Written<'_> {
     }
 
     /// Exact only where the deletes are too many, since counting stops once they cannot be.
-    fn live_before(&self, tx: &mut Tx<'_>, country: Option<&str>, deletes: u64, arrived: u64) -> Result<u64> {
+    fn live_before(&self, tx: &mut Tx<'_>, country: Option<&CountryCode>, deletes: u64, arrived: u64) -> Result<u64> {
         let left = self.window.count_live(tx.store, country, least_harmless_whole(deletes) + arrived)?;
         Ok(left.saturating_sub(arrived) + deletes)
     }

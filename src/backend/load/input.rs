@@ -2,16 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{LoadRequest, delivery};
+use super::delivery;
+use super::delivery::file_name;
+use super::request::LoadRequest;
 use crate::backend::tables::run_files;
-use crate::backend::transaction::Tx;
+use crate::backend::tables::transaction::Tx;
 use crate::config::{FILE_NAME, FeedSource, Source};
 use crate::error::{Error, Result};
 use crate::model::definition::{Feed, Mode};
 use crate::model::id;
 use crate::model::value::Text;
 use crate::model::words::{counted, quoted};
-use crate::source::Input;
+use crate::read::Input;
 
 const WILDCARDS: [char; 3] = ['*', '?', '['];
 
@@ -108,12 +110,6 @@ fn globbed(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
 fn natural(name: &str) -> Vec<Text> {
     let pieces = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     pieces.map(|piece| id::order(&String::from_utf8_lossy(piece))).collect()
-}
-
-/// What a file is called in runs and rejects: its path from the workspace, however it was named.
-pub fn file_name(folder: &Path, file: &Path) -> Text {
-    let absolute = |path: &Path| std::path::absolute(path).unwrap_or(path.to_owned());
-    absolute(file).strip_prefix(absolute(folder)).unwrap_or(file).to_string_lossy().into()
 }
 
 pub fn part_names(folder: &Path, input: &Input) -> Vec<Text> {

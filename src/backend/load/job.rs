@@ -2,30 +2,33 @@
 
 use chrono::Datelike;
 
-use super::absent::{self, Absent};
+use super::absent::Absent;
 use super::delivery::Delivery;
 use super::extract::Extract;
-use super::guards::{self, Written};
+use super::guards::Written;
 use super::merge::{Merge, Merged};
-use super::reading::Reading;
-use super::rejects::{self, Reject, Rejects, RejectsOf};
-use super::runs::{self, Started};
-use super::sieve::{Sieve, Sifted};
-use super::window::Window;
-use super::{LoadRequest, Run};
-use crate::backend::layout::late_indexes;
-use crate::backend::placing::{Placing, Purpose};
-use crate::backend::transaction::Tx;
-use crate::backend::{held, tables};
+use super::reading::BackgroundRead;
+use super::rejected::{Reject, Rejects, RejectsOf};
+use super::request::{LoadRequest, Run};
+use super::run_record::Started;
+use super::unchanged_filter::{Sifted, UnchangedFilter};
+use super::{absent, guards};
+use crate::backend::placing::placing_run::{Placing, Purpose};
+use crate::backend::placing::totals::held_count;
+use crate::backend::schema::late_indexes;
+use crate::backend::tables::ods_window::Window;
+use crate::backend::tables::transaction::Tx;
+use crate::backend::tables::{ods, rejects, runs};
 use crate::config::FeedSource;
 use crate::error::{Error, Result};
 use crate::model::definition::{Feed, Mode};
-use crate::model::diff::Counts;
+use crate::model::diff::{Counts, Stamp};
 use crate::model::guard::Guard;
 use crate::model::place::FIRST_MOMENT;
 use crate::model::value::{Text, parse_date};
 use crate::model::words::{counted, quoted};
-use crate::source::{Input, ReadOptions};
+use crate::read::{Input, ReadOptions};
+use crate::spill::Sorter;
 
 const REJECTS_IN_ANSWER: usize = 20;
 const NEW_HEADERS_NAMED: usize = 10;
@@ -53,7 +56,7 @@ impl Job<'_> {
             let (extract, sifted) = self.read(tx, feed, &window, input, options)?;
             self.write(tx, feed, started, &window, extract, sifted)?;
         }
-        self.run.counts.held = held::summary(tx, &feed.name)?.rows;
+        self.run.counts.held = held_count(tx.store, &feed.name)?;
         if self.request.dry_run { Ok(()) } else { started.record_end(tx, &self.run) }
     }
 
@@ -65,21 +68,21 @@ impl Job<'_> {
         input: Input,
         options: ReadOptions,
     ) -> Result<(Extract, Sifted)> {
-        let discarded_lines = tables::rejects::discarded_lines(tx.store, &feed.name)?;
+        let discarded_lines = rejects::discarded_lines(tx.store, &feed.name)?;
         let empty = Extract::new(Rejects::new(tx), &self.part_names, discarded_lines);
-        let reading = Reading::start(tx, feed, input, options, empty)?;
-        let mut sieve = Sieve::new(tx, feed);
+        let reading = BackgroundRead::start(tx, feed, input, options, empty)?;
+        let mut unchanged = UnchangedFilter::new(tx, feed);
         if feed.mode == Mode::Full {
-            window.read_hashes(tx.store, &mut sieve)?;
+            window.each_hash(tx.store, |key, hash| unchanged.expect(key, hash))?;
         }
-        let mut extract = reading.finish(|packet| sieve.sift(packet))?;
+        let mut extract = reading.finish(|packet| unchanged.sift(packet))?;
         self.run.reading = std::mem::take(&mut extract.reading);
         self.run.counts = Counts { read: extract.read, filtered: extract.filtered, ..Counts::default() };
         if feed.mode == Mode::Full && extract.read == extract.filtered && !self.request.allow_deletes {
             self.run.guard = Some(Guard::Deletes);
             return Err(guards::no_rows(&self.run.counts));
         }
-        Ok((extract, sieve.finish()?))
+        Ok((extract, unchanged.finish()?))
     }
 
     fn write(
@@ -94,11 +97,23 @@ impl Job<'_> {
         let layout = tx.layout.clone();
         let mut placing = Placing::new(tx, Purpose::Update, started.as_of.clone());
         if feed.mode == Mode::Full {
-            rejects::close_all(tx, &feed.name, &mut placing.totals)?;
+            placing.totals.close_rejects(tx.store, &feed.name)?;
         }
-        let first_load = !tx.store.any(&layout.ods(feed).sql, &[])?;
+        let first_load = !ods::has_rows(tx, feed)?;
         let live = sifted.live;
-        let (merged, absent) = self.merge(tx, feed, started, window, &mut extract, sifted, &mut placing, first_load)?;
+        let mut merge = Merge {
+            feed,
+            placing: &mut placing,
+            stamp: Stamp { run: started.run, as_of: &started.as_of },
+            first_load,
+            counts: self.run.counts,
+            extract: &mut extract,
+            merged: Merged::default(),
+        };
+        let absent_keys = merge.lines(tx, sifted)?;
+        let absent = self.delete_absent(tx, window, absent_keys, &mut merge)?;
+        self.run.counts = merge.counts;
+        let merged = merge.merged;
         self.run.counts.rejected = extract.rejects.count();
         self.first_rejects = std::mem::take(&mut extract.rejects.first);
         self.run.rejects = self.first_rejects.iter().take(REJECTS_IN_ANSWER).cloned().collect();
@@ -136,41 +151,23 @@ impl Job<'_> {
         tx.store.insert_records(&delivery.files)
     }
 
-    #[expect(clippy::too_many_arguments, reason = "a step of `write`, which shares its state")]
-    fn merge(
+    fn delete_absent(
         &mut self,
         tx: &mut Tx<'_>,
-        feed: &Feed,
-        started: &Started,
         window: &Window<'_>,
-        extract: &mut Extract,
-        sifted: Sifted,
-        placing: &mut Placing,
-        first_load: bool,
-    ) -> Result<(Merged, Absent)> {
-        let unreadable_keys = extract.unreadable_keys;
-        let mut merge = Merge {
-            feed,
-            placing,
-            as_of: &started.as_of,
-            run: started.run,
-            first_load,
-            counts: &mut self.run.counts,
-            extract,
-            merged: Merged::default(),
-        };
-        let absent_keys = merge.lines(tx, sifted)?;
-        if feed.mode == Mode::Full && unreadable_keys > 0 && !self.request.allow_deletes {
-            let (unreadable, spared) = (counted(unreadable_keys, "key"), counted(absent_keys.count(), "absent row"));
-            let merged = merge.merged;
+        keys: Sorter,
+        merge: &mut Merge<'_>,
+    ) -> Result<Absent> {
+        let unreadable_keys = merge.extract.unreadable_keys;
+        if merge.feed.mode == Mode::Full && unreadable_keys > 0 && !self.request.allow_deletes {
             self.note(format!(
-                "{unreadable} could not be read, so none of {spared} was deleted; mend or discard those lines, or pass \
-                 --allow-deletes"
+                "{} could not be read, so none of {} was deleted; mend or discard those lines, or pass --allow-deletes",
+                counted(unreadable_keys, "key"),
+                counted(keys.count(), "absent row")
             ));
-            return Ok((merged, Absent::default()));
+            return Ok(Absent::default());
         }
-        let absent = absent::delete(tx, window, absent_keys, &mut merge, self.request.allow_deletes)?;
-        let merged = merge.merged;
+        let absent = absent::delete(tx, window, keys, merge, self.request.allow_deletes)?;
         self.run.kept = absent.kept;
         if absent.kept > 0 {
             self.note(format!(
@@ -178,7 +175,7 @@ impl Job<'_> {
                 counted(absent.kept, "absent row")
             ));
         }
-        Ok((merged, absent))
+        Ok(absent)
     }
 
     /// The likeliest cause comes first: a cut file or a second snapshot also brings rejects and deletes.
@@ -223,7 +220,7 @@ impl Job<'_> {
 
 /// Versions follow each other in time, so a feed's stamps must too.
 fn check_stamp(tx: &mut Tx<'_>, feed: &Feed, as_of: &Text, by_the_clock: bool) -> Result<()> {
-    let last = runs::last_stamp(tx, &feed.name)?;
+    let last = runs::last_stamp(tx.store, &feed.name)?;
     if *as_of > tx.now {
         Err(Error::refused(format!("{as_of} lies in the future"))
             .hint(format!("times are UTC, where it is now {}", tx.now)))

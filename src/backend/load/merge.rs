@@ -2,25 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use compact_str::ToCompactString;
-
 use super::extract::Extract;
 use super::packet::PackedLine;
-use super::rejects::Reject;
-use super::sieve::Sifted;
-use crate::backend::ods;
-use crate::backend::placing::{Placing, singles};
-use crate::backend::sort::{Sorted, Sorter, text};
-use crate::backend::store::Batch;
-use crate::backend::tables::{rejects, routing_values};
-use crate::backend::transaction::{BATCH, Tx};
+use super::rejected::Reject;
+use super::unchanged_filter::Sifted;
+use crate::backend::placing::placing_run::Placing;
+use crate::backend::tables::ods::NewVersions;
+use crate::backend::tables::transaction::{BATCH, Tx};
+use crate::backend::tables::{ods, rejects, routing_values};
+use crate::db::Batch;
 use crate::error::Result;
-use crate::model::definition::{Feed, Kind, Mode};
-use crate::model::diff::{Counts, Effect, Incoming, LineKind, Place, Stored, effect};
-use crate::model::key::hash_text;
-use crate::model::place::{Cause, SourceRow, Version};
+use crate::model::definition::{Feed, Mode};
+use crate::model::diff;
+use crate::model::diff::{Counts, Effect, Incoming, LineKind, Place, Stamp, Stored};
+use crate::model::place::{Cause, SourceRow};
 use crate::model::repeats::{Contest, Objection};
 use crate::model::value::{EMPTY, Text};
+use crate::spill::{Sorted, Sorter, text};
 
 /// A batch is written early once its rows hold this many bytes.
 const MOST_BATCH_BYTES: usize = 16 << 20;
@@ -58,11 +56,10 @@ pub struct Merged {
 pub struct Merge<'a> {
     pub feed: &'a Feed,
     pub placing: &'a mut Placing,
-    pub as_of: &'a Text,
-    pub run: i64,
+    pub stamp: Stamp<'a>,
     /// The ODS is empty, so no key needs to be looked up.
     pub first_load: bool,
-    pub counts: &'a mut Counts,
+    pub counts: Counts,
     pub extract: &'a mut Extract,
     pub merged: Merged,
 }
@@ -113,7 +110,7 @@ impl Merge<'_> {
 
     /// Which of a key's lines counts, of `first` and those that follow it.
     fn winner(&mut self, lines: &mut Sorted, key: &Text, first: PackedLine<'_>) -> Result<Option<Incoming>> {
-        if lines.peek().is_none_or(|(next, _)| next != key.as_bytes()) {
+        if !lines.is_at(key) {
             return Ok(matches!(first.kind(), LineKind::Row | LineKind::Delete).then(|| first.unpacked()));
         }
         let mut contest = Contest::new(self.feed);
@@ -139,7 +136,7 @@ impl Merge<'_> {
     }
 
     fn reject(&mut self, key: &Text, place: Place, objection: Objection) -> Result<()> {
-        let key_column = || self.feed.columns[self.feed.key[0]].header.clone();
+        let key_column = || self.feed.key.first().map_or(EMPTY, |&column| self.feed.columns[column].header.clone());
         let (cause, column, message) = match objection {
             Objection::Differs => (
                 Cause::Duplicate,
@@ -160,7 +157,7 @@ impl Merge<'_> {
         let file = self.extract.parts[place.part as usize].name.clone();
         self.extract.rejects.push(&Reject {
             source_key: key.clone(),
-            cause: cause.name().into(),
+            cause,
             file,
             line: place.line,
             column,
@@ -195,41 +192,42 @@ impl Merge<'_> {
     }
 
     fn write(&mut self, tx: &mut Tx<'_>, candidates: Vec<Candidate>, closes_rejects: bool) -> Result<()> {
-        let (feed, layout) = (self.feed, tx.layout.clone());
-        let table = layout.ods(feed);
-        let keys = singles(candidates.iter().filter(|_| !self.first_load).map(|candidate| &candidate.key));
-        let mut found = ods::fetch(tx.store, &layout, feed, &table.by(&[0]), &keys)?.into_iter().peekable();
-        let (mut replaced, mut written, mut past) = (Batch::default(), Batch::default(), Batch::default());
-        let (mut rows, mut fresh, mut mended) = (Vec::with_capacity(candidates.len()), Vec::new(), Vec::new());
+        let feed = self.feed;
+        let keys = Batch::singles(candidates.iter().filter(|_| !self.first_load).map(|candidate| &candidate.key));
+        let mut found = ods::fetch(tx, feed, &keys)?.into_iter().peekable();
+        let mut versions = NewVersions::default();
+        let mut rows = Vec::with_capacity(candidates.len());
+        let mut fresh = Vec::new();
+        let mut mended = Vec::new();
         for candidate in candidates {
             let stored = found.next_if(|stored| stored.row.key == candidate.key);
-            let effect = candidate.line.as_ref().map_or(Effect::Delete, |line| effect(feed, line, stored.as_ref()));
+            let effect =
+                candidate.line.as_ref().map_or(Effect::Delete, |line| diff::effect(feed, line, stored.as_ref()));
             self.count(effect, &candidate)?;
             let Candidate { key, line, .. } = candidate;
             if closes_rejects && !matches!(effect, Effect::Superseded | Effect::Blanks) {
                 mended.push(key.clone());
             }
-            if matches!(effect, Effect::Unchanged | Effect::Superseded | Effect::Blanks) {
+            if !effect.is_written() {
                 continue;
             }
             if let Some((line, stored)) = line.as_ref().zip(stored.as_ref()) {
                 let latest = &mut self.merged.parts[line.place.part as usize].latest_replaced_run;
-                *latest = stored.row.run.parse().unwrap_or(0).max(*latest);
+                *latest = stored.row.run.max(*latest);
             }
-            fresh.push(stored.is_none());
-            if stored.is_some() {
-                replaced.push(&key);
+            let is_fresh = stored.is_none();
+            let mut stored = stored.unwrap_or_else(|| Stored::new(key));
+            if stored.advance(feed, effect, line, self.stamp)
+                && let Some(ended) = stored.row.past.last()
+            {
+                versions.push_ended(&stored.row.key, ended);
             }
-            let stored = stored
-                .unwrap_or_else(|| Stored { row: SourceRow { key, ..SourceRow::default() }, ..Stored::default() });
-            let stored = self.next_version(effect, stored, line, &mut past);
-            ods::push_stored(&mut written, &stored);
+            versions.push(&stored, !is_fresh);
+            fresh.push(is_fresh);
             rows.push(stored.row);
         }
         self.note_routing_values(tx, &rows)?;
-        tx.store.delete(&table, &[0], &replaced)?;
-        tx.store.insert(&table, &written)?;
-        tx.store.insert(&layout.ods_past(feed), &past)?;
+        versions.write(tx, feed)?;
         for reject in rejects::close_keys(tx.store, &feed.name, &mended)? {
             self.placing.totals.count_reject(&reject, -1);
         }
@@ -247,38 +245,6 @@ impl Merge<'_> {
         }
         routing_values::note(tx.store, self.feed, new)
     }
-
-    /// `stored` is empty but for its key where the key is new. A master's version that ends goes into `past`.
-    fn next_version(&self, effect: Effect, mut stored: Stored, incoming: Option<Incoming>, past: &mut Batch) -> Stored {
-        let row = &mut stored.row;
-        let stamp = incoming.as_ref().filter(|incoming| incoming.is_delete()).zip(self.feed.latest_by);
-        stored.delete_stamp = stamp.map_or(EMPTY, |(incoming, column)| incoming.values[column].clone());
-        if effect == Effect::Tombstone && !row.created.is_empty() {
-            return stored;
-        }
-        // A version replaces one with the same stamp.
-        if self.feed.kind == Kind::Master && !row.created.is_empty() && row.current.since != self.as_of {
-            ods::push_version(past, &row.key, &row.current);
-            row.past.push(row.current.clone());
-        }
-        let values = match incoming.filter(|_| effect != Effect::Delete) {
-            Some(incoming) => {
-                stored.hash = hash_text(incoming.hash);
-                incoming.values
-            }
-            None => std::mem::take(&mut row.current.values),
-        };
-        row.current = Version {
-            values,
-            deleted: matches!(effect, Effect::Delete | Effect::Tombstone),
-            since: self.as_of.clone(),
-        };
-        row.run = self.run.to_compact_string();
-        if effect == Effect::Insert {
-            row.created = self.as_of.clone();
-        }
-        stored
-    }
 }
 
 /// Moves past the stored keys before `key`, or all that are left, which are `absent`. Returns that key's stored hash.
@@ -291,7 +257,7 @@ fn advance_to(stored: &mut Sorted, key: Option<&Text>, absent: &mut Sorter) -> R
                 stored.advance()?;
                 return Ok(hash);
             }
-            _ => absent.push(&text(next), |_| {})?,
+            _ => absent.push_key(&text(next))?,
         }
         stored.advance()?;
     }

@@ -1,9 +1,9 @@
 //! An extract's lines packed into bytes, as they pass from the reading thread through the sorter to the merge.
 
-use crate::backend::sort::{pack, unpack};
-use crate::backend::store::Batch;
+use crate::db::Batch;
 use crate::model::diff::{Incoming, LineKind, Place};
 use crate::model::value::Text;
+use crate::spill::{pack, unpack};
 
 pub const PACKET_BYTES: usize = 1 << 17;
 

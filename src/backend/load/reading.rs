@@ -8,22 +8,22 @@ use std::time::Duration;
 
 use super::extract::Extract;
 use super::packet::{PACKET_BYTES, Packet};
-use crate::backend::thread;
-use crate::backend::transaction::Tx;
-use crate::backend::watch::Cancel;
+use crate::backend::tables::transaction::Tx;
 use crate::error::{Error, Result};
 use crate::model::definition::Feed;
-use crate::source::{Input, ReadOptions};
+use crate::progress::Cancel;
+use crate::read::{Input, ReadOptions};
+use crate::thread;
 
 const LOOK_FOR_CANCEL: Duration = Duration::from_millis(20);
 
-pub struct Reading {
+pub struct BackgroundRead {
     packets: Receiver<Packet>,
     reader: JoinHandle<Result<Extract>>,
     cancel: Cancel,
 }
 
-impl Reading {
+impl BackgroundRead {
     /// The thread runs ahead of [`Self::finish`] by up to a quarter of the memory budget.
     pub fn start(tx: &Tx<'_>, feed: &Feed, input: Input, options: ReadOptions, empty: Extract) -> Result<Self> {
         let (sender, packets) = sync_channel((tx.memory(4) / PACKET_BYTES).min(1 << 16));

@@ -1,16 +1,22 @@
 //! What placing again does to rows that were there already: how many go from where to where, and for how much.
 
+use std::hash::Hash;
+
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::backend::layout::{Layout, hold};
-use crate::backend::names::Names;
-use crate::backend::transaction::Tx;
+use crate::backend::tables::address::IdScope;
+use crate::backend::tables::country_rows::LoadedRow;
+use crate::backend::tables::holds::StoredHold;
+use crate::backend::tables::labels;
+use crate::backend::tables::layout::Layout;
+use crate::backend::tables::transaction::Tx;
 use crate::error::Result;
 use crate::model::amounts::Amounts;
 use crate::model::definition::Feed;
 use crate::model::place::{Cause, Placement};
-use crate::model::value::{Row, Text};
+use crate::model::types::{CountryCode, CountryIx, DomainIx, FeedIx, FeedName};
+use crate::model::value::Text;
 
 /// Further flows are added up as one per feed.
 const MOST_FLOWS: usize = 200;
@@ -28,7 +34,7 @@ pub struct Preview {
 /// Rows of one feed that go from one place to another, such as `DE 1001 Aspen Foods`, `held` or `discarded`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Flow {
-    pub feed: Text,
+    pub feed: FeedName,
     pub from: String,
     pub to: String,
     pub rows: u64,
@@ -37,107 +43,142 @@ pub struct Flow {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Spot {
-    Country(usize),
-    /// A country, a domain and a stored ID.
-    Id(usize, usize, Text),
-    Word(&'static str),
+    Country(CountryIx),
+    Id { country: CountryIx, domain: DomainIx, stored: Text },
+    Outside(Absence),
+}
+
+/// Why a row is not in a country.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+enum Absence {
+    Discarded,
+    Held,
+    Nowhere,
+    /// For the flows past [`MOST_FLOWS`].
+    Others,
 }
 
 /// A source row's row in one country of the layout, before and after.
 pub struct Shift<'a> {
-    pub country: usize,
-    pub before: Option<&'a Row>,
-    pub after: Option<&'a Row>,
+    pub country: CountryIx,
+    pub before: Option<&'a LoadedRow>,
+    pub after: Option<&'a LoadedRow>,
+}
+
+/// All that placing changes for one source row.
+pub struct RowChange<'a> {
+    pub shifts: &'a [Shift<'a>],
+    pub holds_before: &'a [StoredHold],
+    pub holds_after: &'a [StoredHold],
+    pub placement: &'a Placement,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Move {
+    feed: FeedIx,
+    from: Spot,
+    to: Spot,
+}
+
+#[derive(Default)]
+struct Moved {
+    rows: u64,
+    amounts: Amounts,
 }
 
 #[derive(Default)]
 pub struct Flows {
     preview: Preview,
-    flows: HashMap<(usize, Spot, Spot), (u64, Amounts)>,
+    flows: HashMap<Move, Moved>,
 }
 
-/// Why a row is not in this country.
-fn absence(holds: &[Row], country: &str) -> &'static str {
-    let absent = || holds.iter().filter(|row| !row[hold::CAUSES].is_empty());
-    match absent().find(|row| row[hold::COUNTRY] == country).or(absent().next()) {
-        Some(row) if row[hold::CAUSE] == Cause::Discarded.name() => "discarded",
-        Some(_) => "held",
-        None => "nowhere",
+fn absence(holds: &[StoredHold], country: Option<&CountryCode>) -> Absence {
+    let mut keeping_out = holds.iter().filter(|hold| hold.keeps_out());
+    match keeping_out.clone().find(|hold| hold.country.as_ref() == country).or(keeping_out.next()) {
+        Some(hold) if hold.cause == Cause::Discarded => Absence::Discarded,
+        Some(_) => Absence::Held,
+        None => Absence::Nowhere,
+    }
+}
+
+/// From where to where a row goes that stays in its country, if a report could tell.
+fn within(feed: &Feed, country: CountryIx, before: &LoadedRow, after: &LoadedRow) -> Option<[Spot; 2]> {
+    let standing = |row: &LoadedRow| (row.deleted, row.replaced_on.is_empty());
+    match feed.id_columns().find(|(column, _)| before.values[*column] != after.values[*column]) {
+        Some((column, id)) => {
+            Some([before, after].map(|row| Spot::Id { country, domain: id.domain, stored: row.values[column].clone() }))
+        }
+        None => (standing(before) != standing(after)).then_some([Spot::Country(country), Spot::Country(country)]),
     }
 }
 
 impl Flows {
-    pub fn record(
-        &mut self,
-        layout: &Layout,
-        feed: &Feed,
-        shifts: &[Shift<'_>],
-        holds: [&[Row]; 2],
-        placement: &Placement,
-    ) {
-        let [was, is] = holds
-            .map(|holds| move |country: usize| absence(holds, layout.countries.get(country).map_or("", Text::as_str)));
+    pub fn record(&mut self, layout: &Layout, feed: &Feed, change: &RowChange<'_>) {
+        let &RowChange { shifts, holds_before, holds_after, placement } = change;
         let mut arrivals = shifts.iter().filter(|shift| shift.before.is_none()).map(|shift| shift.country);
-        for shift in shifts {
-            let (country, Some(before)) = (shift.country, shift.before) else { continue };
-            let (from, to) = match (shift.after, shift.after.is_none().then(|| arrivals.next()).flatten()) {
-                (Some(after), _) => {
-                    // After the IDs come the deleted flag, the version's start, when it replaced a legacy row, and the run.
-                    let standing = |row: &Row| (row[row.len() - 4].clone(), row[row.len() - 2].is_empty());
-                    match feed.id_columns().find(|(column, _)| before[column + 1] != after[column + 1]) {
-                        Some((column, id)) => {
-                            [before, after].map(|row| Spot::Id(country, id.domain, row[column + 1].clone())).into()
-                        }
-                        None if standing(before) != standing(after) => (Spot::Country(country), Spot::Country(country)),
-                        None => continue,
-                    }
+        for &Shift { country, before, after } in shifts {
+            let Some(before) = before else { continue };
+            if let Some(after) = after {
+                if let Some([from, to]) = within(feed, country, before, after) {
+                    self.preview.moved += 1;
+                    self.add(feed, from, to, placement);
                 }
-                (None, Some(other)) => (Spot::Country(country), Spot::Country(other)),
-                (None, None) => (Spot::Country(country), Spot::Word(is(country))),
-            };
-            *(if matches!(to, Spot::Word(_)) { &mut self.preview.withdrawn } else { &mut self.preview.moved }) += 1;
-            self.add(feed, from, to, placement);
+            } else if let Some(other) = arrivals.next() {
+                self.preview.moved += 1;
+                self.add(feed, Spot::Country(country), Spot::Country(other), placement);
+            } else {
+                self.preview.withdrawn += 1;
+                let to = Spot::Outside(absence(holds_after, Some(&layout.countries[country])));
+                self.add(feed, Spot::Country(country), to, placement);
+            }
         }
         for country in arrivals {
-            *(if was(country) == "nowhere" { &mut self.preview.added } else { &mut self.preview.released }) += 1;
-            self.add(feed, Spot::Word(was(country)), Spot::Country(country), placement);
+            let was = absence(holds_before, Some(&layout.countries[country]));
+            if was == Absence::Nowhere {
+                self.preview.added += 1;
+            } else {
+                self.preview.released += 1;
+            }
+            self.add(feed, Spot::Outside(was), Spot::Country(country), placement);
         }
-        let (was, is) = (was(usize::MAX), is(usize::MAX));
-        if shifts.is_empty() && was != is && (was == "discarded" || is == "discarded") {
-            self.add(feed, Spot::Word(was), Spot::Word(is), placement);
+        let [was, is] = [holds_before, holds_after].map(|holds| absence(holds, None));
+        if shifts.is_empty() && was != is && [was, is].contains(&Absence::Discarded) {
+            self.add(feed, Spot::Outside(was), Spot::Outside(is), placement);
         }
     }
 
     fn add(&mut self, feed: &Feed, from: Spot, to: Spot, placement: &Placement) {
-        let mut key = (feed.index, from, to);
+        let mut key = Move { feed: feed.index, from, to };
         if self.flows.len() >= MOST_FLOWS && !self.flows.contains_key(&key) {
-            key = (feed.index, Spot::Word("others"), Spot::Word("others"));
+            key = Move { feed: feed.index, from: Spot::Outside(Absence::Others), to: Spot::Outside(Absence::Others) };
         }
-        let (rows, amounts) = self.flows.entry(key).or_default();
-        *rows += 1;
-        amounts.add(&placement.currency, &placement.amount);
+        let moved = self.flows.entry(key).or_default();
+        moved.rows += 1;
+        moved.amounts.add(&placement.currency, &placement.amount);
     }
 
     /// The largest flows first, with the names behind their IDs.
     pub fn finish(mut self, tx: &mut Tx<'_>) -> Result<Preview> {
-        let layout = tx.layout.clone();
         let mut flows: Vec<_> = self.flows.into_iter().collect();
-        flows.sort_by(|a, b| b.1.0.cmp(&a.1.0).then(a.0.cmp(&b.0)));
-        for ((feed, from, to), (rows, amounts)) in flows {
-            let mut describe = |spot: Spot| -> Result<String> {
-                Ok(match spot {
-                    Spot::Word(word) => word.to_owned(),
-                    Spot::Country(country) => layout.countries[country].to_string(),
-                    Spot::Id(country, domain, id) => {
-                        let (code, old_id) =
-                            (&layout.countries[country], layout.definition().domains[domain].old_id(&id));
-                        format!("{code} {id} {}", Names::stored(tx, domain, code, &old_id)?).trim_end().to_owned()
-                    }
-                })
-            };
-            let feed = layout.definition().feeds[feed].name.clone();
-            self.preview.flows.push(Flow { feed, from: describe(from)?, to: describe(to)?, rows, amounts });
+        flows.sort_by_cached_key(|(key, moved)| (std::cmp::Reverse(moved.rows), key.clone()));
+        for (Move { feed, from, to }, Moved { rows, amounts }) in flows {
+            let feed = tx.layout.definition().feeds[feed].name.clone();
+            self.preview.flows.push(Flow { feed, from: describe(tx, from)?, to: describe(tx, to)?, rows, amounts });
         }
         Ok(self.preview)
     }
+}
+
+fn describe(tx: &mut Tx<'_>, spot: Spot) -> Result<String> {
+    let layout = tx.layout.clone();
+    Ok(match spot {
+        Spot::Outside(absence) => absence.to_string(),
+        Spot::Country(country) => layout.countries[country].to_string(),
+        Spot::Id { country, domain, stored } => {
+            let scope = IdScope { domain: &layout.definition().domains[domain], country: &layout.countries[country] };
+            let name = labels::of_stored(tx, scope, &scope.domain.old_id(&stored))?;
+            format!("{} {stored} {name}", scope.country).trim_end().to_owned()
+        }
+    })
 }

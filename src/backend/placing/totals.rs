@@ -1,86 +1,82 @@
 //! What follows from the holds: the totals of held rows, and the dummy and inferred masters.
 
-use crate::backend::layout::own::address;
-use crate::backend::layout::{Layout, Own, hold};
-use crate::backend::store::Store;
+use rust_decimal::Decimal;
+
+use crate::backend::tables::held_totals::{GroupTotal, group_address};
+use crate::backend::tables::holds::StoredHold;
 use crate::backend::tables::rejects::StoredReject;
-use crate::backend::tally::Tally;
+use crate::backend::tables::running_totals::RunningTotals;
+use crate::backend::tables::stand_ins::StandIn;
+use crate::backend::tables::{held_totals, rejects};
+use crate::db::Store;
 use crate::error::Result;
-use crate::model::id;
+use crate::model::amounts::summand;
 use crate::model::place::Cause;
-use crate::model::value::{EMPTY, Row, Text};
+use crate::model::types::{FeedName, NewId};
+use crate::model::value::EMPTY;
 
+#[derive(Default)]
 pub struct Totals {
-    held: Tally,
-    stand_ins: Tally,
-}
-
-/// A group of held or rejected rows; with an empty cause, all held rows of the feed.
-#[derive(Clone, Copy, Default)]
-struct Group<'a> {
-    pub feed: &'a str,
-    pub cause: &'a str,
-    pub value: &'a str,
-    pub country: &'a str,
-    pub subject: &'a str,
-    pub currency: &'a str,
-    pub since: &'a str,
-}
-
-impl Group<'_> {
-    pub fn address(&self) -> Text {
-        address(&[self.feed, self.cause, &id::order(self.value), self.country])
-    }
+    held: RunningTotals<GroupTotal>,
+    stand_ins: RunningTotals<StandIn>,
 }
 
 impl Totals {
-    pub fn new(layout: &Layout) -> Self {
-        Self { held: Tally::new(layout.own(Own::HeldTotals), 4), stand_ins: Tally::new(layout.own(Own::StandIns), 1) }
-    }
-
-    fn add(&mut self, group: Group<'_>, count: i64, amount: &str) {
-        let Group { feed, cause, value, country, subject, currency, since } = group;
-        let mut cells = ["", subject, currency, since, feed, cause, value, country].map(Text::from);
-        cells[0] = group.address();
-        self.held.add(&cells, count, amount);
-    }
-
     /// Counts an open reject in (`sign` 1) or out (-1).
     pub fn count_reject(&mut self, reject: &StoredReject, sign: i64) {
-        let StoredReject { feed, cause, raw, column_name, since, .. } = reject;
-        self.add(Group { feed, cause, value: raw, subject: column_name, since, ..Group::default() }, sign, "");
+        self.held.add(GroupTotal {
+            address: group_address(&reject.feed, Some(reject.cause), &reject.raw, None),
+            subject: reject.column_name.clone(),
+            currency: EMPTY,
+            since: reject.since.clone(),
+            feed: reject.feed.clone(),
+            cause: Some(reject.cause),
+            value: reject.raw.clone(),
+            country: None,
+            row_count: sign,
+            amount: Decimal::ZERO,
+        });
     }
 
-    /// Counts one source key's rows of holds in (`sign` 1) or out (-1).
-    pub fn count(&mut self, feed: &str, holds: &[Row], sign: i64) {
+    pub fn close_rejects(&mut self, store: &mut Store, feed: &FeedName) -> Result<()> {
+        rejects::close_all(store, feed, |reject| {
+            self.count_reject(&reject, -1);
+            Ok(())
+        })
+    }
+
+    /// Counts one source key's holds in (`sign` 1) or out (-1).
+    pub fn count(&mut self, feed: &FeedName, holds: &[StoredHold], sign: i64) {
         let mut counted_as_held = false;
-        for row in holds {
-            let (country, value, subject) = (&row[hold::COUNTRY], &row[hold::VALUE], &row[hold::SUBJECT]);
-            match Cause::named(&row[hold::CAUSE]) {
-                Some(cause) if cause.is_bridge() => {
-                    let (id, source_id) =
-                        (&row[hold::DETAIL], if cause == Cause::Inferred { value.clone() } else { EMPTY });
-                    let cells = [
-                        address(&[subject, country, id, &source_id]),
-                        subject.clone(),
-                        country.clone(),
-                        id.clone(),
-                        source_id,
-                    ];
-                    self.stand_ins.add(&cells, sign, "");
-                }
-                cause => {
-                    let whole =
-                        Group { feed, currency: &row[hold::CURRENCY], since: &row[hold::SINCE], ..Group::default() };
-                    self.add(
-                        Group { cause: &row[hold::CAUSE], value, country, subject, ..whole },
-                        sign,
-                        &row[hold::AMOUNT],
-                    );
-                    if cause.is_some_and(Cause::is_held) && !std::mem::replace(&mut counted_as_held, true) {
-                        self.add(whole, sign, &row[hold::AMOUNT]);
-                    }
-                }
+        for hold in holds {
+            if let Some(country) = hold.country.clone().filter(|_| hold.cause.is_bridge()) {
+                let source_id = (hold.cause == Cause::Inferred).then(|| NewId::from(&hold.value));
+                self.stand_ins.add(StandIn::new((&hold.subject).into(), country, hold.detail.clone(), source_id, sign));
+                continue;
+            }
+            let of_feed = GroupTotal {
+                address: group_address(feed, None, "", None),
+                subject: EMPTY,
+                currency: hold.currency.clone(),
+                since: hold.since.clone(),
+                feed: feed.clone(),
+                cause: None,
+                value: EMPTY,
+                country: None,
+                row_count: sign,
+                amount: (summand(&hold.amount).unwrap_or_default() * Decimal::from(sign)).normalize(),
+            };
+            self.held.add(GroupTotal {
+                address: group_address(feed, Some(hold.cause), &hold.value, hold.country.as_ref()),
+                subject: hold.subject.clone(),
+                cause: Some(hold.cause),
+                value: hold.value.clone(),
+                country: hold.country.clone(),
+                ..of_feed.clone()
+            });
+            if hold.cause.is_held() && !counted_as_held {
+                counted_as_held = true;
+                self.held.add(of_feed);
             }
         }
     }
@@ -97,4 +93,14 @@ impl Totals {
     pub fn differences(self, store: &mut Store) -> Result<u64> {
         Ok(self.held.differences(store)? + self.stand_ins.differences(store)?)
     }
+
+    pub fn clear_stored(store: &mut Store) -> Result<()> {
+        RunningTotals::<GroupTotal>::clear_stored(store)?;
+        RunningTotals::<StandIn>::clear_stored(store)
+    }
+}
+
+/// The feed's source rows that are held in any country.
+pub fn held_count(store: &mut Store, feed: &FeedName) -> Result<u64> {
+    Ok(held_totals::of_cause(store, feed, None)?.iter().map(|total| total.row_count.unsigned_abs()).sum())
 }

@@ -1,169 +1,208 @@
 //! Compares what placing gives with what is stored, and gathers only the differences for writing.
 
-use compact_str::ToCompactString;
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
 
-use super::singles;
-use crate::backend::layout::own::address;
-use crate::backend::layout::{Layout, Own, hold};
-use crate::backend::store::{Batch, Store, Table};
+use crate::backend::tables::country_rows::{LoadedRow, PastVersion, PlacedRow};
+use crate::backend::tables::holds::{CauseList, StoredHold};
+use crate::backend::tables::layout::{Layout, SOURCE_KEY};
+use crate::backend::tables::waits;
+use crate::db::{Batch, Store, Table};
 use crate::error::Result;
 use crate::model::definition::{Feed, Kind};
 use crate::model::place::{Cause, Placed, Placement, SourceRow};
-use crate::model::value::{EMPTY, Row, Text, flag_text};
+use crate::model::types::{CountryCode, CountryIx};
+use crate::model::value::{EMPTY, Text};
 
-/// One table's stored rows for a batch of source keys, and what must be written to it.
-pub struct Target {
-    pub table: Table,
-    /// The field that holds the source key, or its address.
-    key_field: usize,
-    stored: HashMap<Text, Vec<Row>>,
-    outdated: Batch,
-    new: Batch,
-    /// How many keys' rows differ, and the first such key.
-    pub differing: (u64, Text),
+/// Source keys whose rows are not as placing gives them.
+#[derive(Clone, Debug, Default)]
+pub struct Differing {
+    pub count: u64,
+    pub first: Text,
 }
 
-impl Target {
-    fn new(table: Table, key_field: usize) -> Self {
-        Self {
-            table,
-            key_field,
-            stored: HashMap::default(),
-            outdated: Batch::default(),
-            new: Batch::default(),
-            differing: (0, EMPTY),
+impl Differing {
+    pub fn note(&mut self, key: &str) {
+        if self.count == 0 {
+            self.first = key.into();
         }
+        self.count += 1;
     }
+}
 
-    fn read(&mut self, store: &mut Store, keys: &Batch) -> Result<()> {
-        for row in store.find(&self.table.by(&[self.key_field]), keys)? {
-            self.stored.entry(row[self.key_field].clone()).or_insert_with(|| Vec::with_capacity(1)).push(row);
-        }
-        Ok(())
-    }
+/// What must be written to one table.
+pub struct TableWrites {
+    pub table: Table,
+    outdated: Batch,
+    new: Batch,
+    pub differing: Differing,
+}
 
-    pub fn stored(&self, key: &str) -> &[Row] {
-        self.stored.get(key).map_or(&[], Vec::as_slice)
-    }
-
-    /// Makes `rows` the key's rows. Returns whether that changes anything.
-    pub fn set(&mut self, key: &str, rows: &[Row]) -> bool {
-        let stored = self.stored.get(key).map_or(&[][..], Vec::as_slice);
-        // Rows that are only added to, as a master's earlier versions are, stay where they are.
-        let kept = if rows.starts_with(stored) { stored.len() } else { 0 };
-        if kept < stored.len() {
-            self.outdated.push(key);
-        }
-        rows[kept..].iter().for_each(|row| self.new.extend(row));
-        let differs = kept < stored.len() || kept < rows.len();
-        if differs && self.differing.0 == 0 {
-            self.differing.1 = key.into();
-        }
-        self.differing.0 += u64::from(differs);
-        differs
-    }
-
+impl TableWrites {
     pub fn write(&self, store: &mut Store) -> Result<()> {
-        store.delete(&self.table, &[self.key_field], &self.outdated)?;
+        store.delete(&self.table, &[SOURCE_KEY], &self.outdated)?;
         store.insert(&self.table, &self.new)
     }
 }
 
-/// Every table that a feed's placements are written to. Countries are those of the layout.
-pub struct Targets {
-    pub loaded: Vec<Target>,
-    pub past: Vec<Target>,
-    pub holds: Target,
-    pub waits: Target,
+/// One table's stored rows for a batch of source keys.
+pub struct Compared<R> {
+    stored: HashMap<Text, Vec<R>>,
+    writes: TableWrites,
 }
 
-impl Targets {
+impl<R: PlacedRow> Compared<R> {
+    fn read<'a>(store: &mut Store, table: Table, keys: impl Iterator<Item = &'a Text>) -> Result<Self> {
+        let mut stored: HashMap<Text, Vec<R>> = HashMap::default();
+        for row in store.find_as::<R>(&table.by(&[SOURCE_KEY]), &Batch::singles(keys))? {
+            stored.entry(row.source_key().clone()).or_insert_with(|| Vec::with_capacity(1)).push(row);
+        }
+        let writes =
+            TableWrites { table, outdated: Batch::default(), new: Batch::default(), differing: Differing::default() };
+        Ok(Self { stored, writes })
+    }
+
+    pub fn stored(&self, key: &str) -> &[R] {
+        self.stored.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    /// Makes `rows` the key's rows. Returns whether that changes anything.
+    pub fn set(&mut self, key: &str, rows: &[R]) -> bool {
+        let stored = self.stored.get(key).map_or(&[][..], Vec::as_slice);
+        // Rows that are only added to, as a master's earlier versions are, stay where they are.
+        let kept = if rows.starts_with(stored) { stored.len() } else { 0 };
+        if kept < stored.len() {
+            self.writes.outdated.push(key);
+        }
+        for row in &rows[kept..] {
+            row.push_to(&mut self.writes.new);
+        }
+        let differs = kept < stored.len() || kept < rows.len();
+        if differs {
+            self.writes.differing.note(key);
+        }
+        differs
+    }
+}
+
+/// Which rows wait for a steward's release.
+#[derive(Default)]
+pub struct WaitChanges {
+    stored: BTreeSet<Text>,
+    changed: BTreeSet<Text>,
+    started: BTreeSet<Text>,
+    pub differing: Differing,
+}
+
+impl WaitChanges {
+    pub fn set(&mut self, key: &Text, waits: bool) {
+        if waits == self.stored.contains(key) {
+            return;
+        }
+        self.differing.note(key);
+        self.changed.insert(key.clone());
+        if waits {
+            self.started.insert(key.clone());
+        }
+    }
+
+    pub fn write(&self, store: &mut Store, feed: &Feed) -> Result<()> {
+        waits::replace(store, &feed.name, &self.changed, &self.started)
+    }
+}
+
+/// Every table that a feed's placements are written to. Countries are those of the layout.
+pub struct Destinations {
+    pub loaded: Vec<Compared<LoadedRow>>,
+    pub past: Vec<Compared<PastVersion>>,
+    pub holds: Compared<StoredHold>,
+    pub waits: WaitChanges,
+}
+
+impl Destinations {
     /// `keys` are the source keys that may have been placed before. `trusting` skips look-ups that find nothing
     /// unless the tables were changed by hand.
     pub fn read(store: &mut Store, layout: &Layout, feed: &Feed, mut keys: Vec<&Text>, trusting: bool) -> Result<Self> {
-        let mut targets = Self {
-            loaded: layout.countries.iter().map(|country| Target::new(layout.loaded(feed, country), 0)).collect(),
-            past: Vec::new(),
-            holds: Target::new(layout.holds(feed), 0),
-            waits: Target::new(layout.own(Own::Waits), 2),
-        };
-        targets.holds.read(store, &singles(keys.iter().copied()))?;
-        let position = |row: &Row| (row[hold::COUNTRY].clone(), row[2].len(), row[2].clone());
-        targets.holds.stored.values_mut().filter(|rows| rows.len() > 1).for_each(|rows| rows.sort_by_key(position));
+        let holds = Compared::read(store, layout.holds(feed), keys.iter().copied())?;
+        let mut this = Self { loaded: Vec::new(), past: Vec::new(), holds, waits: WaitChanges::default() };
+        for rows in this.holds.stored.values_mut().filter(|rows| rows.len() > 1) {
+            rows.sort_by_key(|hold| (hold.country.clone(), hold.position));
+        }
         if feed.manual_release {
-            targets.waits.read(store, &Batch::of(keys.iter().map(|key| [address(&[&feed.name, key])])))?;
+            this.waits.stored = waits::waiting(store, &feed.name, &keys.iter().copied().cloned().collect())?;
         }
         // A fact stands in one place: held, or in one country.
         let in_one_place = trusting && feed.kind == Kind::Fact;
-        keys.retain(|key| !in_one_place || targets.holds.stored(key).iter().all(|row| row[hold::CAUSES].is_empty()));
-        for (country, loaded) in layout.countries.iter().zip(&mut targets.loaded) {
-            loaded.read(store, &singles(keys.iter().copied()))?;
-            if feed.kind == Kind::Master {
-                let mut past = Target::new(layout.past(feed, country), 0);
-                past.read(
-                    store,
-                    &singles(keys.iter().copied().filter(|key| !trusting || loaded.stored.contains_key(*key))),
-                )?;
-                past.stored.values_mut().for_each(|rows| rows.sort_by(|a, b| a.last().cmp(&b.last())));
-                targets.past.push(past);
-            }
-            keys.retain(|key| !in_one_place || !loaded.stored.contains_key(*key));
+        if in_one_place {
+            keys.retain(|key| !this.holds.stored(key).iter().any(StoredHold::keeps_out));
         }
-        Ok(targets)
+        for country in &layout.countries {
+            let loaded = Compared::read(store, layout.loaded(feed, country), keys.iter().copied())?;
+            if feed.kind == Kind::Master {
+                let placed_here = keys.iter().copied().filter(|key| !trusting || loaded.stored.contains_key(*key));
+                let mut past = Compared::<PastVersion>::read(store, layout.past(feed, country), placed_here)?;
+                for rows in past.stored.values_mut() {
+                    rows.sort_by(|a, b| a.version.valid_to.cmp(&b.version.valid_to));
+                }
+                this.past.push(past);
+            }
+            if in_one_place {
+                keys.retain(|key| !loaded.stored.contains_key(*key));
+            }
+            this.loaded.push(loaded);
+        }
+        Ok(this)
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Target> {
-        self.loaded.iter().chain(&self.past).chain([&self.holds, &self.waits])
+    pub fn writes(&self) -> impl Iterator<Item = &TableWrites> {
+        let loaded = self.loaded.iter().map(|loaded| &loaded.writes);
+        loaded.chain(self.past.iter().map(|past| &past.writes)).chain([&self.holds.writes])
     }
 }
 
-fn placed_row(key: &Text, mut values: Row, deleted: bool, rest: impl IntoIterator<Item = Text>) -> Row {
-    values.insert(0, key.clone());
-    values.push(flag_text(deleted));
-    values.extend(rest);
-    values
+/// A source row's rows in one country's tables.
+pub struct InCountry {
+    pub country: CountryIx,
+    pub loaded: LoadedRow,
+    pub past: Vec<PastVersion>,
 }
 
-/// For a row of [`Layout::loaded`], which ends with the flag, the version's start, when it replaced a legacy row, and
-/// the run.
-pub fn is_flagged_deleted(row: &Row) -> bool {
-    row[row.len() - 4] == "1"
+impl InCountry {
+    pub fn new(source: &SourceRow, placed: Placed) -> Self {
+        let Placed { country, values, deleted, valid_from, replaced_on, past } = placed;
+        let loaded =
+            LoadedRow { source_key: source.key.clone(), values, deleted, valid_from, replaced_on, run: source.run };
+        let past = past.into_iter().map(|version| PastVersion { source_key: source.key.clone(), version }).collect();
+        Self { country, loaded, past }
+    }
 }
 
-/// The row of [`Layout::loaded`], and those of [`Layout::past`].
-pub fn country_rows(source: &SourceRow, placed: Placed) -> (Row, Vec<Row>) {
-    let past = placed
-        .past
-        .into_iter()
-        .map(|past| placed_row(&source.key, past.values, past.deleted, [past.valid_from, past.valid_to]));
-    let rest = [placed.valid_from, placed.replaced_on, source.run.clone()];
-    (placed_row(&source.key, placed.values, placed.deleted, rest), past.collect())
-}
-
-/// The rows of [`Layout::holds`]. A row that stays held keeps its age, also when it gets a country.
-pub fn hold_rows(key: &Text, placement: &mut Placement, stored: &[Row], now: &Text) -> Vec<Row> {
+/// A row that stays held keeps its age, also when it gets a country.
+pub fn hold_rows(key: &Text, placement: &mut Placement, stored: &[StoredHold], now: &Text) -> Vec<StoredHold> {
     placement.holds.sort_by(|a, b| a.country.cmp(&b.country));
+    let earlier = |country: &Option<CountryCode>| stored.iter().find(|row| row.country == *country && row.keeps_out());
     let mut rows = Vec::with_capacity(placement.holds.len());
     for holds in placement.holds.chunk_by(|a, b| a.country == b.country) {
-        let earlier =
-            |country: &str| stored.iter().find(|row| row[hold::COUNTRY] == country && !row[hold::CAUSES].is_empty());
-        let since = earlier(&holds[0].country).or(earlier("")).map_or(now, |row| &row[hold::SINCE]);
-        let mut names: Vec<&str> =
-            holds.iter().map(|hold| hold.cause).filter(|cause| !cause.is_bridge()).map(Cause::name).collect();
-        names.sort_unstable();
-        names.dedup();
-        let mut causes = Text::from(names.join(", "));
-        for (position, hold) in holds.iter().enumerate() {
-            let mut row = Row::with_capacity(hold::SINCE + 1);
-            row.extend([key.clone(), hold.country.clone(), position.to_compact_string(), hold.cause.name().into()]);
-            row.extend([hold.value.clone(), hold.subject.clone(), hold.detail.clone(), std::mem::take(&mut causes)]);
-            row.extend(if hold.cause.is_bridge() {
-                [EMPTY; 3]
-            } else {
-                [placement.amount.clone(), placement.currency.clone(), since.clone()]
+        let mut causes: Vec<Cause> = holds.iter().map(|hold| hold.cause).filter(|cause| !cause.is_bridge()).collect();
+        causes.sort_unstable_by_key(Cause::into_str);
+        causes.dedup();
+        for (hold, position) in holds.iter().zip(0..) {
+            let since = earlier(&hold.country).or(earlier(&None)).map_or(now, |row| &row.since);
+            let unless_bridged = |text: &Text| if hold.cause.is_bridge() { EMPTY } else { text.clone() };
+            rows.push(StoredHold {
+                source_key: key.clone(),
+                country: hold.country.clone(),
+                position,
+                cause: hold.cause,
+                value: hold.value.clone(),
+                subject: hold.subject.clone(),
+                detail: hold.detail.clone(),
+                causes: CauseList(std::mem::take(&mut causes)),
+                amount: unless_bridged(&placement.amount),
+                currency: unless_bridged(&placement.currency),
+                since: unless_bridged(since),
             });
-            rows.push(row);
         }
     }
     rows

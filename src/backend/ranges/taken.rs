@@ -7,51 +7,37 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use serde::Serialize;
 
-use crate::backend::layout::own::{
-    MAPPINGS, address, lookup_in_any_case, new_address, old_address, origin_parts, under,
-};
-use crate::backend::layout::{Layout, Own};
-use crate::backend::placing::singles;
-use crate::backend::store::{Lookup, Params};
-use crate::backend::transaction::Tx;
+use crate::backend::tables::address::{IdScope, split_address};
+use crate::backend::tables::historic_ids::{HistoricId, TakenId, TakenPage};
+use crate::backend::tables::layout::Layout;
+use crate::backend::tables::mappings::StoredMapping;
+use crate::backend::tables::transaction::Tx;
+use crate::backend::tables::{historic_ids, mappings};
+use crate::db::Store;
 use crate::error::Result;
 use crate::model::check::Number;
 use crate::model::country::Country;
-use crate::model::definition::Kind;
-use crate::model::id::{self, Domain};
-use crate::model::mapping::Mapping;
+use crate::model::definition::{Definition, Feed, Kind};
+use crate::model::id;
+use crate::model::id::Domain;
 use crate::model::range::Range;
-use crate::model::value::{Row, Text};
+use crate::model::types::{CountryCode, WarehouseId, Year};
+use crate::model::value::Text;
 use crate::model::words::grouped;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Hit {
-    pub country: Text,
-    /// As the warehouse has it.
-    pub id: Text,
+    pub country: CountryCode,
+    pub id: WarehouseId,
     pub label: Option<Text>,
     /// Where it was seen, such as `supplier master, 1,204 in purchase`.
     pub seen: String,
-}
-
-pub fn has_history(tx: &mut Tx<'_>, domain: usize, country: &str) -> Result<bool> {
-    let mut params = Params::default();
-    let scope = under("address", &[&tx.layout.definition().domains[domain].name, country], &mut params);
-    // The order makes PostgreSQL ask the index, where it might otherwise hope for an early hit in a scan.
-    tx.store.any(&format!("{} WHERE {scope} ORDER BY address", tx.own(Own::HistoricIds).sql), &params.0)
 }
 
 pub struct Taken<'a> {
     layout: Arc<Layout>,
     range: &'a Range,
     country: &'a Country,
-}
-
-/// An ID that is historic, or a mapping's target, in one year or in all.
-struct TakenId {
-    address: Text,
-    id: Text,
-    year: Text,
 }
 
 const LARGEST_PAGE: usize = 1 << 16;
@@ -61,62 +47,30 @@ impl<'a> Taken<'a> {
         Self { layout: tx.layout.clone(), range, country }
     }
 
-    fn domain(&self) -> &Domain {
-        &self.layout.definition().domains[self.range.domain]
-    }
-
-    /// The first and the last address of the range.
-    fn bounds(&self) -> [Text; 2] {
-        let (from, to) = self.range.span.orders();
-        [from, to].map(|order| address(&[&self.domain().name, &self.country.code, &order]))
-    }
-
-    /// Up to `most` rows from each of the two tables that make an ID taken, from the address `start` on.
-    fn pages(&self, tx: &mut Tx<'_>, start: &Text, direction: &str, most: usize) -> Result<Vec<Vec<TakenId>>> {
-        let [_, end] = self.bounds();
-        // The model decides on the years too, but need not be shown those of other ranges.
-        let years = match (self.range.from_year, self.range.to_year) {
-            (None, None) => String::new(),
-            (from, to) => format!(
-                " AND (year = '' OR CAST(NULLIF(year, '') AS integer) BETWEEN {} AND {})",
-                from.unwrap_or(0),
-                to.unwrap_or(9999)
-            ),
-        };
-        let mut pages = Vec::new();
-        for (own, address, id) in [(Own::HistoricIds, "address", "id"), (MAPPINGS, "old_address", "old_id")] {
-            let statement = format!(
-                "SELECT {address}, {id}, year FROM {} WHERE {address} >= $1 AND {address} <= $2{years} \
-                 ORDER BY {address} {direction} LIMIT {most}",
-                self.layout.own(own).sql
-            );
-            let rows = tx.store.select(&statement, &[start.into(), (&end).into()])?;
-            pages.push(rows.into_iter().map(|(address, id, year)| TakenId { address, id, year }).collect());
-        }
-        Ok(pages)
+    fn scope(&self) -> IdScope<'_> {
+        IdScope { domain: &self.layout.definition().domains[self.range.domain], country: &self.country.code }
     }
 
     /// Gives `each` the colliding IDs in order, an ID's years together, for as long as it asks for more.
     fn walk(&self, tx: &mut Tx<'_>, first_page: usize, mut each: impl FnMut(&[TakenId]) -> bool) -> Result<()> {
-        let [mut start, _] = self.bounds();
-        let mut page_size = first_page;
-        while self.domain().renumbered {
-            let pages = self.pages(tx, &start, "ASC", page_size)?;
+        let scope = self.scope();
+        let mut start = None;
+        let mut size = first_page;
+        while scope.domain.renumbered {
+            let page = TakenPage { scope, range: self.range, start: start.as_ref(), descending: false, size };
+            let pages = historic_ids::taken_pages(tx.store, &page)?;
             // A full page's last ID may have more years, so the next pages start with it.
-            let next = pages.iter().filter_map(|page| page.get(page_size - 1)).map(|row| row.address.clone()).min();
+            start = pages.iter().filter_map(|page| page.get(size - 1)).map(|row| row.address.clone()).min();
             let mut rows: Vec<TakenId> = pages.into_iter().flatten().collect();
-            rows.retain(|row| next.as_ref().is_none_or(|next| row.address < *next));
+            rows.retain(|row| start.as_ref().is_none_or(|next| row.address < *next));
             rows.sort_by(|a, b| a.address.cmp(&b.address));
-            let mapped = mapped_years(tx, self.domain(), self.country, rows.iter().map(|row| &row.id))?;
-            rows.retain(|row| {
-                self.range.collides(&row.year, mapped.get(&id::folded(&row.id)).map_or(&[], Vec::as_slice))
-            });
+            let mapped = MappedYears::read(tx.store, scope.domain, self.country, rows.iter().map(|row| &row.id))?;
+            rows.retain(|row| self.range.collides(row.year, mapped.of(&row.id)));
             let wants_more = rows.chunk_by(|a, b| a.address == b.address).all(&mut each);
-            match next {
-                Some(next) if wants_more => start = next,
-                _ => break,
+            if start.is_none() || !wants_more {
+                break;
             }
-            page_size = (page_size * 4).min(LARGEST_PAGE);
+            size = (size * 4).min(LARGEST_PAGE);
         }
         Ok(())
     }
@@ -132,11 +86,11 @@ impl<'a> Taken<'a> {
 
     /// The highest taken number. Whether it collides or is mapped, it stands in the way of a free block.
     pub fn last(&self, tx: &mut Tx<'_>) -> Result<Option<u128>> {
-        if !self.domain().renumbered {
+        if !self.scope().domain.renumbered {
             return Ok(None);
         }
-        let [start, _] = self.bounds();
-        Ok(self.pages(tx, &start, "DESC", 1)?.iter().flatten().filter_map(|row| id::number(&row.id)).max())
+        let page = TakenPage { scope: self.scope(), range: self.range, start: None, descending: true, size: 1 };
+        Ok(historic_ids::taken_pages(tx.store, &page)?.iter().flatten().filter_map(|row| id::number(&row.id)).max())
     }
 
     /// The lowest `most` colliding IDs that `counts`, each with its owner.
@@ -144,91 +98,101 @@ impl<'a> Taken<'a> {
         let number = |row: &TakenId| Number {
             domain: self.range.domain,
             country: self.country.code.clone(),
-            year: row.year.clone(),
+            year: row.year,
             id: row.id.clone(),
         };
         let mut ids = Vec::new();
         self.walk(tx, most * 4, |years| {
-            if years.iter().any(|row| counts(&number(row))) {
-                ids.push(years[0].id.clone());
+            if let Some(row) = years.iter().find(|row| counts(&number(row))) {
+                ids.push(row.id.clone());
             }
             ids.len() < most
         })?;
-        owners(tx, self.domain(), &self.country.code, &ids)
+        owners(tx, self.scope(), &ids)
     }
 }
 
 /// By folded warehouse ID, the years in which a new ID that would pass through as it has a main or rekey mapping.
-pub fn mapped_years<'a>(
-    tx: &mut Tx<'_>,
-    domain: &Domain,
-    country: &Country,
-    old_ids: impl Iterator<Item = &'a Text>,
-) -> Result<HashMap<Text, Vec<Text>>> {
-    let mut years: HashMap<Text, Vec<Text>> = HashMap::default();
-    let mut note = |row: &mut Row| {
-        let mapping = Mapping::from_row(row);
-        if let Some(id) = domain.pass_through(&mapping.new_id, country.letter).filter(|_| mapping.translates()) {
-            years.entry(id::folded(&id)).or_default().push(mapping.year);
+pub struct MappedYears(HashMap<WarehouseId, Vec<Option<Year>>>);
+
+impl MappedYears {
+    pub fn read<'a>(
+        store: &mut Store,
+        domain: &Domain,
+        country: &Country,
+        ids: impl Iterator<Item = &'a WarehouseId>,
+    ) -> Result<Self> {
+        let scope = IdScope { domain, country: &country.code };
+        let mut years: HashMap<WarehouseId, Vec<Option<Year>>> = HashMap::default();
+        for mapping in
+            mappings::of_ids_passing_as(store, scope, country.letter, ids)?.iter().map(StoredMapping::mapping)
+        {
+            if let Some(id) = domain.pass_through(&mapping.new_id, country.letter).filter(|_| mapping.translates()) {
+                years.entry(id.folded()).or_default().push(mapping.year);
+            }
         }
-        Ok(())
-    };
-    let by_new_id = tx.own(MAPPINGS).by_named(&["new_address"]);
-    if domain.base24.is_some() {
-        let new_ids = old_ids.filter_map(|id| domain.new_id_of(id, country.letter));
-        let addresses: BTreeSet<_> = new_ids.map(|id| new_address(domain, &country.code, &id)).collect();
-        tx.store.lookup(&by_new_id, &singles(&addresses), &mut note)?;
-    } else {
-        lookup_in_any_case(tx.store, &by_new_id, (domain, &country.code), old_ids, &mut note)?;
+        Ok(Self(years))
     }
-    Ok(years)
+
+    pub fn of(&self, id: &WarehouseId) -> &[Option<Year>] {
+        self.0.get(&id.folded()).map_or(&[], Vec::as_slice)
+    }
 }
 
 /// The taken IDs that differ from these at most in case, by folded ID.
-pub fn taken_spellings<'a>(
-    tx: &mut Tx<'_>,
-    domain: &Domain,
-    country: &str,
-    ids: impl Iterator<Item = &'a Text> + Clone,
-) -> Result<HashMap<Text, BTreeSet<Text>>> {
-    let mut spellings: HashMap<Text, BTreeSet<Text>> = HashMap::default();
-    for (own, address, id) in [(Own::HistoricIds, "address", "id"), (MAPPINGS, "old_address", "old_id")] {
-        let lookup = Lookup::by_code(format!("SELECT {id} FROM {}", tx.own(own).sql), address);
-        lookup_in_any_case(tx.store, &lookup, (domain, country), ids.clone(), |row| {
-            spellings.entry(id::folded(&row[0])).or_default().insert(row[0].clone());
-            Ok(())
-        })?;
+pub fn taken_spellings(
+    store: &mut Store,
+    scope: IdScope<'_>,
+    ids: &[WarehouseId],
+) -> Result<HashMap<WarehouseId, BTreeSet<WarehouseId>>> {
+    let historic = historic_ids::in_any_spelling(store, scope, ids)?.into_iter().map(|found| found.id);
+    let targets = mappings::to_any_spelling(store, scope, ids)?.into_iter().map(|mapping| mapping.old_id);
+    let mut spellings: HashMap<WarehouseId, BTreeSet<WarehouseId>> = HashMap::default();
+    for id in historic.chain(targets) {
+        spellings.entry(id.folded()).or_default().insert(id);
     }
     Ok(spellings)
 }
 
+/// Where a historic ID was seen, in the order in which that is told.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum SeenIn<'a> {
+    Master(&'a str),
+    List,
+    Rows(&'a str),
+}
+
+fn seen_in<'a>(definition: &Definition, historic: &'a HistoricId) -> SeenIn<'a> {
+    let Some((name, column)) = split_address(&historic.origin) else { return SeenIn::List };
+    let owns_it =
+        |feed: &Feed| feed.kind == Kind::Master && feed.column(column).is_some_and(|column| feed.owns(column));
+    if definition.feed(name).is_some_and(owns_it) { SeenIn::Master(name) } else { SeenIn::Rows(name) }
+}
+
 /// Whose each of these warehouse IDs is. One that is not taken has an empty `seen`.
-pub fn owners(tx: &mut Tx<'_>, domain: &Domain, country: &Text, ids: &[Text]) -> Result<Vec<Hit>> {
-    let addresses: Vec<_> = ids.iter().map(|id| old_address(domain, country, id)).collect();
-    let sightings = tx.store.find(&tx.own(Own::HistoricIds).by(&[0]), &singles(&addresses))?;
-    let targets = tx.store.find(&tx.own(MAPPINGS).by(&[8]), &singles(&addresses))?;
-    let hit = |(id, address): (&Text, &Text)| {
-        let own: Vec<&Row> = sightings.iter().filter(|row| row[0] == *address).collect();
-        let mut origins: BTreeMap<(bool, &str), u64> = BTreeMap::new();
-        for row in &own {
-            let (feed, column) = origin_parts(&row[2]).unwrap_or_default();
-            let is_master = tx.layout.definition().feed(feed).is_some_and(|feed| {
-                feed.kind == Kind::Master && feed.column(column).is_some_and(|column| feed.owns(column))
-            });
-            *origins.entry((!is_master, feed)).or_default() += row[7].parse::<u64>().unwrap_or(0);
+pub fn owners(tx: &mut Tx<'_>, scope: IdScope<'_>, ids: &[WarehouseId]) -> Result<Vec<Hit>> {
+    let sightings = historic_ids::of_ids(tx.store, scope, ids)?;
+    let targets = mappings::by_old_addresses(tx.store, &ids.iter().map(|id| scope.old_address(id)).collect())?;
+    let mut hits = Vec::new();
+    for id in ids {
+        let own = sightings.iter().filter(|historic| historic.id == *id);
+        let mut rows: BTreeMap<SeenIn<'_>, i64> = BTreeMap::new();
+        for historic in own.clone() {
+            *rows.entry(seen_in(tx.layout.definition(), historic)).or_default() += historic.row_count;
         }
-        let mut seen: Vec<String> = origins
-            .into_iter()
-            .map(|(origin, rows)| match origin {
-                (false, feed) => format!("{feed} master"),
-                (true, "") => "listed as historic".into(),
-                (true, feed) => format!("{} in {feed}", grouped(rows)),
-            })
-            .collect();
-        let mappings = targets.iter().filter(|row| row[8] == *address).map(|row| Mapping::from_row(row));
-        seen.extend(mappings.take(3).map(|mapping| format!("{} target of {}", mapping.role.name(), mapping.new_id)));
-        let label = own.iter().map(|row| &row[6]).filter(|label| !label.is_empty()).max().cloned();
-        Hit { country: country.clone(), id: id.clone(), label, seen: seen.join(", ") }
-    };
-    Ok(ids.iter().zip(&addresses).map(hit).collect())
+        let mut seen = Vec::new();
+        for (place, rows) in rows {
+            seen.push(match place {
+                SeenIn::Master(feed) => format!("{feed} master"),
+                SeenIn::List => "listed as historic".into(),
+                SeenIn::Rows(feed) => format!("{} in {feed}", grouped(rows)),
+            });
+        }
+        for mapping in targets.iter().filter(|mapping| mapping.old_id == *id).take(3) {
+            seen.push(format!("{} target of {}", mapping.role, mapping.new_id));
+        }
+        let label = own.map(|historic| &historic.label).filter(|label| !label.is_empty()).max().cloned();
+        hits.push(Hit { country: scope.country.clone(), id: id.clone(), label, seen: seen.join(", ") });
+    }
+    Ok(hits)
 }

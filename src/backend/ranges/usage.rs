@@ -4,28 +4,31 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use crate::backend::load::runs::last_stamp;
-use crate::backend::placing::Knowledge;
-use crate::backend::store::quote;
-use crate::backend::transaction::{BATCH, Tx};
+use crate::backend::placing::caches::Caches;
+use crate::backend::tables::ods_ids::{DatedId, IdsIn};
+use crate::backend::tables::runs;
+use crate::backend::tables::transaction::{BATCH, Tx};
+use crate::db::record;
 use crate::error::Result;
 use crate::model::definition::Kind;
 use crate::model::id;
-use crate::model::mapping::year_number;
 use crate::model::place::{IdAt, Way};
-use crate::model::value::{Text, flag_text};
+use crate::model::types::{DomainIx, NewId, Year};
+use crate::model::value::Text;
 
 /// Some IDs: how many, and the lowest.
 #[derive(Clone, Debug, Default)]
 pub struct Listed {
     pub count: u64,
-    pub first: Vec<Text>,
+    pub first: Vec<NewId>,
 }
 
 impl Listed {
-    fn add(&mut self, id: &Text) {
+    fn add(&mut self, id: &NewId) {
         self.count += 1;
-        self.first.extend((self.first.len() < 1000).then(|| id.clone()));
+        if self.first.len() < 1000 {
+            self.first.push(id.clone());
+        }
     }
 }
 
@@ -43,11 +46,11 @@ pub struct Usage {
 #[derive(Default)]
 pub struct KnownUsage {
     revision: i64,
-    by_domain: BTreeMap<usize, Usage>,
+    by_domain: BTreeMap<DomainIx, Usage>,
 }
 
 impl KnownUsage {
-    pub fn of(&mut self, tx: &mut Tx<'_>, domain: usize) -> Result<&Usage> {
+    pub fn of(&mut self, tx: &mut Tx<'_>, domain: DomainIx) -> Result<&Usage> {
         if std::mem::replace(&mut self.revision, tx.revision) != tx.revision {
             self.by_domain.clear();
         }
@@ -58,60 +61,64 @@ impl KnownUsage {
     }
 }
 
-fn count(tx: &mut Tx<'_>, index: usize) -> Result<Usage> {
-    let (layout, setting, mut usage) = (tx.layout.clone(), tx.setting.clone(), Usage::default());
+record! {
+    pub struct GivenId {
+        pub id: NewId,
+        pub year: Option<Year>,
+        /// It came with its master's last run.
+        pub is_new: bool,
+    }
+}
+
+fn count(tx: &mut Tx<'_>, index: DomainIx) -> Result<Usage> {
+    let layout = tx.layout.clone();
+    let stewards = tx.stewards.clone();
     let domain = &layout.definition().domains[index];
-    let ranges: Vec<_> = setting.ranges.iter().filter(|range| range.domain == index).collect();
+    let has_ranges = stewards.ranges_of(index).next().is_some();
     let mut ids = tx.sorter(32);
-    for (feed, column) in layout
-        .definition()
-        .owners_of(index)
-        .into_iter()
-        .filter(|(feed, _)| feed.kind == Kind::Master || !ranges.is_empty())
-    {
-        let year =
-            feed.columns[column].id.and_then(|id| id.year).map_or("''".into(), |year| quote(&feed.columns[year].name));
-        let last_run = if feed.kind == Kind::Master { last_stamp(tx, &feed.name)? } else { Text::default() };
-        let statement = format!(
-            "SELECT {}, {year}, _dcr FROM {} WHERE _dcr IS NOT NULL",
-            quote(&feed.columns[column].name),
-            layout.ods(feed).sql
-        );
-        tx.store.each(&statement, &[], |row| {
-            row[2] = flag_text(row[2] == last_run);
-            if ranges.is_empty() && row[2] == "0" {
-                Ok(())
-            } else {
-                ids.push_row(&(id::order(&row[0]) + " " + &row[1]), row)
+    for (feed, column) in layout.definition().owners_of(index) {
+        let is_master = feed.kind == Kind::Master;
+        if !is_master && !has_ranges {
+            continue;
+        }
+        let last_run = runs::last_stamp(tx.store, &feed.name)?;
+        IdsIn { feed, column }.each_created(tx, |(DatedId { id, year }, created)| {
+            let is_new = is_master && created == last_run;
+            if !has_ranges && !is_new {
+                return Ok(());
             }
+            ids.push_as(&(id::order(&id) + " " + &Year::to_cell(year)), &GivenId { id, year, is_new })
         })?;
     }
-    let (mut ids, mut knowledge) = (ids.finish()?, Knowledge::new(tx));
-    while let Some(batch) = Some(ids.next_distinct(BATCH)?).filter(|batch| !batch.is_empty()) {
+    let mut ids = ids.finish()?;
+    let mut caches = Caches::new(tx);
+    let mut usage = Usage::default();
+    while let Some(batch) = ids.next_distinct_as::<GivenId>(BATCH)? {
         let mut doubtful = Vec::new();
-        for row in &batch {
-            let year = year_number(&row[1]);
-            let range = ranges.iter().find(|range| {
-                range.shares_a_year(year, year)
-                    && domain.pass_through(&row[0], range.letter).is_some_and(|id| range.span.holds(&id))
-            });
-            range.inspect(|range| *usage.used.entry(range.name.clone()).or_default() += 1);
-            let is_outside = range.is_none() && !ranges.is_empty();
-            doubtful.extend((is_outside || row[2] == "1").then_some((row, is_outside)));
+        for given in &batch {
+            let range = stewards.ranges_of(index).find(|range| range.place_of(domain, given.year, &given.id).is_some());
+            if let Some(range) = range {
+                *usage.used.entry(range.name.clone()).or_default() += 1;
+            }
+            let is_outside = range.is_none() && has_ranges;
+            if is_outside || given.is_new {
+                doubtful.push((given, is_outside));
+            }
         }
-        let passes = knowledge.answer(tx.store, doubtful.len(), |placer, at| {
-            let new = |country| IdAt { domain: index, country, year: &doubtful[at].0[1], id: &doubtful[at].0[0] };
+        let passes = caches.answer(tx.store, doubtful.len(), |placer, at| {
+            let (given, _) = doubtful[at];
+            let new = |country| IdAt { domain: index, country, year: given.year, id: &given.id };
             // Where an ID is mapped in any country, a steward has seen it.
-            let ways: Vec<_> = (0..setting.countries.len())
-                .filter_map(|country| Some(placer.translate(new(country)).ok()?.1))
-                .collect();
-            !ways.is_empty() && ways.iter().all(|way| *way == Way::PassedThrough)
+            let ways: Vec<_> = stewards.positions().filter_map(|country| placer.translate(new(country)).ok()).collect();
+            !ways.is_empty() && ways.iter().all(|(_, way)| *way == Way::PassedThrough)
         })?;
-        for ((row, is_outside), _) in doubtful.into_iter().zip(passes).filter(|(_, passes)| *passes) {
-            [(is_outside, &mut usage.outside), (row[2] == "1", &mut usage.new)]
-                .into_iter()
-                .filter(|(is, _)| *is)
-                .for_each(|(_, list)| list.add(&row[0]));
+        for ((given, is_outside), _) in doubtful.into_iter().zip(passes).filter(|(_, passes)| *passes) {
+            if is_outside {
+                usage.outside.add(&given.id);
+            }
+            if given.is_new {
+                usage.new.add(&given.id);
+            }
         }
     }
     Ok(usage)

@@ -1,5 +1,44 @@
-//! keybridge's own tables: one module each, with a struct of named fields and the queries on it.
+//! Every table that keybridge stores, with the queries on it.
+//!
+//! keybridge's own tables are made by the SQL files in `migrations/`. Each has a module here, with a struct of named
+//! fields. The tables of a feed are generated from the definition; [`layout`] gives their names and columns:
+//!
+//! | Table | Holds | Module |
+//! |---|---|---|
+//! | The ODS | Rows as the source sent them | [`ods`], [`ods_ids`], [`ods_window`] |
+//! | A country's loaded and past tables | Placed rows, under warehouse IDs | [`country_rows`] |
+//! | A country's legacy table | Imported or adopted history | [`legacy`], [`adopted_rows`] |
+//! | The holds | Why a row is not placed | [`holds`] |
+//!
+//! Rows are found by an [`address`], and read or written inside a [`transaction`]. No rule stands here.
 
+pub mod address;
+pub mod adopted_rows;
+pub mod adoptions;
+pub mod change_rows;
+pub mod changes;
+pub mod country_rows;
+pub mod decisions;
+pub mod dense_runs;
+pub mod held_totals;
+pub mod historic_ids;
+pub mod holds;
+pub mod keyed_read;
+pub mod labels;
+pub mod layout;
+pub mod legacy;
+pub mod mappings;
+pub mod meta;
+pub mod objects;
+pub mod ods;
+pub mod ods_ids;
+pub mod ods_window;
 pub mod rejects;
 pub mod routing_values;
 pub mod run_files;
+pub mod running_totals;
+pub mod runs;
+pub mod stand_ins;
+pub mod steward_tables;
+pub mod transaction;
+pub mod waits;

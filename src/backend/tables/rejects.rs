@@ -6,21 +6,23 @@
 use compact_str::ToCompactString;
 use foldhash::HashSet;
 
-use crate::backend::layout::own::{address, under};
-use crate::backend::store::{Batch, Dialect, Lookup, Name, Params, Record, Store, record};
-use crate::config::OWN_SCHEMA;
+use super::address::{address, key_addresses, under};
+use crate::db::{Batch, Name, Params, Record, Store, ToRow, record};
 use crate::error::Result;
 use crate::model::key::Fingerprint;
+use crate::model::place::Cause;
+use crate::model::selection::{HeldIn, HeldSelection};
+use crate::model::types::FeedName;
 use crate::model::value::Text;
 
 record! {
     pub struct StoredReject in "rejects" {
         pub run: i64,
         pub position: u64,
-        pub feed: Text,
+        pub feed: FeedName,
         /// Empty where the key could not be read.
         pub source_key: Text,
-        pub cause: Text,
+        pub cause: Cause,
         pub file: Text,
         pub line: u64,
         /// Empty where the line is at fault as a whole.
@@ -60,7 +62,7 @@ impl StoredReject {
 }
 
 pub fn lines_table() -> Name {
-    Name::new(OWN_SCHEMA, RejectLine::NAME)
+    RejectLine::table_name()
 }
 
 /// The expression for the text at fault of the reject `t`, as far as this login may see it.
@@ -72,33 +74,64 @@ pub fn text_at_fault(store: &mut Store) -> Result<String> {
     Ok(format!("COALESCE((SELECT l.whole_line FROM {lines} l WHERE l.run = t.run AND l.position = t.position), t.raw)"))
 }
 
-fn by_key(dialect: Dialect) -> Lookup {
-    StoredReject::table(dialect).by_named(&["run", "position"])
+/// By run and position.
+pub fn find(store: &mut Store, keys: impl Iterator<Item = (i64, u64)>) -> Result<Vec<StoredReject>> {
+    store.find_records(&["run", "position"], &Batch::of(keys.map(|key| key.to_row())))
 }
 
-/// By run and position.
-pub fn find(store: &mut Store, keys: &Batch) -> Result<Vec<StoredReject>> {
-    store.find_as(&by_key(store.dialect), keys)
+pub fn has_whole_line(store: &mut Store, run: i64, position: i64) -> Result<bool> {
+    Ok(store.count_where::<RejectLine>("run = $1 AND position = $2", &[run.into(), position.into()])? > 0)
 }
 
 pub fn update(store: &mut Store, rejects: &[StoredReject]) -> Result<()> {
-    let delete = Lookup::new(format!("DELETE FROM {}", store.name_of::<StoredReject>()), by_key(store.dialect).by);
-    store.lookup(&delete, &Batch::of(rejects.iter().map(StoredReject::key)), |_| Ok(()))?;
+    store.delete_records::<StoredReject>(&["run", "position"], &Batch::of(rejects.iter().map(StoredReject::key)))?;
     store.insert_records(rejects)
+}
+
+pub fn count_open(store: &mut Store, feed: &FeedName) -> Result<u64> {
+    let mut params = Params::default();
+    store.count_where::<StoredReject>(&under("address", &[feed], &mut params), &params.0)
+}
+
+/// The condition for the open rejects that a selection's feed, cause, value and country take.
+pub fn condition(selection: &HeldSelection, params: &mut Params) -> String {
+    let mut tests = vec![under("address", &[&selection.feed], params)];
+    if let Some(cause) = selection.cause {
+        tests.push(format!("cause = {}", params.bind(cause.into_str())));
+    }
+    if let Some(value) = &selection.value {
+        tests.push(format!("raw = {}", params.bind(value)));
+    }
+    if let Some(HeldIn::Country(_)) = selection.country {
+        tests.push("1 = 0".into());
+    }
+    tests.join(" AND ")
+}
+
+pub fn each_selected(
+    store: &mut Store,
+    selection: &HeldSelection,
+    mut each: impl FnMut(StoredReject) -> Result<()>,
+) -> Result<()> {
+    let mut params = Params::default();
+    let takes = selection.key_test();
+    store.each_record(&format!("WHERE {}", condition(selection, &mut params)), &params.0, |reject: StoredReject| {
+        if takes(&reject.source_key) { each(reject) } else { Ok(()) }
+    })
 }
 
 pub fn each_open(store: &mut Store, each: impl FnMut(StoredReject) -> Result<()>) -> Result<()> {
     store.each_as(&format!("{} WHERE address > ''", StoredReject::table(store.dialect).select()), &[], each)
 }
 
-pub fn any_open(store: &mut Store, feed: &str) -> Result<bool> {
+pub fn any_open(store: &mut Store, feed: &FeedName) -> Result<bool> {
     let mut params = Params::default();
     let of_feed = under("address", &[feed], &mut params);
     store.any(&format!("{} WHERE {of_feed}", store.name_of::<StoredReject>()), &params.0)
 }
 
 /// Closes all of the feed's open rejects, and gives each to `closed`.
-pub fn close_all(store: &mut Store, feed: &str, closed: impl FnMut(StoredReject) -> Result<()>) -> Result<()> {
+pub fn close_all(store: &mut Store, feed: &FeedName, closed: impl FnMut(StoredReject) -> Result<()>) -> Result<()> {
     let table = StoredReject::table(store.dialect);
     let mut params = Params::default();
     let of_feed = under("address", &[feed], &mut params);
@@ -107,10 +140,8 @@ pub fn close_all(store: &mut Store, feed: &str, closed: impl FnMut(StoredReject)
 }
 
 /// Closes the open rejects of these source keys, and returns them.
-pub fn close_keys(store: &mut Store, feed: &str, keys: &[Text]) -> Result<Vec<StoredReject>> {
-    let by_address = StoredReject::table(store.dialect).by_named(&["address"]);
-    let mut rejects: Vec<StoredReject> =
-        store.find_as(&by_address, &Batch::of(keys.iter().map(|key| [address(&[feed, key])])))?;
+pub fn close_keys(store: &mut Store, feed: &FeedName, keys: &[Text]) -> Result<Vec<StoredReject>> {
+    let mut rejects: Vec<StoredReject> = store.find_records(&["address"], &key_addresses(feed, keys))?;
     for reject in &mut rejects {
         reject.address = None;
     }
@@ -119,7 +150,7 @@ pub fn close_keys(store: &mut Store, feed: &str, keys: &[Text]) -> Result<Vec<St
 }
 
 /// The lines without a readable key that a steward has discarded.
-pub fn discarded_lines(store: &mut Store, feed: &Text) -> Result<HashSet<Fingerprint>> {
+pub fn discarded_lines(store: &mut Store, feed: &FeedName) -> Result<HashSet<Fingerprint>> {
     let table = store.name_of::<StoredReject>();
     let statement =
         format!("SELECT DISTINCT line_hash FROM {table} WHERE discarded = 1 AND feed = $1 AND line_hash <> ''");
@@ -127,6 +158,5 @@ pub fn discarded_lines(store: &mut Store, feed: &Text) -> Result<HashSet<Fingerp
 }
 
 pub fn count_in_file(store: &mut Store, run: i64, file: &Text) -> Result<u64> {
-    let statement = format!("SELECT COUNT(*) FROM {} WHERE run = $1 AND file = $2", store.name_of::<StoredReject>());
-    store.number(&statement, &[run.into(), file.into()])
+    store.count_where::<StoredReject>("run = $1 AND file = $2", &[run.into(), file.into()])
 }

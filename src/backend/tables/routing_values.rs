@@ -5,9 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::backend::layout::Layout;
-use crate::backend::layout::own::{address, under};
-use crate::backend::store::{Batch, Params, Record, Store, quote, record};
+use super::address::{address, under};
+use super::ods;
+use super::transaction::Tx;
+use crate::db::{Batch, Params, Store, record};
 use crate::error::Result;
 use crate::model::definition::Feed;
 use crate::model::value::Text;
@@ -21,8 +22,7 @@ record! {
 }
 
 fn find(store: &mut Store, addresses: &BTreeSet<Text>) -> Result<Vec<RoutingValue>> {
-    let lookup = RoutingValue::table(store.dialect).by_named(&["address"]);
-    store.find_as(&lookup, &Batch::of(addresses.iter().map(std::slice::from_ref)))
+    store.find_records(&["address"], &Batch::singles(addresses))
 }
 
 /// Stores those of these spellings that are new.
@@ -47,15 +47,14 @@ pub fn spellings_of<'a>(
 }
 
 /// Reads the feed's spellings afresh from the ODS.
-pub fn refill(store: &mut Store, layout: &Layout, feed: &Feed) -> Result<()> {
+pub fn refill(tx: &mut Tx<'_>, feed: &Feed) -> Result<()> {
     let mut params = Params::default();
-    let of_feed = under("address", &[&feed.name], &mut params);
-    store.execute(&format!("DELETE FROM {} WHERE {of_feed}", store.name_of::<RoutingValue>()), &params.0)?;
+    tx.store.delete_where::<RoutingValue>(&under("address", &[&feed.name], &mut params), &params.0)?;
     let Some(column) = feed.routing_column() else { return Ok(()) };
-    for table in layout.source_tables(feed) {
-        let distinct = format!("SELECT DISTINCT {} FROM {}", quote(&feed.columns[column].name), table.sql);
-        let spellings = store.select::<Text>(&distinct, &[])?;
-        note(store, feed, spellings.into_iter().collect())?;
-    }
-    Ok(())
+    let mut spellings = BTreeSet::new();
+    ods::each_distinct(tx, feed, column, |spelling| {
+        spellings.insert(spelling);
+        Ok(())
+    })?;
+    note(tx.store, feed, spellings)
 }

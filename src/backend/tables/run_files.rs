@@ -1,17 +1,16 @@
 //! `keybridge.run_files`: the files of each run that loaded.
 
-use crate::backend::store::{Json, Store, record, stored_as_written};
+use crate::db::{Json, Store, record};
 use crate::error::Result;
 use crate::model::key::Fingerprint;
+use crate::model::types::FeedName;
 use crate::model::value::Text;
-
-stored_as_written!(Code: Fingerprint);
 
 record! {
     pub struct RunFile in "run_files" {
         pub run: i64,
         pub position: u32,
-        pub feed: Text,
+        pub feed: FeedName,
         pub name: Text,
         /// The name without its digits, which is the same for each day's file.
         pub name_shape: Text,
@@ -28,18 +27,18 @@ record! {
 }
 
 /// The files of the feed's last run that had any.
-pub fn of_last_run(store: &mut Store, feed: &Text) -> Result<Vec<RunFile>> {
+pub fn of_last_run(store: &mut Store, feed: &FeedName) -> Result<Vec<RunFile>> {
     let last = format!("SELECT MAX(run) FROM {} WHERE feed = $1", store.name_of::<RunFile>());
     store.records(&format!("WHERE run = ({last}) ORDER BY position"), &[feed.into()])
 }
 
-pub fn last_named(store: &mut Store, feed: &Text, name: &Text) -> Result<Option<RunFile>> {
+pub fn last_named(store: &mut Store, feed: &FeedName, name: &Text) -> Result<Option<RunFile>> {
     let clauses = "WHERE name = $1 AND feed = $2 ORDER BY run DESC LIMIT 1";
     Ok(store.records(clauses, &[name.into(), feed.into()])?.pop())
 }
 
 /// The files of this shape of name, from the last run that had any.
-pub fn last_shaped(store: &mut Store, feed: &Text, name_shape: &Text) -> Result<Vec<RunFile>> {
+pub fn last_shaped(store: &mut Store, feed: &FeedName, name_shape: &Text) -> Result<Vec<RunFile>> {
     let last = format!("SELECT MAX(run) FROM {} WHERE name_shape = $1 AND feed = $2", store.name_of::<RunFile>());
     store.records(&format!("WHERE run = ({last}) AND name_shape = $1"), &[name_shape.into(), feed.into()])
 }
@@ -53,11 +52,6 @@ pub fn last_copy_of(store: &mut Store, file: &RunFile) -> Result<Option<RunFile>
 }
 
 /// For a feed that is removed, or starts again in another shape.
-pub fn forget(store: &mut Store, feed: &Text) -> Result<()> {
+pub fn forget(store: &mut Store, feed: &FeedName) -> Result<()> {
     store.execute(&format!("DELETE FROM {} WHERE feed = $1", store.name_of::<RunFile>()), &[feed.into()])
-}
-
-pub fn stamp_of(store: &mut Store, run: i64) -> Result<Text> {
-    let runs = crate::backend::layout::Own::Runs.table(store.dialect).sql;
-    store.value(&format!("SELECT as_of FROM {runs} WHERE run = $1"), &[run.into()])
 }

@@ -1,18 +1,22 @@
 //! What format 2 needs beyond its SQL migration.
 
-use serde_json::Value;
+use std::collections::BTreeSet;
 
-use crate::backend::layout::Own;
-use crate::backend::layout::own::{MAPPINGS, new_address, old_address};
-use crate::backend::store::{Batch, Json, Table};
-use crate::backend::tables::rejects::RejectLine;
+use crate::backend::change::entry::OwnTarget;
+use crate::backend::change::log;
+use crate::backend::tables::address::IdScope;
+use crate::backend::tables::change_rows::LoggedValues;
+use crate::backend::tables::changes::StoredChange;
+use crate::backend::tables::historic_ids::HistoricId;
+use crate::backend::tables::mappings::StoredMapping;
 use crate::backend::tables::run_files::RunFile;
-use crate::backend::transaction::{BATCH, Tx};
+use crate::backend::tables::runs::StoredRun;
+use crate::backend::tables::transaction::{BATCH, Tx};
+use crate::backend::tables::{change_rows, changes, historic_ids, mappings, rejects, runs};
+use crate::db::{Json, Store};
 use crate::error::Result;
 use crate::model::guard::name_shape;
-use crate::model::id::Domain;
 use crate::model::key::Fingerprint;
-use crate::model::value::{Row, Text};
 
 pub fn fill_in(tx: &mut Tx<'_>) -> Result<()> {
     readdress_ids(tx)?;
@@ -22,91 +26,76 @@ pub fn fill_in(tx: &mut Tx<'_>) -> Result<()> {
 
 /// IDs that differ only in case now stand together, so those with a lower-case letter get new addresses.
 fn readdress_ids(tx: &mut Tx<'_>) -> Result<()> {
-    readdress(tx, &tx.own(Own::HistoricIds), &["address", "year", "origin"], &[("address", "id", old_address)])?;
-    let addresses: [Addressed; 2] = [("new_address", "new_id", new_address), ("old_address", "old_id", old_address)];
-    readdress(tx, &tx.own(MAPPINGS), &["old_address", "year"], &addresses)
-}
-
-/// A column with an address, the column with its ID, and what makes the one of the other.
-type Addressed = (&'static str, &'static str, fn(&Domain, &str, &str) -> Text);
-
-fn readdress(tx: &mut Tx<'_>, table: &Table, key: &[&str], addresses: &[Addressed]) -> Result<()> {
     let layout = tx.layout.clone();
-    let at = |name: &str| table.fields.iter().position(|field| field.name == name).unwrap_or_default();
-    let key: Vec<usize> = key.iter().map(|name| at(name)).collect();
-    let (mut outdated, mut current) = (tx.sorter(8), tx.sorter(8));
-    let has_words: Vec<_> = addresses.iter().map(|(address, ..)| format!("{address} LIKE '%~%'")).collect();
-    tx.store.each(&format!("{} WHERE {}", table.select(), has_words.join(" OR ")), &[], |row| {
-        let Some((_, domain)) = layout.definition().domain(&row[at("domain")]) else { return Ok(()) };
-        let mut new = row.clone();
-        for (address, id, make) in addresses {
-            new[at(address)] = make(domain, &row[at("country")], &row[at(id)]);
-        }
-        if new != *row {
-            outdated.push_row("", &key.iter().map(|&field| row[field].clone()).collect::<Row>())?;
-            current.push_row("", &new)?;
-        }
-        Ok(())
+    let definition = layout.definition();
+    let mut moved = tx.queue(8);
+    historic_ids::each_word(tx.store, |old| {
+        let Some(domain) = definition.domain(&old.domain) else { return Ok(()) };
+        let new = HistoricId { address: IdScope { domain, country: &old.country }.old_address(&old.id), ..old.clone() };
+        if new == old { Ok(()) } else { moved.push_as(&(old, new)) }
     })?;
-    let (mut outdated, mut current) = (outdated.finish()?, current.finish()?);
-    while let Some(keys) = Some(outdated.next_rows(BATCH)?).filter(|keys| !keys.is_empty()) {
-        tx.store.delete(table, &key, &Batch::of(keys))?;
-        tx.store.insert(table, &Batch::of(current.next_rows(BATCH)?))?;
+    let mut moved = moved.finish()?;
+    while let Some(pairs) = moved.next_batch_as::<(HistoricId, HistoricId)>(BATCH)? {
+        let (old, new): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+        historic_ids::replace(tx.store, &old, &new)?;
+    }
+    let mut moved = tx.queue(8);
+    mappings::each_with_words(tx.store, |old| {
+        let new = StoredMapping::of(&old.steward_row(), definition)?;
+        if new == old { Ok(()) } else { moved.push_as(&(old, new)) }
+    })?;
+    let mut moved = moved.finish()?;
+    while let Some(pairs) = moved.next_batch_as::<(StoredMapping, StoredMapping)>(BATCH)? {
+        let (old, new): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+        mappings::replace(tx.store, &old, &new)?;
     }
     Ok(())
 }
 
 /// Discarding a line that was rejected as a whole logged its text, where the reader role can see it.
 fn take_whole_lines_out_of_the_log(tx: &mut Tx<'_>) -> Result<()> {
-    let (changes, rows) = (tx.own(Own::Changes).sql, tx.own(Own::ChangeRows).sql);
-    let lines = tx.store.name_of::<RejectLine>();
-    let is_whole_line = |tx: &mut Tx<'_>, run: &Value, position: &Value| {
-        let number = |value: &Value| value.as_str().and_then(|text| text.parse::<i64>().ok()).unwrap_or(-1).into();
-        tx.store.any(&format!("{lines} WHERE run = $1 AND position = $2"), &[number(run), number(position)])
-    };
-    let mut touched = std::collections::BTreeSet::new();
-    for side in ["before", "after"] {
-        let statement =
-            format!("SELECT change, position, {side} FROM {rows} WHERE target = 'rejects' AND {side} <> ''");
-        for (change, position, Json(mut reject)) in tx.store.select::<(i64, i64, Json<Value>)>(&statement, &[])? {
-            if !is_whole_line(tx, &reject["run"], &reject["position"])? {
-                continue;
+    let target = OwnTarget::Rejects.into_str();
+    let mut touched = BTreeSet::new();
+    for mut row in change_rows::of_target(tx.store, target)? {
+        let logged = row.clone();
+        for Json(values) in row.before.iter_mut().chain(&mut row.after) {
+            if is_whole_line(tx.store, values)? {
+                values.shift_remove("raw");
             }
-            reject.as_object_mut().map(|fields| fields.shift_remove("raw"));
-            let update = format!("UPDATE {rows} SET {side} = $3 WHERE change = $1 AND position = $2");
-            tx.store.execute(&update, &[change.into(), position.into(), reject.to_string().as_str().into()])?;
-            touched.insert(change);
+        }
+        if row != logged {
+            touched.insert(row.change);
+            change_rows::update(tx.store, &[row])?;
         }
     }
-    // A change also keeps the first edits that its author was shown, as pairs of column and value.
+    // A change also keeps the first edits that its author was shown.
     for change in touched {
-        let statement = format!("SELECT outcome FROM {changes} WHERE change = $1");
-        let Some(Json::<Value>(mut outcome)) = tx.store.first(&statement, &[change.into()])? else { continue };
-        for edit in outcome["edits"].as_array_mut().into_iter().flatten().filter(|edit| edit["table"] == "rejects") {
-            for side in ["before", "after"] {
-                let Some(pairs) = edit[side].as_array_mut() else { continue };
-                let value = |column: &str| {
-                    pairs.iter().find(|pair| pair[0] == column).map_or(Value::Null, |pair| pair[1].clone())
-                };
-                if is_whole_line(tx, &value("run"), &value("position"))? {
-                    pairs.retain(|pair| pair[0] != "raw");
+        let stored = changes::find(tx.store, change)?;
+        let mut shown = log::outcome_of(&stored)?;
+        for edit in shown.edits.iter_mut().filter(|edit| edit.table == target) {
+            for pairs in edit.before.iter_mut().chain(&mut edit.after) {
+                if is_whole_line(tx.store, &pairs.iter().cloned().collect())? {
+                    pairs.retain(|(column, _)| column != "raw");
                 }
             }
         }
-        let update = format!("UPDATE {changes} SET outcome = $2 WHERE change = $1");
-        tx.store.execute(&update, &[change.into(), outcome.to_string().as_str().into()])?;
+        changes::update(tx.store, &StoredChange { outcome: log::outcome_text(&shown)?, ..stored })?;
     }
     Ok(())
 }
 
+fn is_whole_line(store: &mut Store, reject: &LoggedValues) -> Result<bool> {
+    let number = |column: &str| reject.get(column).and_then(|text| text.parse().ok());
+    match (number("run"), number("position")) {
+        (Some(run), Some(position)) => rejects::has_whole_line(store, run, position),
+        _ => Ok(false),
+    }
+}
+
 /// Format 1 kept only their names. That is enough to miss a part, and to pass over a delta that has not been touched.
 fn list_the_last_runs_files(tx: &mut Tx<'_>) -> Result<()> {
-    let last = format!(
-        "SELECT run, source FROM {} WHERE feed = $1 AND status = 'loaded' ORDER BY run DESC LIMIT 1",
-        tx.own(Own::Runs).sql
-    );
     for feed in &tx.layout.clone().definition().feeds {
-        let Some((run, source)) = tx.store.first::<(i64, Text)>(&last, &[(&feed.name).into()])? else { continue };
+        let Some(StoredRun { run, source, .. }) = runs::last_loaded(tx.store, &feed.name)? else { continue };
         let file = |(name, position): (&str, u32)| RunFile {
             run,
             position,

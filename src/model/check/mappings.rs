@@ -2,14 +2,16 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Check, Findings, Number, Rows};
+use super::findings::Findings;
+use super::rows::{StewardRows, two_sources};
+use super::small_tables::{Check, Number};
 use crate::model::definition::Definition;
 use crate::model::finding::{Code, Finding};
 use crate::model::id::has_thousands_marks;
 use crate::model::mapping::{Mapping, Role};
-use crate::model::place::Setting;
+use crate::model::place::StewardData;
 use crate::model::steward::StewardTable;
-use crate::model::value::Text;
+use crate::model::types::{CountryCode, DomainIx, NewId, WarehouseId, Year};
 use crate::model::words::quoted;
 
 /// What the warehouse knows of the numbers that the edits touch.
@@ -23,10 +25,15 @@ pub struct Surroundings {
 }
 
 /// A mapping's target, and the warehouse ID that its new ID would otherwise pass through as.
-pub fn numbers_of(mapping: &Mapping, definition: &Definition, setting: &Setting) -> Option<(Number, Option<Number>)> {
-    let (index, domain) = definition.domain(&mapping.domain)?;
-    let number = |id: Text| Number { domain: index, country: mapping.country.clone(), year: mapping.year.clone(), id };
-    let own = domain.pass_through(&mapping.new_id, setting.letter(&mapping.country));
+pub fn numbers_of(
+    mapping: &Mapping,
+    definition: &Definition,
+    stewards: &StewardData,
+) -> Option<(Number, Option<Number>)> {
+    let domain = definition.domain(&mapping.domain)?;
+    let number =
+        |id: WarehouseId| Number { domain: domain.index, country: mapping.country.clone(), year: mapping.year, id };
+    let own = domain.pass_through(&mapping.new_id, stewards.letter(&mapping.country));
     Some((number(mapping.old_id.clone()), own.map(number)))
 }
 
@@ -52,45 +59,41 @@ pub fn conflicts_with_history(mapping: &Mapping, historic: bool) -> Option<Findi
     }
 }
 
-pub(super) fn two_sources(mapping: &Mapping, other_new_id: &str) -> Finding {
-    let Mapping { domain, country, new_id, old_id, .. } = mapping;
-    let message = format!("{domain} {old_id} in {country} would belong to both {other_new_id} and {new_id}");
-    Finding::new(Code::TwoSources, message).hint("one successor inherits it, the other passes through")
+type Scope = (DomainIx, CountryCode, Option<Year>);
+
+fn scope_of(number: &Number) -> Scope {
+    (number.domain, number.country.clone(), number.year)
 }
 
 /// One state's mappings, by their IDs.
 struct Index<'a> {
     definition: &'a Definition,
-    setting: &'a Setting,
-    by_new: HashMap<Number, Vec<Mapping>>,
+    stewards: &'a StewardData,
+    by_new: HashMap<(Scope, NewId), Vec<Mapping>>,
     /// Folded.
     by_old: HashMap<Number, Vec<Mapping>>,
 }
 
 impl<'a> Index<'a> {
-    fn new(rows: &Rows, definition: &'a Definition, setting: &'a Setting) -> Self {
-        let mut index = Self { definition, setting, by_new: HashMap::default(), by_old: HashMap::default() };
-        for mapping in rows.of(StewardTable::Mappings).map(|row| Mapping::from_row(row)) {
-            if let Some((target, _)) = numbers_of(&mapping, definition, setting) {
-                index
-                    .by_new
-                    .entry(Number { id: mapping.new_id.clone(), ..target.clone() })
-                    .or_default()
-                    .push(mapping.clone());
+    fn new(rows: &StewardRows, definition: &'a Definition, stewards: &'a StewardData) -> Self {
+        let mut index = Self { definition, stewards, by_new: HashMap::default(), by_old: HashMap::default() };
+        for mapping in rows.of(StewardTable::Mappings).filter_map(|row| Mapping::from_row(row)) {
+            if let Some((target, _)) = numbers_of(&mapping, definition, stewards) {
+                index.by_new.entry((scope_of(&target), mapping.new_id.clone())).or_default().push(mapping.clone());
                 index.by_old.entry(target.folded()).or_default().push(mapping);
             }
         }
         index
     }
 
-    fn of_new(&self, near: &Number, new_id: &Text) -> &[Mapping] {
-        self.by_new.get(&Number { id: new_id.clone(), ..near.clone() }).map_or(&[], Vec::as_slice)
+    fn of_new(&self, near: &Number, new_id: &NewId) -> &[Mapping] {
+        self.by_new.get(&(scope_of(near), new_id.clone())).map_or(&[], Vec::as_slice)
     }
 
     /// The new ID that would pass through as this number, if it has no mapping.
-    fn passing_as(&self, number: &Number) -> Option<Text> {
+    fn passing_as(&self, number: &Number) -> Option<NewId> {
         let new_id =
-            self.definition.domains[number.domain].new_id_of(&number.id, self.setting.letter(&number.country))?;
+            self.definition.domains[number.domain].new_id_of(&number.id, self.stewards.letter(&number.country))?;
         (!self.of_new(number, &new_id).iter().any(Mapping::translates)).then_some(new_id)
     }
 
@@ -100,7 +103,7 @@ impl<'a> Index<'a> {
             && self.passing_as(number).is_some()
     }
 
-    fn lacks_main(&self, near: &Number, new_id: &Text) -> bool {
+    fn lacks_main(&self, near: &Number, new_id: &NewId) -> bool {
         let has = |role: Role| self.of_new(near, new_id).iter().any(|mapping| mapping.role == role);
         has(Role::Alias) && !has(Role::Main)
     }
@@ -109,12 +112,12 @@ impl<'a> Index<'a> {
 impl Check<'_> {
     /// Returns the numbers whose collisions are settled here, so that a range's search passes them over.
     pub fn mappings(&self, surroundings: &Surroundings, findings: &mut Findings) -> HashSet<Number> {
-        let before = Index::new(self.before, self.definition, self.setting_before);
-        let after = Index::new(self.after, self.definition, self.setting);
+        let before = Index::new(self.before, self.definition, self.stewards_before);
+        let after = Index::new(self.after, self.definition, self.stewards);
         let mut settled = HashSet::default();
         for (index, edit) in self.sound_edits(StewardTable::Mappings, findings) {
-            let (was, now) =
-                (edit.before.as_deref().map(Mapping::from_row), edit.after.as_deref().map(Mapping::from_row));
+            let was = edit.before.as_deref().and_then(Mapping::from_row);
+            let now = edit.after.as_deref().and_then(Mapping::from_row);
             if was == now {
                 continue;
             }
@@ -122,7 +125,7 @@ impl Check<'_> {
                 findings.add(index, finding);
             }
             for mapping in was.iter().chain(&now) {
-                let Some((target, own)) = numbers_of(mapping, self.definition, self.setting) else { continue };
+                let Some((target, own)) = numbers_of(mapping, self.definition, self.stewards) else { continue };
                 if after.lacks_main(&target, &mapping.new_id) && !findings.blames(index) {
                     let message = format!(
                         "{} {} in {} would have an alias but no main mapping",
@@ -134,9 +137,9 @@ impl Check<'_> {
                     );
                 }
                 for number in [Some(target), own].into_iter().flatten() {
-                    let collided = Self::range_over(self.setting_before, &number).is_some()
-                        && before.obstructs(&number, surroundings);
-                    if let Some(range) = Self::range_over(self.setting, &number)
+                    let collided =
+                        number.range_in(self.stewards_before).is_some() && before.obstructs(&number, surroundings);
+                    if let Some(range) = number.range_in(self.stewards)
                         && !collided
                         && after.obstructs(&number, surroundings)
                         && !settled.contains(&number)
@@ -162,7 +165,7 @@ impl Check<'_> {
     }
 
     fn faults(&self, mapping: &Mapping, after: &Index<'_>, surroundings: &Surroundings) -> Vec<Finding> {
-        let Some((target, _)) = numbers_of(mapping, self.definition, self.setting) else { return Vec::new() };
+        let Some((target, _)) = numbers_of(mapping, self.definition, self.stewards) else { return Vec::new() };
         // An old ID must be spelt as history has it. An unused one must be unused in every spelling.
         let historic = match mapping.role {
             Role::Rekey => surroundings.historic_in_any_case.contains(&target.folded()),
@@ -176,9 +179,9 @@ impl Check<'_> {
             *other != mapping && (other.old_id == mapping.old_id || [other.role, mapping.role].contains(&Role::Rekey))
         };
         let others = after.by_old.get(&target.folded()).into_iter().flatten().filter(clashes);
-        found.extend(others.take(1).map(|other| two_sources(mapping, &other.new_id)));
-        let is_unproven = |id: &&Text| has_thousands_marks(id) && !(historic && **id == mapping.old_id);
-        if let Some(id) = [&mapping.new_id, &mapping.old_id].into_iter().find(is_unproven) {
+        found.extend(others.take(1).map(|other| two_sources(mapping, other)));
+        let is_unproven = |id: &&str| has_thousands_marks(id) && !(historic && mapping.old_id == *id);
+        if let Some(id) = [mapping.new_id.as_str(), mapping.old_id.as_str()].into_iter().find(is_unproven) {
             let message =
                 format!("{} looks like a number that a spreadsheet wrote with thousands separators", quoted(id));
             let hint = "write it in digits alone, unless the ID is truly written so";
@@ -188,7 +191,7 @@ impl Check<'_> {
             let message = format!("{} {} in {} {by}", mapping.domain, mapping.old_id, mapping.country);
             Finding::new(Code::TargetInUse, message).hint("choose an ID that is unused and outside every range")
         };
-        if let Some(range) = Self::range_over(self.setting, &target).filter(|_| mapping.role == Role::Rekey) {
+        if let Some(range) = target.range_in(self.stewards).filter(|_| mapping.role == Role::Rekey) {
             found.push(in_use(format!("lies in the range {}", range.describe())));
         } else if let Some(new_id) = after.passing_as(&target).filter(|_| surroundings.passed_through.contains(&target))
         {

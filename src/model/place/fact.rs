@@ -1,19 +1,22 @@
 //! Facts, and items that follow their header.
 
-use super::{Cause, Facts, Header, Hold, Placement, Placer, SourceRow};
+use super::placement::{Cause, Hold, Placement};
+use super::placer::{Facts, Header, HeaderHold, Placer};
+use super::source::SourceRow;
 use crate::model::definition::{Feed, Reach};
 use crate::model::key::key_of;
+use crate::model::types::{CountryCode, CountryIx};
 use crate::model::value::{Text, trim};
 
 /// Where a fact belongs, before its own IDs are looked at.
 enum Standing {
     In {
-        country: usize,
+        country: CountryIx,
         header_replaces: bool,
     },
     /// Its header is lacking or held, in this country if that is known.
-    Waiting(Option<usize>),
-    Discarded(Text),
+    Waiting(Option<CountryIx>),
+    Discarded(Option<CountryCode>),
     Deleted,
     Nowhere,
 }
@@ -31,19 +34,25 @@ impl<F: Facts> Placer<'_, F> {
             // A migrated document that is cancelled must not come back as its legacy row.
             if let Standing::In { country, header_replaces } = standing {
                 let translated = self.translate_row(feed, values, country, header_replaces);
-                placement.rows.extend(translated.replaces_legacy.then(|| translated.placed(feed, row, country, true)));
+                if translated.replaces_legacy {
+                    placement.rows.push(translated.placed(feed, row, country, true));
+                }
             }
             return placement;
         }
         match standing {
             Standing::Deleted => return placement,
-            Standing::Nowhere => self.hold(feed, row, "", vec![self.no_country(feed, values)], &mut placement),
-            Standing::Discarded(country) => placement.holds.push(Hold::discarded(&country)),
-            Standing::Waiting(None) => self.hold(feed, row, "", self.missing_parent(feed, values, ""), &mut placement),
+            Standing::Nowhere => self.hold_nowhere(feed, row, Some(self.no_country(feed, values)), &mut placement),
+            Standing::Discarded(country) => placement.holds.push(Hold::discarded(country.as_ref())),
+            Standing::Waiting(None) => {
+                self.hold_nowhere(feed, row, self.missing_parent(feed, values, None), &mut placement)
+            }
             Standing::Waiting(Some(country)) => {
                 // Whether the header will replace a legacy one is not known yet, so no clash is reported.
                 let mut translated = self.translate_row(feed, values, country, true);
-                translated.holds.splice(..0, self.missing_parent(feed, values, &self.setting.countries[country].code));
+                translated
+                    .holds
+                    .splice(..0, self.missing_parent(feed, values, Some(&self.stewards.countries[country].code)));
                 self.settle(feed, row, country, translated, &mut placement);
             }
             Standing::In { country, header_replaces } => {
@@ -65,8 +74,10 @@ impl<F: Facts> Placer<'_, F> {
         let parent = &self.definition.feeds[parent];
         match hold {
             _ if current.deleted => Standing::Deleted,
-            Some((country, Cause::Discarded)) => Standing::Discarded(country),
-            Some((country, _)) => Standing::Waiting(self.setting.country(&country)),
+            Some(HeaderHold { country, cause: Cause::Discarded }) => Standing::Discarded(country),
+            Some(HeaderHold { country, .. }) => {
+                Standing::Waiting(country.and_then(|code| self.stewards.position(&code)))
+            }
             None => match self.standing(parent, &current.values) {
                 Standing::In { country, header_replaces: false } if parent.replaces_legacy => {
                     let header_replaces = self.facts.placed(parent.index, country, &key) == Some(true);
@@ -77,11 +88,9 @@ impl<F: Facts> Placer<'_, F> {
         }
     }
 
-    fn missing_parent(&self, feed: &Feed, values: &[Text], country: &str) -> Vec<Hold> {
-        let hold = |(parent, on): (usize, &[usize])| {
-            Hold::new(country, Cause::MissingParent, &key_of(values, on), &self.definition.feeds[parent].name)
-        };
-        feed.parent().map(hold).into_iter().collect()
+    fn missing_parent(&self, feed: &Feed, values: &[Text], country: Option<&CountryCode>) -> Option<Hold> {
+        let (parent, on) = feed.parent()?;
+        Some(Hold::new(country, Cause::MissingParent, &key_of(values, on), &self.definition.feeds[parent].name))
     }
 
     pub(super) fn note_amount(&mut self, feed: &Feed, values: &[Text], placement: &mut Placement) {

@@ -1,7 +1,10 @@
 //! Masters, with every version, in each country that any version went to.
 
-use super::{Facts, PastRow, Placement, Placer, SourceRow, Version};
+use super::placement::{PastRow, Placement};
+use super::placer::{Facts, Placer};
+use super::source::{SourceRow, Version};
 use crate::model::definition::{Feed, Route};
+use crate::model::types::CountryIx;
 use crate::model::value::Text;
 
 /// When every master's first version begins.
@@ -27,17 +30,17 @@ impl<F: Facts> Placer<'_, F> {
         let home = self.country_of(feed, &row.current.values);
         let everywhere = feed.route == Route::All;
         let homes: Vec<_> = row.past.iter().map(|version| self.country_of(feed, &version.values)).collect();
-        for country in 0..self.setting.countries.len() {
-            let goes_here = |home: Option<usize>| everywhere || home == Some(country);
+        for country in self.stewards.positions() {
+            let goes_here = |home: Option<CountryIx>| everywhere || home == Some(country);
             let versions = row.past.iter().zip(homes.iter().copied()).chain([(&row.current, home)]);
             let (past, current) = timeline(versions.map(|(version, home)| (version, goes_here(home))));
             if let Some(current) = current {
                 self.place_timeline(feed, row, country, &past, current, &mut placement);
             }
         }
-        let homeless = if everywhere { self.setting.countries.is_empty() } else { home.is_none() };
+        let homeless = if everywhere { self.stewards.countries.is_empty() } else { home.is_none() };
         if homeless && !row.current.deleted {
-            self.hold(feed, row, "", vec![self.no_country(feed, &row.current.values)], &mut placement);
+            self.hold_nowhere(feed, row, Some(self.no_country(feed, &row.current.values)), &mut placement);
         }
         placement
     }
@@ -46,7 +49,7 @@ impl<F: Facts> Placer<'_, F> {
         &mut self,
         feed: &Feed,
         row: &SourceRow,
-        country: usize,
+        country: CountryIx,
         past: &[Stage<'_>],
         current: Stage<'_>,
         placement: &mut Placement,

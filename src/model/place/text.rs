@@ -1,6 +1,8 @@
 //! Texts: each country gets the one in the first of its languages.
 
-use super::{Facts, Placement, Placer, SourceRow};
+use super::placement::Placement;
+use super::placer::{Facts, Placer};
+use super::source::SourceRow;
 use crate::model::definition::Feed;
 
 impl<F: Facts> Placer<'_, F> {
@@ -13,7 +15,7 @@ impl<F: Facts> Placer<'_, F> {
         let key_references: Vec<usize> = feed.key.iter().copied().filter(|&column| !feed.owns(column)).collect();
 
         let mut candidates = Vec::new();
-        for (index, country) in self.setting.countries.iter().enumerate() {
+        for (index, country) in self.stewards.positions().zip(&self.stewards.countries) {
             let mut wanted = country.preferences(&self.definition.default_language);
             let winner =
                 wanted.find_map(|code| rows.iter().position(|row| live(row) && row.current.values[language] == *code));

@@ -1,10 +1,14 @@
 //! A row in one country: its IDs, its masters, and the legacy row that may have its key.
 
-use super::{Cause, Decision, Facts, Hold, IdAt, Placed, Placement, Placer, SourceRow};
+use super::placement::{Cause, Hold, Placed, Placement};
+use super::placer::{Facts, IdAt, Placer};
+use super::source::SourceRow;
 use crate::model::definition::{Feed, IdColumn, Kind, Missing};
 use crate::model::id::DUMMY;
-use crate::model::key::key_of;
+use crate::model::key::{cells_of, key_of};
 use crate::model::mapping::Role;
+use crate::model::release::Decision;
+use crate::model::types::{CountryIx, NewId, WarehouseId, Year};
 use crate::model::value::{EMPTY, Row, Text};
 
 /// How a new ID came to its warehouse ID.
@@ -24,7 +28,7 @@ impl Way {
     }
 }
 
-pub type Translation = Result<(Text, Way), Cause>;
+pub type Translation = Result<(WarehouseId, Way), Cause>;
 
 /// A row with its IDs translated for one country.
 pub(super) struct Translated {
@@ -40,23 +44,23 @@ pub(super) struct Translated {
 
 impl<F: Facts> Placer<'_, F> {
     /// Translates once, never along a chain.
-    pub fn translate(&mut self, new: IdAt<'_>) -> Translation {
-        let (domain, country) = (&self.definition.domains[new.domain], &self.setting.countries[new.country]);
+    pub fn translate(&mut self, new: IdAt<'_, NewId>) -> Translation {
+        let (domain, country) = (&self.definition.domains[new.domain], &self.stewards.countries[new.country]);
         if domain.renumbered
             && let Some((id, role)) = self.facts.mapping(new)
         {
             return match role {
-                Role::Rekey if self.facts.is_historic(IdAt { id: &id, ..new }) => Err(Cause::Collision),
+                Role::Rekey if self.facts.is_historic(new.stored_as(&id)) => Err(Cause::Collision),
                 Role::Rekey => Ok((id, Way::Rekey)),
                 _ => Ok((id, Way::Main)),
             };
         }
         let id = domain.pass_through(new.id, country.letter).ok_or(Cause::DoesNotFit)?;
-        let old = IdAt { id: &id, ..new };
+        let old = new.stored_as(&id);
         if domain.renumbered && (self.facts.is_historic(old) || self.facts.is_target(old)) {
             return Err(Cause::Collision);
         }
-        let mut ranges = self.setting.ranges.iter().filter(|range| range.domain == new.domain);
+        let mut ranges = self.stewards.ranges_of(new.domain);
         if domain.enforce_ranges && !ranges.any(|range| range.covers(country, new.year, &id)) {
             return Err(Cause::OutsideRange);
         }
@@ -68,10 +72,11 @@ impl<F: Facts> Placer<'_, F> {
         &mut self,
         feed: &Feed,
         source: &[Text],
-        country: usize,
+        country: CountryIx,
         header_replaces: bool,
     ) -> Translated {
-        let (definition, code) = (self.definition, self.setting.countries[country].code.as_str());
+        let definition = self.definition;
+        let code = Some(&self.stewards.countries[country].code);
         // Room for what the country table adds, so that the row is allocated once.
         let mut values = Vec::with_capacity(source.len() * 2 + 5);
         values.extend_from_slice(source);
@@ -84,14 +89,10 @@ impl<F: Facts> Placer<'_, F> {
                 continue;
             }
             let domain = &definition.domains[id.domain];
-            let new = IdAt {
-                domain: id.domain,
-                country,
-                year: id.year.map_or("", |year| &source[year]),
-                id: &source[column],
-            };
+            let new_id = NewId::from(&source[column]);
+            let new = IdAt { domain: id.domain, country, year: id.year_in(source), id: &new_id };
             let in_key = feed.key.contains(&column);
-            match self.translate(new).and_then(|found| self.counted_once(feed, column, new, found)) {
+            match self.translate_once(new, feed.replaces_legacy && feed.owns(column)) {
                 Ok((old_id, way)) => {
                     row.values[column] = domain.stored(old_id);
                     key_is_new |= in_key && !way.continues_history();
@@ -103,14 +104,14 @@ impl<F: Facts> Placer<'_, F> {
                 Err(cause) => {
                     row.values[column] = EMPTY;
                     row.key_stands &= !in_key;
-                    row.add(Hold { detail: new.year.into(), ..Hold::new(code, cause, new.id, &domain.name) });
+                    row.add(Hold { detail: Year::to_cell(new.year), ..Hold::new(code, cause, new.id, &domain.name) });
                 }
             }
         }
         // An ID that is not historic stands in no legacy row, so only other keys need to be looked for.
         if row.key_stands && !key_is_new && !header_replaces {
             let columns = feed.warehouse_key();
-            let key: Row = columns.iter().map(|&column| row.values[column].clone()).collect();
+            let key = cells_of(&row.values, &columns);
             if self.facts.has_legacy(feed.index, country, &key) {
                 row.replaces_legacy = key_continues && feed.can_replace_legacy();
                 if !row.replaces_legacy {
@@ -122,22 +123,22 @@ impl<F: Facts> Placer<'_, F> {
         row
     }
 
-    /// A migrated document that is mapped only in another country would count there and here.
-    fn counted_once(&mut self, feed: &Feed, column: usize, new: IdAt<'_>, found: (Text, Way)) -> Translation {
-        let mapped_elsewhere = feed.replaces_legacy
-            && feed.owns(column)
-            && found.1 == Way::PassedThrough
-            && self.migrated_in(new).is_some();
-        if mapped_elsewhere { Err(Cause::Collision) } else { Ok(found) }
+    /// [`Self::translate`], where the ID may be that of a migrated document. One that is mapped only in another country would
+    /// count there and here.
+    pub fn translate_once(&mut self, new: IdAt<'_, NewId>, may_be_migrated: bool) -> Translation {
+        match self.translate(new)? {
+            (_, Way::PassedThrough) if may_be_migrated && self.migrated_in(new).is_some() => Err(Cause::Collision),
+            found => Ok(found),
+        }
     }
 
     /// A country in which the ID has a main mapping.
-    pub fn migrated_in(&mut self, new: IdAt<'_>) -> Option<usize> {
-        (0..self.setting.countries.len())
-            .find(|&country| matches!(self.facts.mapping(IdAt { country, ..new }), Some((_, Role::Main))))
+    pub fn migrated_in(&mut self, new: IdAt<'_, NewId>) -> Option<CountryIx> {
+        let mut countries = self.stewards.positions();
+        countries.find(|&country| matches!(self.facts.mapping(IdAt { country, ..new }), Some((_, Role::Main))))
     }
 
-    fn has_master(&mut self, id: IdColumn, new: IdAt<'_>, stored: &Text, way: Way) -> bool {
+    fn has_master(&mut self, id: IdColumn, new: IdAt<'_, NewId>, stored: &Text, way: Way) -> bool {
         let Some(reference) = id.reference else { return true };
         (way.continues_history() && self.facts.has_legacy(reference.master, new.country, std::slice::from_ref(stored)))
             || self.facts.placed(reference.master, new.country, new.id).is_some()
@@ -148,11 +149,11 @@ impl<F: Facts> Placer<'_, F> {
         &mut self,
         feed: &Feed,
         source: &SourceRow,
-        country: usize,
+        country: CountryIx,
         mut row: Translated,
         placement: &'p mut Placement,
     ) -> Option<&'p mut Placed> {
-        let code = self.setting.countries[country].code.as_str();
+        let code = Some(&self.stewards.countries[country].code);
         let decision = self.facts.decision(feed.index, source, code);
         if decision == Some(Decision::Discarded) {
             placement.holds.push(Hold::discarded(code));
@@ -198,7 +199,7 @@ impl Translated {
         }
     }
 
-    pub fn placed(self, feed: &Feed, source: &SourceRow, country: usize, deleted: bool) -> Placed {
+    pub fn placed(self, feed: &Feed, source: &SourceRow, country: CountryIx, deleted: bool) -> Placed {
         let valid_from = if feed.kind == Kind::Master { source.current.since.clone() } else { EMPTY };
         let replaced_on = if self.replaces_legacy { source.created.clone() } else { EMPTY };
         Placed { country, values: self.values, deleted, valid_from, replaced_on, past: Vec::new() }

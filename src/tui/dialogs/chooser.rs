@@ -2,28 +2,28 @@
 
 use ratatui::layout::Rect;
 
-use crate::tui::canvas::Canvas;
 use crate::tui::commands::{Command, Scope};
-use crate::tui::context::{Context, View};
 use crate::tui::keys::Key;
-use crate::tui::text::{self, Line};
-use crate::tui::theme::Slot;
+use crate::tui::render::canvas::Canvas;
+use crate::tui::render::text::{self, StyledLine};
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::{Context, View};
 use crate::tui::widgets::list::List;
 
 const WIDEST_LABEL: usize = 52;
 
 pub struct Choice {
     label: String,
-    note: Line,
+    note: StyledLine,
     act: Box<dyn FnOnce(&mut Context)>,
 }
 
 impl Choice {
     pub fn new(label: impl AsRef<str>, note: &str, act: impl FnOnce(&mut Context) + 'static) -> Self {
-        Self { label: text::safe(label.as_ref()), note: Line::of(Slot::Muted, note), act: Box::new(act) }
+        Self { label: text::safe(label.as_ref()), note: StyledLine::of(Slot::Muted, note), act: Box::new(act) }
     }
 
-    pub fn noted(self, note: Line) -> Self {
+    pub fn noted(self, note: StyledLine) -> Self {
         Self { note, ..self }
     }
 }
@@ -39,7 +39,7 @@ impl Chooser {
         let room = choices.iter().map(|choice| text::width(&choice.label)).max().unwrap_or(0).min(WIDEST_LABEL);
         let line = |choice: &Choice| {
             let gap = room.saturating_sub(text::width(&choice.label)) + 2;
-            Line::plain(&choice.label).and(Slot::Text, " ".repeat(gap)).then(choice.note.clone())
+            StyledLine::plain(&choice.label).and(Slot::Text, " ".repeat(gap)).then(choice.note.clone())
         };
         let mut list = List::default();
         list.set(choices.iter().map(line).collect());

@@ -1,16 +1,17 @@
-//! Colliding IDs with both of their names, and the two honest fixes.
+//! Shows colliding IDs with their old and new names, and asks whether each is the same thing or a different one.
 
 use ratatui::layout::Rect;
 
-use super::Review;
+use super::review::Review;
 use crate::backend::{Change, Collision, HeldAction, HeldSelection};
+use crate::model::types::Year;
 use crate::model::words::{counted, grouped};
-use crate::tui::canvas::{Canvas, split_bottom, split_top};
 use crate::tui::commands::{Command, Scope, key_for};
-use crate::tui::context::{Context, View};
 use crate::tui::jobs::Fetch;
-use crate::tui::text::{self, Line};
-use crate::tui::theme::Slot;
+use crate::tui::render::canvas::{Canvas, split_bottom, split_top};
+use crate::tui::render::text::{self, StyledLine};
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::{Context, View};
 use crate::tui::widgets::scroll::Scroll;
 
 const MOST_LISTED: usize = 500;
@@ -65,18 +66,20 @@ impl View for Collisions {
             let inside = canvas.dialog(area, "Collisions", 3);
             return canvas.paragraph(
                 inside,
-                &[self.found.error().map_or_else(|| Line::of(Slot::Muted, "working…"), Line::error)],
+                &[self.found.error().map_or_else(|| StyledLine::of(Slot::Muted, "working…"), StyledLine::error)],
             );
         };
         let domain = collisions
             .first()
             .map(|first| &first.domain)
-            .filter(|domain| collisions.iter().all(|other| other.domain == *domain));
+            .filter(|domain| collisions.iter().all(|other| other.domain == **domain));
         let domain = domain.map(|domain| format!("{domain} ")).unwrap_or_default();
         let title =
             format!("{}: the same thing, or a different one?", counted(*count, &format!("colliding {domain}ID")));
         let inside = canvas.dialog(area, &title, collisions.len() + 6);
-        let id = |collision: &Collision| text::cell(format!("{} {}", collision.year, collision.id).trim_start());
+        let id = |collision: &Collision| {
+            text::cell(format!("{} {}", Year::to_cell(collision.year), collision.id).trim_start())
+        };
         let ids = collisions.iter().map(|collision| text::width(&id(collision))).max().unwrap_or(0).clamp(2, 20) + 1;
         let frees =
             collisions.iter().flat_map(|collision| &collision.free_id).map(|id| text::width(id)).fold(7, usize::max);
@@ -84,7 +87,7 @@ impl View for Collisions {
         let row = |slot, [sign, country, id, old, new, free]: [&str; 6]| {
             let cells =
                 [(sign, 2), (country, 3), (id, ids), (old, names), ("", 1), (new, names), ("", 1), (free, frees)];
-            Line::of(slot, cells.map(|(cell, room)| text::padded(cell, room)).concat().trim_end())
+            StyledLine::of(slot, cells.map(|(cell, room)| text::padded(cell, room)).concat().trim_end())
         };
         let line = |collision: &Collision| {
             let name = |name: &str| if name.is_empty() { "(no master)".into() } else { text::cell(name) };
@@ -102,9 +105,9 @@ impl View for Collisions {
                 ],
             )
         };
-        let mut lines: Vec<Line> = collisions.iter().map(line).collect();
+        let mut lines: Vec<StyledLine> = collisions.iter().map(line).collect();
         if *count > lines.len() as u64 {
-            lines.push(Line::of(Slot::Muted, format!("and {} more", grouped(count - lines.len() as u64))));
+            lines.push(StyledLine::of(Slot::Muted, format!("and {} more", grouped(count - lines.len() as u64))));
         }
         let (heading, rest) = split_top(inside, 1);
         let (rows, fixes) = split_bottom(rest, 3);
@@ -113,10 +116,11 @@ impl View for Collisions {
             &row(Slot::Heading, ["", "", "ID", "Old name, in history", "New name, as loaded", "Free ID"]),
         );
         self.scroll.draw(canvas, rows, &lines);
-        let fix =
-            |command, name, rest| Line::of(Slot::Key, key_for(command)).and(Slot::Heading, name).and(Slot::Text, rest);
+        let fix = |command, name, rest| {
+            StyledLine::of(Slot::Key, key_for(command)).and(Slot::Heading, name).and(Slot::Text, rest)
+        };
         let same = fix(Command::SameThing, "  The same thing: ", "map it, so that its history goes on");
         let different = fix(Command::DifferentThing, "  A different thing: ", "store it under the free ID");
-        canvas.lines(fixes, &[Line::default(), same, different]);
+        canvas.lines(fixes, &[StyledLine::default(), same, different]);
     }
 }

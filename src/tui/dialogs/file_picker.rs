@@ -7,20 +7,20 @@ use ratatui::layout::Rect;
 
 use crate::error::{Error, Result};
 use crate::model::words::grouped;
-use crate::tui::canvas::{Canvas, split_top};
 use crate::tui::commands::{Command, Scope};
-use crate::tui::context::{Context, View};
 use crate::tui::jobs::Fetch;
 use crate::tui::keys::Key;
-use crate::tui::text::{self, Line};
-use crate::tui::theme::Slot;
-use crate::tui::widgets::input::Input;
+use crate::tui::render::canvas::{Canvas, split_top};
+use crate::tui::render::text::{self, StyledLine};
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::{Context, View};
+use crate::tui::widgets::input::TextInput;
 use crate::tui::widgets::list::draw_prompt;
 use crate::tui::widgets::scroll::Cursor;
 
 type Picked = Box<dyn FnOnce(PathBuf, &mut Context)>;
 
-struct Found {
+struct FolderItem {
     name: String,
     /// None for a folder.
     bytes: Option<u64>,
@@ -29,8 +29,8 @@ struct Found {
 pub struct FilePicker {
     title: String,
     /// Relative to the workspace's folder, or whole.
-    path: Input,
-    listing: Fetch<PathBuf, Vec<Found>>,
+    path: TextInput,
+    listing: Fetch<PathBuf, Vec<FolderItem>>,
     cursor: Cursor,
     picked: Option<Picked>,
 }
@@ -39,7 +39,7 @@ impl FilePicker {
     pub fn new(title: String, picked: impl FnOnce(PathBuf, &mut Context) + 'static) -> Self {
         Self {
             title,
-            path: Input::default(),
+            path: TextInput::default(),
             listing: Fetch::default(),
             cursor: Cursor::default(),
             picked: Some(Box::new(picked)),
@@ -53,13 +53,13 @@ impl FilePicker {
         path.split_at(path.rfind(is_separator).map_or(0, |separator| separator + 1))
     }
 
-    fn matches(&self) -> Vec<&Found> {
+    fn matches(&self) -> Vec<&FolderItem> {
         let part = self.typed().1.to_lowercase();
-        let is_shown = |found: &&Found| {
+        let is_shown = |found: &&FolderItem| {
             found.name.to_lowercase().contains(&part)
                 && (!found.name.starts_with('.') || part.starts_with('.') || found.name == "..")
         };
-        let mut matches: Vec<&Found> = self.listing.current().into_iter().flatten().filter(is_shown).collect();
+        let mut matches: Vec<&FolderItem> = self.listing.current().into_iter().flatten().filter(is_shown).collect();
         matches.sort_by_key(|found| (found.name.to_lowercase() != part, !found.name.to_lowercase().starts_with(&part)));
         matches
     }
@@ -69,13 +69,15 @@ impl FilePicker {
         let matches = self.matches();
         // A folder that cannot be listed may still give a file by its name.
         let name = matches.get(self.cursor.at).map_or(typed, |found| &found.name);
-        let (path, file) = (format!("{folder}{name}"), cx.workspace.folder().join(folder).join(name));
+        let path = format!("{folder}{name}");
+        let file = cx.workspace.folder().join(folder).join(name);
         if file.is_dir() {
             let up = Path::new(folder).file_name().and(Path::new(folder).parent()).filter(|_| name == "..");
             let folder = up.map_or(path, |parent| parent.display().to_string());
             let separator =
                 if folder.is_empty() || folder.ends_with(is_separator) { String::new() } else { MAIN_SEPARATOR.into() };
-            (self.path, self.cursor) = (Input::holding(&(folder + &separator)), Cursor::default());
+            self.path = TextInput::holding(&(folder + &separator));
+            self.cursor = Cursor::default();
         } else if let Some(picked) = self.picked.take_if(|_| file.exists()) {
             cx.close();
             picked(file, cx);
@@ -85,16 +87,16 @@ impl FilePicker {
     }
 }
 
-fn list(folder: &Path) -> Result<Vec<Found>> {
+fn list(folder: &Path) -> Result<Vec<FolderItem>> {
     let entries =
         fs::read_dir(folder).map_err(|error| Error::environment(format!("cannot read this folder: {error}")))?;
-    let found = |entry: fs::DirEntry| Found {
+    let found = |entry: fs::DirEntry| FolderItem {
         name: entry.file_name().to_string_lossy().into_owned(),
         bytes: fs::metadata(entry.path()).ok().filter(|file| !file.is_dir()).map(|file| file.len()),
     };
-    let mut found: Vec<Found> = entries.flatten().map(found).collect();
+    let mut found: Vec<FolderItem> = entries.flatten().map(found).collect();
     found.sort_by_cached_key(|found| (found.bytes.is_some(), found.name.to_lowercase()));
-    found.push(Found { name: "..".into(), bytes: None });
+    found.push(FolderItem { name: "..".into(), bytes: None });
     Ok(found)
 }
 
@@ -137,16 +139,16 @@ impl View for FilePicker {
         let mut cursor = std::mem::take(&mut self.cursor);
         let matches = self.matches();
         cursor.draw(canvas, rows, matches.len(), |index| match matches[index] {
-            Found { name, bytes: None } => Line::of(Slot::Heading, format!("{name}{MAIN_SEPARATOR}")),
-            Found { name, bytes: Some(bytes) } => {
-                Line::plain(text::padded(&text::safe(name), usize::from(rows.width).saturating_sub(18)))
+            FolderItem { name, bytes: None } => StyledLine::of(Slot::Heading, format!("{name}{MAIN_SEPARATOR}")),
+            FolderItem { name, bytes: Some(bytes) } => {
+                StyledLine::plain(text::padded(&text::safe(name), usize::from(rows.width).saturating_sub(18)))
                     .and(Slot::Muted, text::right_aligned(&format!("{} kB", grouped(bytes.div_ceil(1000))), 16))
             }
         });
         match self.listing.error() {
-            Some(error) => canvas.paragraph(rows, &[Line::error(error)]),
+            Some(error) => canvas.paragraph(rows, &[StyledLine::error(error)]),
             None if matches.is_empty() && self.listing.current().is_some() => {
-                canvas.line(rows, &Line::of(Slot::Muted, "  No such name here."))
+                canvas.line(rows, &StyledLine::of(Slot::Muted, "  No such name here."))
             }
             None => {}
         }

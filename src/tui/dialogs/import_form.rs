@@ -1,4 +1,4 @@
-//! The questions about a file that is to be imported, with its proposed encoding and a line as it would read.
+//! The form for importing a file. It proposes an encoding, and shows a sample line decoded with it.
 
 use std::path::PathBuf;
 
@@ -6,14 +6,14 @@ use ratatui::layout::Rect;
 
 use super::prompt::Prompt;
 use crate::backend::{TellingLine, line_as_read};
-use crate::model::value::Text;
-use crate::tui::canvas::Canvas;
+use crate::model::types::FeedName;
 use crate::tui::commands::{Command, Scope, key_for};
-use crate::tui::context::{Context, View};
 use crate::tui::jobs::Fetch;
 use crate::tui::keys::Key;
-use crate::tui::text::{self, Line, sentence};
-use crate::tui::theme::Slot;
+use crate::tui::render::canvas::Canvas;
+use crate::tui::render::text::{self, StyledLine, sentence};
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::{Context, View};
 use crate::tui::widgets::form::{Completion, Field};
 
 const SAMPLE_ROWS: usize = 3;
@@ -28,7 +28,7 @@ pub struct ImportForm {
     prompt: Prompt,
     file: PathBuf,
     /// By the feed whose history the file holds.
-    proposal: Fetch<Option<Text>, Option<String>>,
+    proposal: Fetch<Option<FeedName>, Option<String>>,
     /// The proposal that was put into the field last. Any other text there is the steward's, and stays.
     proposed: String,
     /// By encoding.
@@ -44,19 +44,19 @@ impl ImportForm {
         self.prompt.form.value("encoding").trim()
     }
 
-    fn sample(&self) -> Vec<Line> {
+    fn sample(&self) -> Vec<StyledLine> {
         let choose = format!("{} in Encoding tries another", key_for(Command::Down));
         match (self.proposal.error(), self.line.error(), self.line.current()) {
-            (Some(error), ..) => vec![Line::error(error)],
+            (Some(error), ..) => vec![StyledLine::error(error)],
             (_, Some(error), _) => {
-                vec![Line::signed(Slot::Error, '✗', format!("{}. {choose}", sentence(&error.message)))]
+                vec![StyledLine::signed(Slot::Error, '✗', format!("{}. {choose}", sentence(&error.message)))]
             }
             (.., Some(Some(line))) => vec![
-                Line::of(
+                StyledLine::of(
                     Slot::Muted,
                     format!("Line {} reads as follows. If a letter is wrong, {choose}.", line.number),
                 ),
-                Line::of(Slot::Heading, text::safe(&line.text)),
+                StyledLine::of(Slot::Heading, text::safe(&line.text)),
             ],
             _ => Vec::new(),
         }
@@ -104,7 +104,7 @@ impl View for ImportForm {
         let kind = self.prompt.form.value("kind").trim();
         let feed = cx.catalog.feeds.iter().find(|feed| feed.name == kind).map(|feed| feed.name.clone());
         let file = self.file.clone();
-        self.proposal.want(&mut cx.jobs, feed, move |backend, feed| backend.proposed_encoding(&file, feed.as_deref()));
+        self.proposal.want(&mut cx.jobs, feed, move |backend, feed| backend.proposed_encoding(&file, feed.as_ref()));
         if let Some(Some(proposal)) = self.proposal.current()
             && *proposal != self.proposed
             && self.encoding() == self.proposed
@@ -115,7 +115,8 @@ impl View for ImportForm {
         if self.encoding().is_empty() {
             self.line = Fetch::default();
         } else {
-            let (file, encoding) = (self.file.clone(), self.encoding().to_owned());
+            let file = self.file.clone();
+            let encoding = self.encoding().to_owned();
             self.line.want(&mut cx.jobs, encoding, move |_, encoding| line_as_read(&file, encoding));
         }
     }

@@ -1,29 +1,30 @@
-//! Files and pastes on their way in: steward rows into the draft, and legacy history into the review.
+//! Imports files and pastes. A steward table's rows go into the draft, and legacy history goes to the review.
 
 use std::path::Path;
 
+use super::file_picker::FilePicker;
 use super::import_form::{ImportForm, encoding_field};
 use super::prompt::Prompt;
+use super::review::Review;
 use super::waiting::wait_for;
-use super::{FilePicker, Review};
-use crate::backend::{Change, Class, HistoryCountry, Input, Shaping, Staged, Staging, unread_warning};
+use crate::backend::{Change, Class, HistoryCountry, ImportOptions, Input, Staged, Staging, unread_warning};
 use crate::model::steward::StewardTable;
 use crate::model::value::Text;
 use crate::model::words::{counted, quoted};
-use crate::tui::context::{Action, Context};
-use crate::tui::draft::Entry;
-use crate::tui::text::Line;
-use crate::tui::theme::Slot;
+use crate::tui::draft::DraftedEdit;
+use crate::tui::render::text::StyledLine;
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::{Action, Context};
 use crate::tui::widgets::form::{Completion, Field, Form};
 
 const IDS_OF: &str = "IDs of ";
 
 /// Reads rows into the draft, and shows them there.
-pub fn stage(table: StewardTable, input: Input, shaping: Shaping, cx: &mut Context) {
+pub fn stage(table: StewardTable, input: Input, options: ImportOptions, cx: &mut Context) {
     wait_for(
         "Reading the rows",
         cx,
-        move |backend| backend.stage(table, &input, &shaping),
+        move |backend| backend.stage(table, &input, &options),
         move |Staging { rows, unread_columns, .. }, cx| {
             let read = rows.len();
             let entries: Vec<_> = rows.into_iter().filter_map(|row| drafted(row, unread_columns.clone())).collect();
@@ -47,27 +48,27 @@ pub fn stage(table: StewardTable, input: Input, shaping: Shaping, cx: &mut Conte
 }
 
 /// None for a row that only repeats another, or removes what is not there.
-fn drafted(Staged { mut edit, class, unreadable }: Staged, unread_columns: Option<Text>) -> Option<Entry> {
+fn drafted(Staged { mut edit, class, unreadable }: Staged, unread_columns: Option<Text>) -> Option<DraftedEdit> {
     if edit.before.is_none() {
         if class == Class::Same {
             return None;
         }
         edit.after.get_or_insert_with(|| vec![Text::default(); edit.table.columns().len()]);
     }
-    Some(Entry { edit, unreadable, unread_columns })
+    Some(DraftedEdit { edit, unreadable, unread_columns })
 }
 
 pub fn import_rows(table: StewardTable, cx: &mut Context) {
-    cx.open(FilePicker::new(format!("Import {} from", table.name()), move |file, cx| {
+    cx.open(FilePicker::new(format!("Import {} from", table.into_str()), move |file, cx| {
         let about = named(&file)
             .and(Slot::Text, format!("Enter reads it as it is. Our columns are {}.", table.columns().join(", ")));
         let input = Input::Files(vec![file.clone()]);
         let prompt = Prompt::new(
-            (format!("Import {}", table.name()), "add to draft"),
+            (format!("Import {}", table.into_str()), "add to draft"),
             about,
-            shaping_fields(),
+            import_option_fields(),
             move |form, cx| {
-                stage(table, input.clone(), shaping(form)?, cx);
+                stage(table, input.clone(), import_options(form)?, cx);
                 Ok(())
             },
         );
@@ -77,7 +78,7 @@ pub fn import_rows(table: StewardTable, cx: &mut Context) {
 
 pub fn import_history(cx: &mut Context) {
     cx.open(FilePicker::new("Import history from".into(), |file, cx| {
-        let feeds = cx.catalog.feeds.iter().map(|feed| feed.name.clone());
+        let feeds = cx.catalog.feeds.iter().map(|feed| feed.name.text());
         let kinds: Vec<_> =
             feeds.chain(cx.catalog.domains.iter().map(|domain| format!("{IDS_OF}{}", domain.name).into())).collect();
         let mut fields = vec![
@@ -85,7 +86,7 @@ pub fn import_history(cx: &mut Context) {
             Field::new("country", "Of country", "").among(Completion::OneOf, &cx.catalog.countries),
             Field::new("country_column", "or by column", "for several countries"),
         ];
-        fields.extend(shaping_fields());
+        fields.extend(import_option_fields());
         let about =
             named(&file).and(Slot::Text, "Legacy rows are stored under their old IDs, which then count as historic.");
         let input = Input::Files(vec![file.clone()]);
@@ -95,10 +96,12 @@ pub fn import_history(cx: &mut Context) {
                 ("", column) if !column.is_empty() => HistoryCountry::Column(column.into()),
                 _ => return Err("give either the country or the column that holds it".into()),
             };
-            let (kind, input, shaping) = (form.value("kind").trim(), input.clone(), shaping(form)?);
+            let kind = form.value("kind").trim();
+            let input = input.clone();
+            let options = import_options(form)?;
             cx.open(Review::of(match kind.strip_prefix(IDS_OF) {
-                Some(domain) => Change::HistoryIds { domain: domain.into(), input, country, shaping },
-                None => Change::HistoryRows { feed: kind.into(), input, country, shaping },
+                Some(domain) => Change::HistoryIds { domain: domain.into(), input, country, options },
+                None => Change::HistoryRows { feed: kind.into(), input, country, options },
             }));
             Ok(())
         });
@@ -106,11 +109,11 @@ pub fn import_history(cx: &mut Context) {
     }));
 }
 
-fn named(file: &Path) -> Line {
-    Line::of(Slot::Heading, format!("{}. ", file.file_name().unwrap_or_default().to_string_lossy()))
+fn named(file: &Path) -> StyledLine {
+    StyledLine::of(Slot::Heading, format!("{}. ", file.file_name().unwrap_or_default().to_string_lossy()))
 }
 
-fn shaping_fields() -> Vec<Field> {
+fn import_option_fields() -> Vec<Field> {
     vec![
         Field::new("columns", "Columns", "ours=theirs, if the headings differ").wide(50),
         Field::new("set", "Fixed values", "ours=VALUE, for a column that it lacks").wide(50),
@@ -120,7 +123,7 @@ fn shaping_fields() -> Vec<Field> {
     ]
 }
 
-fn shaping(form: &Form) -> Result<Shaping, String> {
+fn import_options(form: &Form) -> Result<ImportOptions, String> {
     let pair = |pair: &str| match pair.split_once('=') {
         Some((name, value)) => Ok((name.trim().to_owned(), value.trim().to_owned())),
         None => Err(format!("{} lacks its =; write pairs such as value=werks, country=land1", quoted(pair.trim()))),
@@ -133,5 +136,5 @@ fn shaping(form: &Form) -> Result<Shaping, String> {
     if !encoding.is_empty() {
         read.push(("encoding".into(), encoding.into()));
     }
-    Ok(Shaping { columns: pairs("columns")?, set: pairs("set")?, only: pairs("only")?, read })
+    Ok(ImportOptions { columns: pairs("columns")?, set: pairs("set")?, only: pairs("only")?, read })
 }

@@ -1,4 +1,4 @@
-//! What a load would do, found by running it and rolling back; and its start.
+//! Previews a load by running it and rolling back, and lets the steward start it.
 
 use std::path::PathBuf;
 
@@ -7,15 +7,15 @@ use ratatui::layout::Rect;
 use super::waiting::wait_for;
 use crate::backend::{Guard, LoadRequest, Run};
 use crate::error::Result;
-use crate::model::value::Text;
+use crate::model::types::FeedName;
 use crate::model::words::grouped;
-use crate::tui::canvas::{Canvas, dialog_width};
 use crate::tui::commands::{Command, Scope};
-use crate::tui::context::{Context, View};
 use crate::tui::jobs::Task;
-use crate::tui::loading::{self, Load};
-use crate::tui::text::{self, Line, sentence, wrap_all};
-use crate::tui::theme::Slot;
+use crate::tui::render::canvas::{Canvas, dialog_width};
+use crate::tui::render::text::{self, StyledLine, sentence, wrap_all};
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::{Context, View};
+use crate::tui::state::loading::{Load, Loading};
 use crate::tui::widgets::scroll::Scroll;
 use crate::tui::widgets::{preview, progress};
 
@@ -41,12 +41,12 @@ impl LoadPreview {
         Self::open("Preview: nothing is loaded yet".into(), Load::AllFeeds, cx);
     }
 
-    pub fn of_feed(feed: Text, cx: &mut Context) {
+    pub fn of_feed(feed: FeedName, cx: &mut Context) {
         let request = LoadRequest { feed, ..LoadRequest::default() };
         Self::open("Preview: nothing is loaded yet".into(), Load::One(request), cx);
     }
 
-    pub fn of_file(feed: Text, file: PathBuf, cx: &mut Context) {
+    pub fn of_file(feed: FeedName, file: PathBuf, cx: &mut Context) {
         let title =
             format!("Preview of {}: nothing is loaded yet", file.file_name().unwrap_or_default().to_string_lossy());
         Self::open(title, Load::One(LoadRequest { feed, files: Some(vec![file]), ..LoadRequest::default() }), cx);
@@ -67,15 +67,15 @@ impl LoadPreview {
         matches!(&self.load, Load::One(request) if request.lifts_a_guard())
     }
 
-    fn lines(&self, room: usize) -> Vec<Line> {
-        let heading = |name: &str, width: usize| Line::of(Slot::Heading, text::padded(name, width + 2)).hanging();
+    fn lines(&self, room: usize) -> Vec<StyledLine> {
+        let heading = |name: &str, width: usize| StyledLine::of(Slot::Heading, text::padded(name, width + 2)).hanging();
         let whole = heading(self.load.name(), text::width(self.load.name()));
         match (&self.runs, &self.task) {
             (Some(Ok(runs)), _) => {
                 let width = runs.iter().map(|run| text::width(&run.feed)).max().unwrap_or(0);
                 runs.iter().flat_map(|run| described(heading(&run.feed, width), run, runs.len() == 1)).collect()
             }
-            (Some(Err(error)), _) => vec![whole.then(Line::error(error))],
+            (Some(Err(error)), _) => vec![whole.then(StyledLine::error(error))],
             (None, Some(task)) => {
                 let room = room.saturating_sub(whole.width());
                 vec![whole.then(progress::line(task.report(), room))]
@@ -85,7 +85,7 @@ impl LoadPreview {
     }
 }
 
-fn described(feed: Line, run: &Run, in_full: bool) -> Vec<Line> {
+fn described(feed: StyledLine, run: &Run, in_full: bool) -> Vec<StyledLine> {
     let counts = &run.counts;
     let mut line = feed.and(Slot::Text, format!("{} read", grouped(counts.read)));
     for (count, word, slot) in [
@@ -107,21 +107,23 @@ fn described(feed: Line, run: &Run, in_full: bool) -> Vec<Line> {
     if let Some(refusal) = &run.refusal {
         let confirm = |what| format!("Would be refused: {refusal}. If {what}, start it and confirm the refused run.");
         lines.push(match run.guard {
-            Some(Guard::Deletes) => Line::signed(Slot::Error, '✗', confirm("these deletes are right")),
-            Some(Guard::Rejects) => Line::signed(Slot::Error, '✗', confirm("these rejects are right")),
-            Some(Guard::Incomplete) => Line::signed(Slot::Error, '✗', confirm("the file is whole")),
-            Some(Guard::Again) => Line::signed(Slot::Error, '✗', confirm("it is meant to count again")),
-            None => Line::error(refusal),
+            Some(Guard::Deletes) => StyledLine::signed(Slot::Error, '✗', confirm("these deletes are right")),
+            Some(Guard::Rejects) => StyledLine::signed(Slot::Error, '✗', confirm("these rejects are right")),
+            Some(Guard::Incomplete) => StyledLine::signed(Slot::Error, '✗', confirm("the file is whole")),
+            Some(Guard::Again) => StyledLine::signed(Slot::Error, '✗', confirm("it is meant to count again")),
+            None => StyledLine::error(refusal),
         });
     }
-    lines.extend(run.notes.iter().map(|note| Line::signed(Slot::Warning, '!', sentence(note))));
+    lines.extend(run.notes.iter().map(|note| StyledLine::signed(Slot::Warning, '!', sentence(note))));
     if in_full {
         let reject = |reject: &crate::backend::Reject| {
-            Line::signed(Slot::Error, '✗', format!("line {}: {}", reject.line, reject.message))
+            StyledLine::signed(Slot::Error, '✗', format!("line {}: {}", reject.line, reject.message))
         };
         lines.extend(run.rejects.iter().take(REJECTS_SHOWN).map(reject));
         lines.extend(preview::flows(&run.preview));
-        lines.extend((!run.reading.is_empty()).then(|| Line::of(Slot::Muted, format!("Read as {}", run.reading))));
+        if !run.reading.is_empty() {
+            lines.push(StyledLine::of(Slot::Muted, format!("Read as {}", run.reading)));
+        }
     }
     lines
 }
@@ -152,7 +154,7 @@ impl View for LoadPreview {
                 if let (Load::One(request), Some(runs)) = (&mut self.load, &self.runs) {
                     request.previewed = Some(runs.iter().flatten().next().map(|run| run.counts).unwrap_or_default());
                 }
-                loading::start(cx, &self.load);
+                cx.loading = Some(Loading::start(&self.load, &mut cx.jobs));
             }
             _ => self.scroll.run(command),
         }
@@ -160,10 +162,11 @@ impl View for LoadPreview {
 
     fn sync(&mut self, cx: &mut Context) {
         if let Some(runs) = self.task.as_ref().and_then(Task::finished) {
-            (self.runs, self.task) = (Some(runs), None);
+            self.runs = Some(runs);
+            self.task = None;
         }
         if self.runs.is_none() && self.task.is_none() {
-            self.task = Some(self.load.start(true, cx));
+            self.task = Some(self.load.start(true, &mut cx.jobs));
         }
     }
 

@@ -3,26 +3,26 @@
 use ratatui::layout::Rect;
 
 use crate::backend::{Dataset, Meaning, Query, Side};
-use crate::tui::canvas::{Canvas, split_bottom, split_top};
 use crate::tui::commands::{Command, Scope};
-use crate::tui::context::{Context, View};
 use crate::tui::jobs::Fetch;
 use crate::tui::keys::Key;
-use crate::tui::text::{self, Line, sentence};
-use crate::tui::theme::Slot;
-use crate::tui::widgets::input::Input;
+use crate::tui::render::canvas::{Canvas, split_bottom, split_top};
+use crate::tui::render::text::{self, StyledLine, sentence};
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::{Context, View};
+use crate::tui::widgets::input::TextInput;
 use crate::tui::widgets::list::draw_prompt;
 use crate::tui::widgets::scroll::Cursor;
 
 pub struct LookUp {
-    id: Input,
+    id: TextInput,
     meanings: Fetch<String, Vec<Meaning>>,
     cursor: Cursor,
 }
 
 impl LookUp {
     pub fn new(id: &str) -> Self {
-        let mut id = Input::holding(id);
+        let mut id = TextInput::holding(id);
         id.select_all();
         Self { id, meanings: Fetch::default(), cursor: Cursor::default() }
     }
@@ -89,18 +89,20 @@ impl View for LookUp {
         let domains = meanings.iter().map(|meaning| text::width(&meaning.domain)).max().unwrap_or(0) + 1;
         self.cursor.draw(canvas, rows, meanings.len(), |index| summary(&meanings[index], domains));
         match (meanings.get(self.cursor.at), self.meanings.error()) {
-            (_, Some(error)) => canvas.paragraph(rows, &[Line::error(error)]),
-            (Some(meaning), _) => canvas.paragraph(split_top(why, 1).1, &[Line::plain(sentence(&meaning.because))]),
+            (_, Some(error)) => canvas.paragraph(rows, &[StyledLine::error(error)]),
+            (Some(meaning), _) => {
+                canvas.paragraph(split_top(why, 1).1, &[StyledLine::plain(sentence(&meaning.because))])
+            }
             _ if self.id.text().trim().is_empty() => {}
-            _ if self.meanings.is_working() => canvas.line(rows, &Line::of(Slot::Muted, "  working…")),
-            _ => canvas.line(rows, &Line::of(Slot::Muted, "  No history, mapping, range or load knows this ID.")),
+            _ if self.meanings.is_working() => canvas.line(rows, &StyledLine::of(Slot::Muted, "  working…")),
+            _ => canvas.line(rows, &StyledLine::of(Slot::Muted, "  No history, mapping, range or load knows this ID.")),
         }
     }
 }
 
-fn summary(meaning: &Meaning, domain_width: usize) -> Line {
+fn summary(meaning: &Meaning, domain_width: usize) -> StyledLine {
     let side = if meaning.side == Side::Old { "old  " } else { "new  " };
-    let line = Line::of(Slot::Heading, text::padded(&meaning.country, 3))
+    let line = StyledLine::of(Slot::Heading, text::padded(&meaning.country, 3))
         .and(Slot::Text, text::padded(&meaning.domain, domain_width))
         .and(Slot::Muted, side)
         .and(Slot::Heading, text::padded(&text::cell(&meaning.name), 28));

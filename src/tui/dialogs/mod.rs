@@ -1,7 +1,15 @@
-//! What opens over a screen and takes the keys until it is closed.
+//! Dialogs open over a screen, and take the keys until they are closed. Each is a `View`, opened by `cx.open(dialog)`.
+//! They stack, and only the topmost is drawn.
+//!
+//! - For any use: `chooser`, `prompt`, `reader`, `file_picker` and `waiting`.
+//! - Putting rows into the draft: `edit_row` opens a `row_form` or a `range_form`; `move_rule`, `paste_box`, `imports`.
+//! - Writing to the database: every change goes through `review`, and every load through `load_preview`.
+//! - Looking at things: `collisions`, `look_up`, `value_counts`, `export` and `help`.
 
 mod chooser;
 mod collisions;
+mod edit_row;
+mod edited_row;
 mod export;
 mod file_picker;
 mod help;
@@ -22,6 +30,8 @@ mod waiting;
 
 pub use chooser::{Choice, Chooser};
 pub use collisions::Collisions;
+pub use edit_row::edit_row;
+pub use edited_row::EditedRow;
 pub use export::export;
 pub use file_picker::FilePicker;
 pub use help::{help, palette, themes};
@@ -32,5 +42,4 @@ pub use move_rule::move_rule;
 pub use paste_box::PasteBox;
 pub use reader::Reader;
 pub use review::Review;
-pub use row_form::{Subject, edit_row};
 pub use value_counts::ValueCounts;

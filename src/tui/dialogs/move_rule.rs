@@ -1,16 +1,17 @@
 //! Moves a plant or an organisation to another country from a date.
 
+use super::edited_row::EditedRow;
 use super::prompt::Prompt;
-use super::row_form::{Subject, countries};
+use super::row_fields::countries;
 use crate::backend::typed_value;
 use crate::model::value::{Type, parse_date};
-use crate::tui::context::Context;
-use crate::tui::text::{self, Line};
+use crate::tui::render::text::{self, StyledLine};
+use crate::tui::state::context::Context;
 use crate::tui::widgets::form::{Completion, Field};
 
-pub fn move_rule(subject: Subject, cx: &mut Context) {
+pub fn move_rule(subject: EditedRow, cx: &mut Context) {
     let title = format!("Move {} {}", subject.cell("attribute"), text::cell(subject.cell("value")));
-    let about = Line::plain(format!(
+    let about = StyledLine::plain(format!(
         "Rows dated before the day stay in {}. From that day on they go to the new country.",
         subject.cell("country")
     ));

@@ -3,15 +3,15 @@
 use crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
-use crate::backend::{Input, Shaping};
+use crate::backend::{ImportOptions, Input};
 use crate::model::steward::StewardTable;
 use crate::model::words::counted;
-use crate::tui::canvas::Canvas;
 use crate::tui::commands::{Command, Scope, key_for};
-use crate::tui::context::{Context, View};
 use crate::tui::keys::Key;
-use crate::tui::text::{Line, wrap_all};
-use crate::tui::theme::Slot;
+use crate::tui::render::canvas::Canvas;
+use crate::tui::render::text::{StyledLine, wrap_all};
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::{Context, View};
 
 const LINES_SHOWN: usize = 8;
 
@@ -38,7 +38,9 @@ impl View for PasteBox {
     fn run(&mut self, command: Command, cx: &mut Context) {
         match command {
             Command::Back => cx.close(),
-            Command::Commit => super::stage(self.table, Input::Pasted(self.text.clone()), Shaping::default(), cx),
+            Command::Commit => {
+                super::imports::stage(self.table, Input::Pasted(self.text.clone()), ImportOptions::default(), cx)
+            }
             _ => {}
         }
     }
@@ -55,19 +57,20 @@ impl View for PasteBox {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect, _cx: &Context) {
-        let inside = canvas.dialog(area, &format!("Paste {}", self.table.name()), LINES_SHOWN + 5);
-        let about =
-            Line::plain("Copy cells in your spreadsheet and paste them here, with their headings or in this order: ")
-                .and(Slot::Heading, self.table.columns().join(", "));
+        let inside = canvas.dialog(area, &format!("Paste {}", self.table.into_str()), LINES_SHOWN + 5);
+        let about = StyledLine::plain(
+            "Copy cells in your spreadsheet and paste them here, with their headings or in this order: ",
+        )
+        .and(Slot::Heading, self.table.columns().join(", "));
         let mut lines = wrap_all(&[about], inside.width);
         let count =
             memchr::memchr_iter(b'\n', self.text.trim_end().as_bytes()).count() + usize::from(!self.text.is_empty());
         let so_far =
             format!("{} so far. {} adds them to the draft.", counted(count as u64, "line"), key_for(Command::Commit));
-        lines.push(Line::of(Slot::Muted, so_far));
+        lines.push(StyledLine::of(Slot::Muted, so_far));
         let last: Vec<&str> = self.text.lines().rev().take(LINES_SHOWN).collect();
         let cells = |line: &str| {
-            line.split('\t').take(20).fold(Line::default(), |line, cell| {
+            line.split('\t').take(20).fold(StyledLine::default(), |line, cell| {
                 line.and(Slot::Border, "│ ").and(Slot::Text, cell).and(Slot::Text, " ")
             })
         };

@@ -1,12 +1,12 @@
-//! A few questions in a form, and what happens with the answers.
+//! A small form that hands its answers to a function.
 
 use ratatui::layout::Rect;
 
-use crate::tui::canvas::{Canvas, dialog_width, split_top};
 use crate::tui::commands::{Command, Scope};
-use crate::tui::context::{Context, View};
 use crate::tui::keys::Key;
-use crate::tui::text::{Line, sentence};
+use crate::tui::render::canvas::{Canvas, dialog_width, split_top};
+use crate::tui::render::text::{StyledLine, sentence};
+use crate::tui::state::context::{Context, View};
 use crate::tui::widgets::form::{Field, Form};
 
 /// Closes the prompt itself, or opens something over it; an error leaves it open.
@@ -14,7 +14,7 @@ type Submit = Box<dyn Fn(&Form, &mut Context) -> Result<(), String>>;
 
 pub struct Prompt {
     title: String,
-    about: Line,
+    about: StyledLine,
     /// What Enter does, for its hint.
     verb: &'static str,
     pub form: Form,
@@ -24,7 +24,7 @@ pub struct Prompt {
 impl Prompt {
     pub fn new(
         (title, verb): (impl Into<String>, &'static str),
-        about: Line,
+        about: StyledLine,
         fields: Vec<Field>,
         submit: impl Fn(&Form, &mut Context) -> Result<(), String> + 'static,
     ) -> Self {
@@ -34,7 +34,8 @@ impl Prompt {
     /// Leaves so many rows free under the form, and returns them.
     pub fn draw_above(&self, canvas: &mut Canvas, area: Rect, free_rows: usize) -> Rect {
         let width = dialog_width(area);
-        let (about, form_rows) = (self.about.wrapped(width.into()), self.form.height(width));
+        let about = self.about.wrapped(width.into());
+        let form_rows = self.form.height(width);
         let inside = canvas.dialog(area, &self.title, about.len() + 1 + form_rows + free_rows);
         let (top, rest) = split_top(inside, about.len() + 1);
         let (form, free) = split_top(rest, form_rows);

@@ -7,15 +7,14 @@ use crate::backend::{Block, Depth, NumberLine, RangeAnswer, RangeQuery, Verdict}
 use crate::model::country::{country_code, list};
 use crate::model::finding::Code;
 use crate::model::words::{counted, grouped};
-use crate::tui::canvas::{Canvas, padded, split_bottom, split_top};
-use crate::tui::chrome::hint;
 use crate::tui::commands::{Command, Scope, key_for};
-use crate::tui::context::{Context, View};
 use crate::tui::jobs::Fetch;
 use crate::tui::keys::Key;
-use crate::tui::text::{self, Line, sentence, wrap_all};
-use crate::tui::theme::Slot;
-use crate::tui::widgets::number_line::{self, Typed};
+use crate::tui::render::canvas::{Canvas, padded, split_bottom, split_top};
+use crate::tui::render::text::{self, StyledLine, sentence, wrap_all};
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::{Context, View};
+use crate::tui::widgets::number_line::{self, TypedRange};
 
 type Bounds = Option<(u128, u128)>;
 
@@ -36,15 +35,16 @@ impl RangeForm {
 
     fn query(&self) -> RangeQuery {
         let value = |name| self.row.form.value(name).trim();
-        let stored = self.row.subject.edit.before.as_ref().filter(|before| before[0] == value("domain"));
+        let stays_in_domain = self.row.subject.stored_cell("domain").is_some_and(|domain| domain == value("domain"));
         RangeQuery {
             domain: value("domain").into(),
             from: value("from").into(),
             to: value("to").into(),
             countries: list(value("countries")).map(country_code).collect(),
+            // A half-typed year does not narrow the search. The row's own check says what is wrong with it.
             from_year: value("from_year").parse().ok(),
             to_year: value("to_year").parse().ok(),
-            replaces: stored.map(|before| before[1].clone()),
+            replaces: self.row.subject.stored_cell("name").filter(|_| stays_in_domain).cloned(),
         }
     }
 
@@ -65,15 +65,15 @@ impl RangeForm {
     }
 
     /// The verdict and its evidence in at most `height` lines; the list of owners gives way first.
-    fn report(&self, cx: &Context, width: u16, height: usize) -> Vec<Line> {
+    fn report(&self, cx: &Context, width: u16, height: usize) -> Vec<StyledLine> {
         let Some(answer) = self.answer() else {
             return wrap_all(
                 &[match self.first_hits.error() {
                     _ if !self.has_bounds() => {
-                        Line::of(Slot::Muted, "Type both bounds. They are checked against history as you type.")
+                        StyledLine::of(Slot::Muted, "Type both bounds. They are checked against history as you type.")
                     }
-                    Some(error) => Line::error(error),
-                    None => Line::of(Slot::Muted, "checking…"),
+                    Some(error) => StyledLine::error(error),
+                    None => StyledLine::of(Slot::Muted, "checking…"),
                 }],
                 width,
             );
@@ -82,14 +82,14 @@ impl RangeForm {
         let is_base24 = cx.catalog.domains.iter().any(|domain| domain.base24 && domain.name == query.domain);
         let ids =
             answer.capacity.map(|capacity| format!("{} ID{}", grouped(capacity), if capacity == 1 { "" } else { "s" }));
-        let mut above: Vec<Line> = answer
+        let mut above: Vec<StyledLine> = answer
             .overlaps
             .iter()
-            .map(|range| Line::signed(Slot::Error, '✗', format!("It overlaps {range}")))
+            .map(|range| StyledLine::signed(Slot::Error, '✗', format!("It overlaps {range}")))
             .collect();
         if answer.collisions > 0 {
             let at_least = if answer.complete { "" } else { "At least " };
-            above.push(Line::signed(
+            above.push(StyledLine::signed(
                 Slot::Error,
                 '✗',
                 format!("{at_least}{} would be overwritten", counted(answer.collisions, "historic ID")),
@@ -97,8 +97,8 @@ impl RangeForm {
         } else if answer.verdict != Verdict::Collides {
             let free = ids.as_ref().map_or_else(|| "No collision".into(), |ids| format!("No collision in its {ids}"));
             above.extend([
-                Line::signed(Slot::Good, '✓', free),
-                Line::plain("  ").hanging().and(Slot::Muted, sentence(&answer.searched)),
+                StyledLine::signed(Slot::Good, '✓', free),
+                StyledLine::plain("  ").hanging().and(Slot::Muted, sentence(&answer.searched)),
             ]);
         }
 
@@ -107,50 +107,54 @@ impl RangeForm {
             !matches!(code, Code::Collision | Code::NoHistory) && (code != Code::Overlap || answer.overlaps.is_empty())
         };
         let findings = self.row.findings().unwrap_or_default().iter();
-        let mut below: Vec<Line> = findings.filter(|finding| is_news(finding.code)).map(Line::finding).collect();
+        let mut below: Vec<StyledLine> =
+            findings.filter(|finding| is_news(finding.code)).map(StyledLine::finding).collect();
         if !answer.without_history.is_empty() {
             let unproven = format!(
                 "No {} history for {}: nothing is proven there",
                 query.domain,
                 answer.without_history.join(", ")
             );
-            below.push(Line::signed(Slot::Warning, '!', unproven));
+            below.push(StyledLine::signed(Slot::Warning, '!', unproven));
         }
-        below.extend(ids.filter(|_| is_base24).map(|ids| Line::plain(format!("Capacity in Base 24: {ids}"))));
+        if is_base24 && let Some(ids) = ids {
+            below.push(StyledLine::plain(format!("Capacity in Base 24: {ids}")));
+        }
         match self.suggestion() {
             Some(Block { from, to }) => {
                 let size = answer.capacity.map(|capacity| format!(" of {}", grouped(capacity))).unwrap_or_default();
-                let line =
-                    Line::plain(format!("Nearest free block{size}: ")).and(Slot::Heading, format!("{from}–{to}   "));
-                below.push(line.then(hint(key_for(Command::UseSuggestion), "use it")));
+                let line = StyledLine::plain(format!("Nearest free block{size}: "))
+                    .and(Slot::Heading, format!("{from}–{to}   "));
+                below.push(line.then(StyledLine::key_hint(key_for(Command::UseSuggestion), "use it")));
             }
             None if self.whole.is_working() && answer.verdict == Verdict::Collides => {
-                below.push(Line::of(Slot::Muted, "looking for a free block…"))
+                below.push(StyledLine::of(Slot::Muted, "looking for a free block…"))
             }
-            None => below.extend(self.whole.error().map(Line::error)),
+            None => below.extend(self.whole.error().map(StyledLine::error)),
         }
 
-        let (above, below) = (wrap_all(&above, width), wrap_all(&below, width));
+        let above = wrap_all(&above, width);
+        let below = wrap_all(&below, width);
         let room = height.saturating_sub(above.len() + below.len()).max(1);
         [above, owners(answer, room), below].concat()
     }
 }
 
-fn owners(answer: &RangeAnswer, room: usize) -> Vec<Line> {
+fn owners(answer: &RangeAnswer, room: usize) -> Vec<StyledLine> {
     let shown = if answer.collisions > room as u64 { (room - 1).max(1) } else { room };
     let hits = &answer.hits[..shown.min(answer.hits.len())];
     let ids = hits.iter().map(|hit| text::width(&hit.id)).max().unwrap_or(0) + 2;
     let line = |hit: &crate::backend::Hit| {
         let name = hit.label.as_deref().map_or_else(|| "(no master)".into(), text::cell);
-        Line::plain(format!("  {}  {}", hit.country, text::padded(&hit.id, ids)))
+        StyledLine::plain(format!("  {}  {}", hit.country, text::padded(&hit.id, ids)))
             .and(Slot::Heading, text::padded(&name, 26))
             .and(Slot::Muted, format!(" {}", hit.seen))
     };
-    let mut lines: Vec<Line> = hits.iter().map(line).collect();
+    let mut lines: Vec<StyledLine> = hits.iter().map(line).collect();
     let rest = answer.collisions.saturating_sub(lines.len() as u64);
-    lines.extend(
-        (rest > 0 && lines.len() < room).then(|| Line::of(Slot::Muted, format!("  and {} more", grouped(rest)))),
-    );
+    if rest > 0 && lines.len() < room {
+        lines.push(StyledLine::of(Slot::Muted, format!("  and {} more", grouped(rest))));
+    }
     lines
 }
 
@@ -224,12 +228,12 @@ impl View for RangeForm {
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect, cx: &Context) {
         let domain = self.line.last().map_or(self.row.form.value("domain"), |((query, _), _)| &query.domain);
-        let inside = canvas.frame(area, &Line::of(Slot::Heading, domain), Slot::Focus);
+        let inside = canvas.frame(area, &StyledLine::of(Slot::Heading, domain), Slot::Focus);
         let (above, rest) = split_top(inside, (cx.catalog.countries.len() + 1).min(usize::from(inside.height / 3)));
         self.buckets = Some(number_line::buckets(padded(above).width));
         if let Some(((query, _), (line, bounds))) = self.line.last() {
             let hits = self.answer().map_or(&[][..], |answer| &answer.hits);
-            let typed = bounds.filter(|_| self.answer().is_some()).map(|bounds| Typed {
+            let typed = bounds.filter(|_| self.answer().is_some()).map(|bounds| TypedRange {
                 bounds,
                 label: format!("{} ─ {}", query.from, query.to),
                 hits,
@@ -237,7 +241,7 @@ impl View for RangeForm {
             canvas.lines(padded(above), &number_line::lines(line, typed.as_ref(), above.height.into()));
         }
         let (rule, rest) = split_top(rest, 1);
-        canvas.divider(rule, &Line::of(Slot::Heading, self.row.title()), Slot::Focus);
+        canvas.divider(rule, &StyledLine::of(Slot::Heading, self.row.title()), Slot::Focus);
         let rest = padded(rest);
         let (form, report) =
             split_bottom(rest, usize::from(rest.height).saturating_sub(self.row.form.height(rest.width)));

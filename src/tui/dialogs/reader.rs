@@ -2,20 +2,20 @@
 
 use ratatui::layout::Rect;
 
-use crate::tui::canvas::{Canvas, dialog_width};
 use crate::tui::commands::{Command, Scope};
-use crate::tui::context::{Context, View};
-use crate::tui::text::{Line, wrap_all};
+use crate::tui::render::canvas::{Canvas, dialog_width};
+use crate::tui::render::text::{StyledLine, wrap_all};
+use crate::tui::state::context::{Context, View};
 use crate::tui::widgets::scroll::Scroll;
 
 pub struct Reader {
     title: String,
-    lines: Vec<Line>,
+    lines: Vec<StyledLine>,
     scroll: Scroll,
 }
 
 impl Reader {
-    pub fn new(title: &str, lines: Vec<Line>) -> Self {
+    pub fn new(title: &str, lines: Vec<StyledLine>) -> Self {
         Self { title: title.to_owned(), lines, scroll: Scroll::default() }
     }
 }

@@ -1,19 +1,30 @@
 //! The fields of each steward table's form.
 
+use super::edited_row::cell_named;
 use crate::backend::Catalog;
+use crate::model::mapping::Role;
 use crate::model::steward::StewardTable;
 use crate::model::value::Text;
+use crate::tui::state::context::Context;
 use crate::tui::widgets::form::{Completion, Field};
 
-const ROLES: [(&str, &str); 3] =
-    [("main", "the same thing"), ("alias", "merged into it"), ("rekey", "new, under a free ID")];
+fn role_choices() -> [(&'static str, &'static str); 3] {
+    [Role::Main, Role::Alias, Role::Rekey].map(|role| {
+        let meaning = match role {
+            Role::Main => "the same thing",
+            Role::Alias => "merged into it",
+            Role::Rekey => "new, under a free ID",
+        };
+        (role.into_str(), meaning)
+    })
+}
 
 /// Each field is named as its column. `countries` includes the drafted ones.
 pub fn fields(table: StewardTable, catalog: &Catalog, countries: &[Text]) -> Vec<Field> {
-    let domains: Vec<Text> = catalog.domains.iter().map(|domain| domain.name.clone()).collect();
+    let domains: Vec<Text> = catalog.domains.iter().map(|domain| domain.name.text()).collect();
     let domain = Field::new("domain", "Domain", "").required().among(Completion::OneOf, &domains);
     let country = Field::new("country", "Country", "").required();
-    let id = |name, label| Field::new(name, label, "").required().among(Completion::Fetched, &[]).wide(22);
+    let id = |name, label| Field::new(name, label, "").required().among(Completion::Fetched, &[] as &[Text]).wide(22);
     match table {
         StewardTable::Countries => vec![
             country.choosing(Completion::Offered, rust_iso3166::ALL.iter().map(|code| (code.alpha2, code.name))),
@@ -34,7 +45,7 @@ pub fn fields(table: StewardTable, catalog: &Catalog, countries: &[Text]) -> Vec
             Field::new("year", "Year", "").wide(22),
             id("new_id", "New ID"),
             id("old_id", "Old ID"),
-            Field::new("role", "Role", "main").choosing(Completion::OneOf, ROLES).wide(22),
+            Field::new("role", "Role", Role::Main.into_str()).choosing(Completion::OneOf, role_choices()).wide(22),
             Field::new("note", "Note", "").wide(60),
         ],
         StewardTable::Ranges => vec![
@@ -48,4 +59,18 @@ pub fn fields(table: StewardTable, catalog: &Catalog, countries: &[Text]) -> Vec
             Field::new("note", "Note", "").wide(43),
         ],
     }
+}
+
+/// The stored countries and the drafted ones.
+pub fn countries(cx: &Context) -> Vec<Text> {
+    let drafted = cx
+        .draft
+        .entries()
+        .iter()
+        .map(|entry| &entry.edit)
+        .filter(|edit| edit.table == StewardTable::Countries && edit.before.is_none());
+    let drafted =
+        drafted.filter_map(|edit| Some(cell_named(edit.table, edit.after.as_ref()?, "country")?.to_uppercase()));
+    let all: indexmap::IndexSet<Text> = cx.catalog.countries.iter().map(|code| code.text()).chain(drafted).collect();
+    all.into_iter().collect()
 }

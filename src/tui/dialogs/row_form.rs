@@ -2,85 +2,27 @@
 
 use ratatui::layout::Rect;
 
-use super::range_form::RangeForm;
-use super::row_fields::fields;
+use super::edited_row::EditedRow;
+use super::row_fields::{countries, fields};
 use crate::backend::{NamedId, Side};
 use crate::model::finding::{Finding, Level};
 use crate::model::steward::{Edit, StewardTable};
-use crate::model::value::{Row, Text};
-use crate::tui::canvas::{Canvas, dialog_width, split_top};
+use crate::model::value::Row;
 use crate::tui::commands::{Command, Scope, key_for};
-use crate::tui::context::{Context, View};
 use crate::tui::draft;
 use crate::tui::jobs::Fetch;
 use crate::tui::keys::Key;
-use crate::tui::text::{self, Line};
-use crate::tui::theme::Slot;
+use crate::tui::render::canvas::{Canvas, dialog_width, split_top};
+use crate::tui::render::text::{self, StyledLine};
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::{Context, View};
 use crate::tui::widgets::form::{Field, Form};
 
 const IDS_OFFERED: usize = 30;
 const FINDING_ROWS: usize = 4;
 
-/// The row that a form is about.
-pub struct Subject {
-    pub edit: Edit,
-    /// Its place in the draft, if it is there already.
-    pub place: Option<usize>,
-}
-
-impl Subject {
-    pub fn new(table: StewardTable, cells: &[(&str, &str)]) -> Self {
-        let cell = |column: &&str| cells.iter().find(|(name, _)| name == column).map_or("", |(_, value)| value).into();
-        let after = Some(table.columns().iter().map(cell).collect());
-        Self { edit: Edit { table, before: None, after, line: None }, place: None }
-    }
-
-    pub fn stored(table: StewardTable, row: Row) -> Self {
-        Self { edit: Edit { table, before: Some(row.clone()), after: Some(row), line: None }, place: None }
-    }
-
-    pub fn drafted(place: usize, cx: &Context) -> Self {
-        Self { edit: cx.draft.entries()[place].edit.clone(), place: Some(place) }
-    }
-
-    pub fn row(&self) -> &[Text] {
-        self.edit.after.as_ref().or(self.edit.before.as_ref()).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn cell(&self, column: &str) -> &str {
-        self.edit.table.columns().iter().zip(self.row()).find(|(name, _)| **name == column).map_or("", |(_, cell)| cell)
-    }
-}
-
-/// The stored countries and the drafted ones.
-pub fn countries(cx: &Context) -> Vec<Text> {
-    let drafted = cx
-        .draft
-        .entries()
-        .iter()
-        .map(|entry| &entry.edit)
-        .filter(|edit| edit.table == StewardTable::Countries && edit.before.is_none());
-    let drafted = drafted.filter_map(|edit| Some(edit.after.as_ref()?.first()?.to_uppercase()));
-    let all: indexmap::IndexSet<Text> = cx.catalog.countries.iter().cloned().chain(drafted).collect();
-    all.into_iter().collect()
-}
-
-pub fn edit_row(subject: Subject, cx: &mut Context) {
-    let table = subject.edit.table;
-    let filled = |field: Field| {
-        let value = subject.cell(field.name);
-        field.holding(value)
-    };
-    let form = Form::new(fields(table, &cx.catalog, &countries(cx)).into_iter().map(filled).collect());
-    let mut form = RowForm { subject, form, check: Fetch::default(), names: Default::default() };
-    if table == StewardTable::Mappings && form.form.is_filled() {
-        form.form.focus("old_id");
-    }
-    if table == StewardTable::Ranges { cx.open(RangeForm::new(form)) } else { cx.open(form) }
-}
-
 pub struct RowForm {
-    pub subject: Subject,
+    pub subject: EditedRow,
     pub form: Form,
     check: Fetch<Row, Vec<Finding>>,
     /// For the new and the old ID, by domain, country and what is typed.
@@ -88,6 +30,19 @@ pub struct RowForm {
 }
 
 impl RowForm {
+    pub fn new(subject: EditedRow, cx: &Context) -> Self {
+        let table = subject.edit.table;
+        let filled = |field: Field| {
+            let value = subject.cell(field.name);
+            field.holding(value)
+        };
+        let mut form = Form::new(fields(table, &cx.catalog, &countries(cx)).into_iter().map(filled).collect());
+        if table == StewardTable::Mappings && form.is_filled() {
+            form.focus("old_id");
+        }
+        Self { subject, form, check: Fetch::default(), names: Default::default() }
+    }
+
     fn edit(&self) -> Edit {
         let after = self.subject.edit.table.columns().iter().map(|column| self.form.value(column).into()).collect();
         Edit { after: Some(after), ..self.subject.edit.clone() }
@@ -132,8 +87,8 @@ impl RowForm {
     }
 
     fn show_names(&mut self, cx: &mut Context) {
-        let (domain, country) =
-            (self.form.value("domain").trim().to_owned(), self.form.value("country").trim().to_uppercase());
+        let domain = self.form.value("domain").trim().to_owned();
+        let country = self.form.value("country").trim().to_uppercase();
         let known = cx.catalog.domains.iter().any(|known| known.name == domain)
             && cx.catalog.countries.iter().any(|code| *code == country);
         for (names, (side, name)) in self.names.iter_mut().zip([(Side::New, "new_id"), (Side::Old, "old_id")]) {
@@ -154,21 +109,26 @@ impl RowForm {
                 })
             };
             field.note = match field.choices.iter().find(|choice| choice.id == typed).or_else(padded) {
-                _ if typed.is_empty() || !known || names.current().is_none() => Line::default(),
-                Some(named) if named.name.is_empty() => Line::of(Slot::Muted, "known, without a name"),
-                Some(named) => Line::of(Slot::Heading, text::cell(&named.name)),
-                None => Line::of(Slot::Muted, if side == Side::New { "not loaded yet" } else { "not in history" }),
+                _ if typed.is_empty() || !known || names.current().is_none() => StyledLine::default(),
+                Some(named) if named.name.is_empty() => StyledLine::of(Slot::Muted, "known, without a name"),
+                Some(named) => StyledLine::of(Slot::Heading, text::cell(&named.name)),
+                None => {
+                    StyledLine::of(Slot::Muted, if side == Side::New { "not loaded yet" } else { "not in history" })
+                }
             };
         }
     }
 
     /// Checks the row together with the rest of the draft, and keeps what is said about this row.
     fn check(&mut self, cx: &mut Context) {
-        let (edit, entries) = (self.edit(), cx.draft.entries().clone());
+        let edit = self.edit();
+        let entries = cx.draft.entries().clone();
         let replaced = self.subject.place.or_else(|| cx.draft.place_taken_by(&edit));
         self.check.want(&mut cx.jobs, edit.after.clone().unwrap_or_default(), move |backend, _| {
             let mut edits = draft::edits(&entries);
-            replaced.into_iter().for_each(|place| drop(edits.remove(place)));
+            if let Some(place) = replaced {
+                edits.remove(place);
+            }
             edits.push(Edit { line: None, ..edit });
             let mut findings = backend.check(&edits)?;
             findings.retain(|finding| finding.edit == Some(edits.len() - 1));
@@ -226,9 +186,9 @@ impl View for RowForm {
         let (form, below) = split_top(canvas.dialog(area, &self.title(), height + FINDING_ROWS), height);
         self.form.draw(canvas, form);
         let lines = match (self.check.error(), self.findings()) {
-            (Some(error), _) => vec![Line::error(error)],
-            (_, Some([])) => vec![Line::signed(Slot::Good, '✓', "The check finds nothing wrong")],
-            (_, findings) => findings.unwrap_or_default().iter().map(Line::finding).collect(),
+            (Some(error), _) => vec![StyledLine::error(error)],
+            (_, Some([])) => vec![StyledLine::signed(Slot::Good, '✓', "The check finds nothing wrong")],
+            (_, findings) => findings.unwrap_or_default().iter().map(StyledLine::finding).collect(),
         };
         canvas.paragraph(below, &lines);
     }

@@ -5,27 +5,28 @@ use ratatui::layout::Rect;
 use crate::backend::{Query, filter_term};
 use crate::model::value::Text;
 use crate::model::words::grouped;
-use crate::tui::canvas::{Canvas, split_top};
 use crate::tui::commands::{Command, Scope};
-use crate::tui::context::{Action, Context, View};
 use crate::tui::jobs::Fetch;
 use crate::tui::keys::Key;
-use crate::tui::text::{self, Line};
-use crate::tui::theme::Slot;
+use crate::tui::render::canvas::{Canvas, split_top};
+use crate::tui::render::text::{self, StyledLine};
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::{Action, Context, View};
 use crate::tui::widgets::list::List;
 
 const VALUE_WIDTH: usize = 32;
 const BAR_WIDTH: u64 = 20;
 
 pub struct ValueCounts {
-    of: (Query, Text),
+    query: Query,
+    column: Text,
     counts: Fetch<(Query, Text), Vec<(Text, u64)>>,
     list: List,
 }
 
 impl ValueCounts {
     pub fn new(query: Query, column: Text) -> Self {
-        Self { of: (query, column), counts: Fetch::default(), list: List::default() }
+        Self { query, column, counts: Fetch::default(), list: List::default() }
     }
 }
 
@@ -46,7 +47,8 @@ impl View for ValueCounts {
         match (command, self.list.chosen().zip(self.counts.value())) {
             (Command::Back, _) => cx.close(),
             (Command::Enter, Some((index, counts))) => {
-                cx.actions.extend([Action::Close, Action::Narrow(filter_term(&self.of.1, &counts[index].0))]);
+                let (value, _) = &counts[index];
+                cx.actions.extend([Action::Close, Action::Narrow(filter_term(&self.column, value))]);
             }
             _ => self.list.run(command),
         }
@@ -57,15 +59,16 @@ impl View for ValueCounts {
     }
 
     fn sync(&mut self, cx: &mut Context) {
-        let arrived = self
-            .counts
-            .want(&mut cx.jobs, self.of.clone(), |backend, (query, column)| backend.value_counts(query, column));
+        let arrived =
+            self.counts.want(&mut cx.jobs, (self.query.clone(), self.column.clone()), |backend, (query, column)| {
+                backend.value_counts(query, column)
+            });
         let Some(counts) = self.counts.value().filter(|_| arrived) else { return };
         let most = counts.iter().map(|(_, count)| *count).max().unwrap_or(0).max(1);
         let line = |(value, count): &(Text, u64)| {
             let (slot, value) =
                 if value.is_empty() { (Slot::Muted, "(empty)".into()) } else { (Slot::Text, text::cell(value)) };
-            Line::of(slot, text::padded(&value, VALUE_WIDTH))
+            StyledLine::of(slot, text::padded(&value, VALUE_WIDTH))
                 .and(Slot::Text, text::right_aligned(&grouped(count), 12))
                 .and(Slot::History, format!(" {}", "▇".repeat((count * BAR_WIDTH).div_ceil(most) as usize)))
         };
@@ -73,9 +76,10 @@ impl View for ValueCounts {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect, _cx: &Context) {
-        let inside = canvas.dialog(area, &format!("The commonest values of {}", self.of.1), self.list.height().max(3));
+        let inside =
+            canvas.dialog(area, &format!("The commonest values of {}", self.column), self.list.height().max(3));
         self.list.draw(canvas, inside);
-        let waiting = self.counts.value().is_none().then(|| Line::of(Slot::Muted, "  counting… Esc stops"));
-        canvas.paragraph(split_top(inside, 1).1, self.counts.error().map(Line::error).or(waiting).as_slice());
+        let waiting = self.counts.value().is_none().then(|| StyledLine::of(Slot::Muted, "  counting… Esc stops"));
+        canvas.paragraph(split_top(inside, 1).1, self.counts.error().map(StyledLine::error).or(waiting).as_slice());
     }
 }

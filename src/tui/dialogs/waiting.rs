@@ -4,10 +4,10 @@ use ratatui::layout::Rect;
 
 use crate::backend::Backend;
 use crate::error::Result;
-use crate::tui::canvas::Canvas;
 use crate::tui::commands::{Command, Scope};
-use crate::tui::context::{Context, View};
 use crate::tui::jobs::Task;
+use crate::tui::render::canvas::Canvas;
+use crate::tui::state::context::{Context, View};
 use crate::tui::widgets::progress;
 
 type Then<T> = Box<dyn FnOnce(T, &mut Context)>;

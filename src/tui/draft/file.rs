@@ -8,10 +8,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
 use std::thread::{self, JoinHandle};
 
-use super::{Entries, Entry};
+use super::edit::{DraftedEdit, DraftedEdits};
 use crate::error::{Error, Result};
-
-use crate::tui::session::Message;
 
 /// Interfaces that are open at once each get a file of their own.
 const WINDOWS: usize = 16;
@@ -24,22 +22,22 @@ pub fn user_folder() -> PathBuf {
 
 /// Writes on a thread of its own; dropping it waits for the last write.
 pub struct DraftFile {
-    writer: Option<(Sender<Entries>, JoinHandle<()>)>,
+    writer: Option<(Sender<DraftedEdits>, JoinHandle<()>)>,
 }
 
 impl DraftFile {
     /// The file, and the draft that was left in it. Without a usable file the interface still works, and says so at
     /// each edit.
-    pub(in crate::tui) fn open(
+    pub fn open(
         folder: &Path,
         user: &str,
         database: &str,
-        failures: Sender<Message>,
-    ) -> (Self, Result<Entries>) {
+        on_failure: impl Fn(Error) + Send + 'static,
+    ) -> (Self, Result<DraftedEdits>) {
         let name = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(format!("{user}\n{database}").as_bytes()));
         let claimed = claim(folder, &name).map_err(|error| unsaved(folder, &error));
         let recovered = claimed.as_ref().map_err(Error::clone).and_then(|(path, _)| read(path));
-        let (sender, states) = channel::<Entries>();
+        let (sender, states) = channel::<DraftedEdits>();
         let thread = thread::spawn(move || {
             while let Ok(state) = states.recv() {
                 let state = states.try_iter().last().unwrap_or(state);
@@ -48,14 +46,14 @@ impl DraftFile {
                     Err(error) => (!state.is_empty()).then(|| error.clone()),
                 };
                 if let Some(error) = failure {
-                    let _ = failures.send(Message::DraftUnsaved(error));
+                    on_failure(error);
                 }
             }
         });
         (Self { writer: Some((sender, thread)) }, recovered)
     }
 
-    pub fn save(&self, entries: Entries) {
+    pub fn save(&self, entries: DraftedEdits) {
         if let Some((sender, _)) = &self.writer {
             let _ = sender.send(entries);
         }
@@ -93,14 +91,14 @@ fn claim(folder: &Path, name: &str) -> io::Result<(PathBuf, File)> {
     Err(io::Error::other(format!("{WINDOWS} interfaces are open already")))
 }
 
-fn read(path: &Path) -> Result<Entries> {
+fn read(path: &Path) -> Result<DraftedEdits> {
     if !path.exists() {
-        return Ok(Entries::default());
+        return Ok(DraftedEdits::default());
     }
-    let whole = |Entry { edit, .. }: &Entry| {
+    let whole = |DraftedEdit { edit, .. }: &DraftedEdit| {
         [&edit.before, &edit.after].into_iter().flatten().all(|row| row.len() == edit.table.columns().len())
     };
-    match fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<Vec<Entry>>(&bytes).ok()) {
+    match fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<Vec<DraftedEdit>>(&bytes).ok()) {
         Some(edits) if edits.iter().all(whole) => Ok(Arc::new(edits.into_iter().map(Arc::new).collect())),
         _ => {
             let aside = path.with_extension("damaged");
@@ -110,13 +108,13 @@ fn read(path: &Path) -> Result<Entries> {
     }
 }
 
-fn write(path: &Path, entries: &Entries) -> io::Result<()> {
+fn write(path: &Path, entries: &DraftedEdits) -> io::Result<()> {
     if entries.is_empty() {
         return if path.exists() { fs::remove_file(path) } else { Ok(()) };
     }
     let file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
     let mut out = BufWriter::new(file.as_file());
-    serde_json::to_writer(&mut out, &entries.iter().map(Arc::as_ref).collect::<Vec<&Entry>>())?;
+    serde_json::to_writer(&mut out, &entries.iter().map(Arc::as_ref).collect::<Vec<&DraftedEdit>>())?;
     out.flush()?;
     drop(out);
     file.as_file().sync_all()?;

@@ -1,88 +1,26 @@
-//! The steward's edits before they are committed, with undo and redo, and what the check says about them.
+//! The draft: a steward's edits to countries, rules, mappings and ranges, before they are committed.
+//!
+//! Forms, pastes and imports add a [`DraftedEdit`] for each row. [`Draft`] holds them with undo and redo, and has the
+//! backend check them after every change, so that grids can mark the faulty ones. `file` keeps them on disk. Nobody
+//! else sees them until the review commits them all as one change.
 
+mod edit;
 pub mod file;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::commands::{Command, key_for};
-use super::context::Effect;
-use super::jobs::{Fetch, Jobs};
-use super::theme::Slot;
-use crate::backend::unread_warning;
+pub use self::edit::{DraftedEdit, DraftedEdits, EditState, edits, unread_warnings, unreadable};
 use crate::model::finding::{Finding, Level};
 use crate::model::steward::{Edit, StewardTable};
 use crate::model::value::{Row, Text};
+use crate::tui::jobs::{Fetch, Jobs};
 
 /// Undo forgets its oldest steps once they hold more rows than this together.
 const ROWS_REMEMBERED: usize = 1_000_000;
 
-/// An edit in the draft.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
-    pub edit: Edit,
-    /// Why its line of a file or a paste could not be read. It stays faulty until the steward has edited it.
-    pub unreadable: Option<Finding>,
-    /// The columns of its file or paste that have values and were not read, for the review to warn of.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub unread_columns: Option<Text>,
-}
-
-impl From<Edit> for Entry {
-    fn from(edit: Edit) -> Self {
-        Self { edit, unreadable: None, unread_columns: None }
-    }
-}
-
-/// One state of the draft. States share their rows, so keeping many is cheap.
-pub type Entries = Arc<Vec<Arc<Entry>>>;
 /// The flag marks a row that is added: it may take a key that another edit frees.
 type Identity = (StewardTable, Row, bool);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum State {
-    Faulty,
-    Changed,
-    Removed,
-    New,
-    Same,
-}
-
-impl State {
-    pub const ALL: [Self; 5] = [Self::Faulty, Self::Changed, Self::Removed, Self::New, Self::Same];
-
-    pub fn of(edit: &Edit, faulty: bool) -> Self {
-        match (&edit.before, &edit.after) {
-            _ if faulty => Self::Faulty,
-            (before, after) if before == after => Self::Same,
-            (None, _) => Self::New,
-            (_, None) => Self::Removed,
-            _ => Self::Changed,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Faulty => "faulty",
-            Self::Changed => "changed",
-            Self::Removed => "removed",
-            Self::New => "new",
-            Self::Same => "same",
-        }
-    }
-
-    pub fn mark(self) -> (char, Slot) {
-        match self {
-            Self::Faulty => ('✗', Slot::Error),
-            Self::Changed => ('~', Slot::Changed),
-            Self::Removed => ('-', Slot::Removed),
-            Self::New => ('+', Slot::Added),
-            Self::Same => ('=', Slot::Muted),
-        }
-    }
-}
 
 /// The first error of each faulty row, by its place in the draft.
 pub type Faults = Arc<HashMap<usize, Finding>>;
@@ -91,10 +29,10 @@ pub type Faults = Arc<HashMap<usize, Finding>>;
 pub struct Draft {
     /// Typed in a review that was left, for the next.
     pub reason: String,
-    entries: Entries,
+    entries: DraftedEdits,
     places: HashMap<Identity, usize>,
-    undone: Vec<Entries>,
-    earlier: Vec<Entries>,
+    undone: Vec<DraftedEdits>,
+    earlier: Vec<DraftedEdits>,
     version: u64,
     saved: u64,
     check: Fetch<u64, Faults>,
@@ -107,27 +45,8 @@ fn identity(edit: &Edit) -> Identity {
     (edit.table, edit.table.identity(row), edit.before.is_none())
 }
 
-pub fn edits(entries: &Entries) -> Vec<Edit> {
-    entries.iter().map(|entry| entry.edit.clone()).collect()
-}
-
-pub fn unreadable(entries: &Entries) -> impl Iterator<Item = (usize, Finding)> {
-    entries.iter().enumerate().filter_map(|(place, entry)| Some((place, entry.unreadable.clone()?)))
-}
-
-pub fn unread_warnings(entries: &Entries) -> Vec<Finding> {
-    let columns: BTreeSet<&Text> = entries.iter().filter_map(|entry| entry.unread_columns.as_ref()).collect();
-    let hint = format!(
-        "if they matter: {}, then {} undoes the import, and {} reads a file under other headings",
-        key_for(Command::Back),
-        key_for(Command::Undo),
-        key_for(Command::Import)
-    );
-    columns.into_iter().map(|columns| unread_warning(columns).hint(&hint)).collect()
-}
-
 impl Draft {
-    pub fn entries(&self) -> &Entries {
+    pub fn entries(&self) -> &DraftedEdits {
         &self.entries
     }
 
@@ -160,8 +79,8 @@ impl Draft {
         self.faults().len()
     }
 
-    pub fn state(&self, place: usize) -> State {
-        State::of(&self.entries[place].edit, self.faults().contains_key(&place))
+    pub fn state(&self, place: usize) -> EditState {
+        EditState::of(&self.entries[place].edit, self.faults().contains_key(&place))
     }
 
     /// The place of the edit to this stored row, or of the edit that adds it.
@@ -178,7 +97,7 @@ impl Draft {
     }
 
     /// Adds edits, in place of earlier ones to the same rows.
-    pub fn add(&mut self, added: Vec<Entry>) {
+    pub fn add(&mut self, added: Vec<DraftedEdit>) {
         let identities: HashSet<Identity> = added.iter().map(|entry| identity(&entry.edit)).collect();
         let earlier = self.entries.iter().enumerate().filter(|(_, entry)| identities.contains(&identity(&entry.edit)));
         self.replace(&earlier.map(|(place, _)| place).collect::<Vec<_>>(), added);
@@ -187,11 +106,11 @@ impl Draft {
     /// Puts an edit in place of the one at `place`. What its file left unread is still unread.
     pub fn mend(&mut self, place: usize, edit: Edit) {
         let unread_columns = self.entries[place].unread_columns.clone();
-        self.replace(&[place], vec![Entry { edit, unreadable: None, unread_columns }]);
+        self.replace(&[place], vec![DraftedEdit { edit, unreadable: None, unread_columns }]);
     }
 
     /// One step that can be undone: drops the edits at these places, and adds others.
-    pub fn replace(&mut self, dropped: &[usize], added: Vec<impl Into<Entry>>) {
+    pub fn replace(&mut self, dropped: &[usize], added: Vec<impl Into<DraftedEdit>>) {
         let gone: HashSet<usize> = dropped.iter().copied().collect();
         let kept = self.entries.iter().enumerate().filter(|(place, _)| !gone.contains(place));
         let entries =
@@ -200,19 +119,19 @@ impl Draft {
     }
 
     pub fn clear(&mut self) {
-        self.step_to(Entries::default());
+        self.step_to(DraftedEdits::default());
         self.reason.clear();
     }
 
     /// What is committed cannot come back by undo: the Log undoes it.
     pub fn committed(&mut self) {
-        self.set(Entries::default());
+        self.set(DraftedEdits::default());
         self.reason.clear();
         self.earlier.clear();
         self.undone.clear();
     }
 
-    pub fn recover(&mut self, entries: Entries) {
+    pub fn recover(&mut self, entries: DraftedEdits) {
         self.set(entries);
         self.saved = self.version;
     }
@@ -239,7 +158,7 @@ impl Draft {
         }
     }
 
-    fn step_to(&mut self, entries: Entries) {
+    fn step_to(&mut self, entries: DraftedEdits) {
         let left = self.set(entries);
         self.earlier.push(left);
         self.undone.clear();
@@ -248,17 +167,23 @@ impl Draft {
         }
     }
 
-    fn set(&mut self, entries: Entries) -> Entries {
+    fn set(&mut self, entries: DraftedEdits) -> DraftedEdits {
         self.version += 1;
         self.places = entries.iter().enumerate().map(|(place, entry)| (identity(&entry.edit), place)).collect();
         std::mem::replace(&mut self.entries, entries)
     }
 
-    /// Saves the draft when it has changed, and keeps its check current.
-    pub fn sync(&mut self, jobs: &mut Jobs, effects: &mut Vec<Effect>) {
-        if std::mem::replace(&mut self.saved, self.version) != self.version {
-            effects.push(Effect::SaveDraft(self.entries.clone()));
+    /// The edits, if they have changed since the last call.
+    pub fn take_unsaved(&mut self) -> Option<DraftedEdits> {
+        if self.saved == self.version {
+            return None;
         }
+        self.saved = self.version;
+        Some(self.entries.clone())
+    }
+
+    /// Keeps the check of the edits current.
+    pub fn sync(&mut self, jobs: &mut Jobs) {
         if self.is_empty() {
             return;
         }

@@ -1,32 +1,34 @@
 //! Countries: their languages and letters, their rules, and the values that no rule covers.
 
-use super::{Desk, editing};
+use super::editing;
+use super::grid_screen::GridScreen;
 use crate::backend::Dataset;
 use crate::model::steward::StewardTable;
 use crate::tui::commands::{Command, Scope};
-use crate::tui::context::Context;
-use crate::tui::dialogs::{self, Subject};
+use crate::tui::dialogs::{self, EditedRow};
+use crate::tui::state::context::Context;
 use crate::tui::widgets::browser::Browser;
-use crate::tui::widgets::grid::{Grid, Look};
+use crate::tui::widgets::grid::{Grid, GridSpec};
 
-const COUNTRIES: Look = Look {
+const COUNTRIES: GridSpec = GridSpec {
     scopes: &[Scope::Editing],
     empty: "No countries yet. a adds one; everything else starts from here.",
-    ..Look::PLAIN
+    ..GridSpec::PLAIN
 };
 
-const RULES: Look = Look {
+const RULES: GridSpec = GridSpec {
     scopes: &[Scope::Rules, Scope::Editing],
     lead: &["attribute", "value", "country", "valid_from", "valid_to"],
     empty: "No rules yet. A rule gives a plant or an organisation its country: a adds one, o imports a list.",
-    ..Look::PLAIN
+    ..GridSpec::PLAIN
 };
 
-const UNRULED: Look = Look { scopes: &[Scope::Unruled], empty: "Every value in the loads has a rule.", ..Look::PLAIN };
+const UNRULED: GridSpec =
+    GridSpec { scopes: &[Scope::Unruled], empty: "Every value in the loads has a rule.", ..GridSpec::PLAIN };
 
 pub struct Countries;
 
-impl Desk for Countries {
+impl GridScreen for Countries {
     const TITLE: &'static str = "Countries";
     const ABOUT: &'static str = "A country has languages, in order of preference, and a letter for Base 24 IDs. A rule \
         gives a value, such as a plant, its country between two dates. Rows whose value has no rule are held.";
@@ -47,7 +49,7 @@ impl Desk for Countries {
             }
             (Command::Add, record) if grid.table().is_none() => {
                 let same = |column| (column, record.map_or("", |record| record.get(column)));
-                dialogs::edit_row(Subject::new(StewardTable::Rules, &[same("attribute"), same("value")]), cx);
+                dialogs::edit_row(EditedRow::new(StewardTable::Rules, &[same("attribute"), same("value")]), cx);
             }
             _ => editing::run(command, grid, cx),
         }

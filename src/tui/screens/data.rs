@@ -2,31 +2,45 @@
 
 use std::sync::Arc;
 
-use super::Desk;
+use strum::{EnumString, IntoStaticStr};
+
+use super::grid_screen::{GridScreen, inspect};
 use crate::backend::{Catalog, Dataset, GridColumn, Page, Query, filter_term};
+use crate::model::types::{CountryCode, FeedName};
 use crate::model::value::{Row, Text};
 use crate::tui::commands::{Command, Scope};
-use crate::tui::context::Context;
-use crate::tui::theme::Slot;
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::Context;
 use crate::tui::widgets::browser::Browser;
-use crate::tui::widgets::grid::{Grid, Look, Record};
+use crate::tui::widgets::grid::{Grid, GridRow, GridSpec};
 
-const TABLES: Look = Look { scopes: &[Scope::Data], empty: "keybridge.toml describes no feed yet.", ..Look::PLAIN };
+const TABLES: GridSpec =
+    GridSpec { scopes: &[Scope::Data], empty: "keybridge.toml describes no feed yet.", ..GridSpec::PLAIN };
 
-const ROWS: Look = Look {
+const ROWS: GridSpec = GridSpec {
     scopes: &[Scope::Data],
     empty: "No rows yet. Loads and history imports on screen 6 fill this table.",
     mark: |row| (row.get("_deleted_fg") == "1").then_some(('-', Slot::Muted)),
-    ..Look::PLAIN
+    ..GridSpec::PLAIN
 };
+
+/// Which of a feed's tables a row of the list stands for.
+#[derive(Clone, Copy, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+enum Layer {
+    Union,
+    Versions,
+    Ods,
+    Country,
+}
 
 #[derive(Default)]
 pub struct Data {
     /// The feeds and countries that the list of tables was made for.
-    listed: (Vec<Text>, Vec<Text>),
+    listed: (Vec<FeedName>, Vec<CountryCode>),
 }
 
-impl Desk for Data {
+impl GridScreen for Data {
     const TITLE: &'static str = "Data";
     const ABOUT: &'static str = "The tables that reports read, under warehouse IDs, and the ODS with the source's own IDs. \
         A row marked - is deleted in the source. Nothing can be edited here.";
@@ -44,15 +58,18 @@ impl Desk for Data {
         let Some(record) = grid.current() else { return };
         match command {
             Command::Enter if matches!(grid.query().dataset, Dataset::Given(_)) => {
-                let (feed, country) = (record.get("feed").into(), record.get("country"));
-                let dataset = match record.get("layer") {
-                    "ods" => Dataset::Ods { feed },
-                    "versions" => Dataset::Versions { feed },
-                    _ => Dataset::Warehouse { feed, country: (!country.is_empty()).then(|| country.into()) },
+                let feed = record.get("feed").into();
+                let country = record.get("country");
+                let dataset = match record.parsed("layer") {
+                    Ok(Layer::Ods) => Dataset::Ods { feed },
+                    Ok(Layer::Versions) => Dataset::Versions { feed },
+                    Ok(Layer::Union) => Dataset::Warehouse { feed, country: None },
+                    Ok(Layer::Country) => Dataset::Warehouse { feed, country: Some(country.into()) },
+                    Err(error) => return cx.fail(&error),
                 };
                 browser.open(rows(dataset));
             }
-            Command::Enter => _ = browser.run(Command::Inspect, cx),
+            Command::Enter => inspect(browser.grid(), cx),
             Command::Versions => {
                 let Some(feed) = master(grid, cx) else { return };
                 let mut versions = rows(Dataset::Versions { feed });
@@ -71,7 +88,9 @@ impl Desk for Data {
     fn sync(&mut self, browser: &mut Browser, cx: &mut Context) {
         let now = (cx.catalog.feeds.iter().map(|feed| feed.name.clone()).collect(), cx.catalog.countries.clone());
         if self.listed != now || now.0.is_empty() {
-            browser.tabs_mut()[0].set_dataset(Dataset::Given(Arc::new(tables(&cx.catalog))));
+            if let [list] = browser.tabs_mut() {
+                list.set_dataset(Dataset::Given(Arc::new(tables(&cx.catalog))));
+            }
             self.listed = now;
         }
     }
@@ -93,34 +112,33 @@ fn rows(dataset: Dataset) -> Grid {
 
 /// Each feed's own tables first, then those of the countries.
 fn tables(catalog: &Catalog) -> Page {
-    let row = |feed: &str, layer: &str, country: &str, holds: &str| -> Row {
-        [feed, layer, country, holds].map(Text::from).to_vec()
+    let row = |feed: &str, layer: Layer, country: &str, holds: &str| -> Row {
+        [feed, layer.into(), country, holds].map(Text::from).to_vec()
     };
     let mut rows = Vec::new();
     for feed in &catalog.feeds {
-        rows.push(row(&feed.name, "union", "", "all countries, history and loads together"));
-        rows.extend(feed.master.then(|| row(&feed.name, "versions", "", "every version of each master")));
-        rows.push(row(&feed.name, "ods", "", "as loaded, under the source's IDs"));
+        rows.push(row(&feed.name, Layer::Union, "", "all countries, history and loads together"));
+        if feed.master {
+            rows.push(row(&feed.name, Layer::Versions, "", "every version of each master"));
+        }
+        rows.push(row(&feed.name, Layer::Ods, "", "as loaded, under the source's IDs"));
     }
     for feed in &catalog.feeds {
-        rows.extend(
-            catalog
-                .countries
-                .iter()
-                .map(|country| row(&feed.name, "country", country, "one country's part of the union")),
-        );
+        for country in &catalog.countries {
+            rows.push(row(&feed.name, Layer::Country, country, "one country's part of the union"));
+        }
     }
-    let column = |name: &str| GridColumn { name: name.into(), numeric: false, key: name != "holds" };
+    let column = |name: &str| GridColumn { key: name != "holds", ..GridColumn::text(name) };
     Page { columns: ["feed", "layer", "country", "holds"].map(column).to_vec(), rows }
 }
 
 /// The master feed whose warehouse rows the grid shows.
-fn master(grid: &Grid, cx: &Context) -> Option<Text> {
+fn master(grid: &Grid, cx: &Context) -> Option<FeedName> {
     let Dataset::Warehouse { feed, .. } = &grid.query().dataset else { return None };
-    cx.catalog.feeds.iter().any(|info| info.name == feed && info.master).then(|| feed.clone())
+    cx.catalog.feeds.iter().any(|info| info.name == *feed && info.master).then(|| feed.clone())
 }
 
-fn same_master(record: &Record) -> String {
+fn same_master(record: &GridRow) -> String {
     let keys = record.pairs().filter(|(column, _)| column.key || column.name == "country_code");
     keys.map(|(column, cell)| filter_term(&column.name, cell)).collect::<Vec<_>>().join(" ")
 }

@@ -1,41 +1,46 @@
-//! The draft's rows, classed, the faulty ones first.
+//! Draft: the uncommitted edits, a grid per steward table, with the faulty rows first.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use ratatui::layout::Rect;
+use strum::VariantArray;
 
-use super::Desk;
+use super::grid_screen::GridScreen;
 use crate::backend::{Dataset, GridColumn, Page};
+use crate::error::Result;
 use crate::model::steward::StewardTable;
-use crate::model::value::{Row, Text};
+use crate::model::value::{Row, Text, Type};
 use crate::model::words::{counted, grouped};
-use crate::tui::canvas::{Canvas, padded, split_top};
 use crate::tui::commands::{Command, Scope, key_for};
-use crate::tui::context::{Action, Context};
-use crate::tui::dialogs::{self, Subject};
-use crate::tui::draft::{Entries, Entry, Faults, State};
+use crate::tui::dialogs::{self, EditedRow};
+use crate::tui::draft::{DraftedEdit, DraftedEdits, EditState, Faults};
 use crate::tui::jobs::Fetch;
-use crate::tui::text::Line;
-use crate::tui::theme::Slot;
+use crate::tui::render::canvas::{Canvas, padded, split_top};
+use crate::tui::render::text::StyledLine;
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::{Action, Context};
 use crate::tui::widgets::browser::Browser;
-use crate::tui::widgets::grid::{Grid, Look, Record};
+use crate::tui::widgets::grid::{Grid, GridRow, GridSpec, UNREADABLE};
 
-const ROWS: Look = Look {
+const ROWS: GridSpec = GridSpec {
     scopes: &[Scope::Draft],
     empty: "Nothing is drafted for this table. Edits, pastes and imports collect here until you commit them.",
-    mark: |row| State::ALL.into_iter().find(|state| state.name() == row.get("state")).map(State::mark),
-    note: Some(|row| match (row.get("problem"), row.get("before")) {
-        ("", "") => Line::default(),
-        ("", before) => Line::of(Slot::Muted, "Before: ").and(Slot::Text, before),
-        (problem, _) => Line::signed(Slot::Error, '✗', problem),
+    mark: |row| Some(row.parsed("state").map_or(UNREADABLE, EditState::mark)),
+    note: Some(|row| {
+        Ok(match (row.get("problem"), row.get("before")) {
+            ("", "") => StyledLine::default(),
+            ("", before) => StyledLine::of(Slot::Muted, "Before: ").and(Slot::Text, before),
+            (problem, _) => StyledLine::signed(Slot::Error, '✗', problem),
+        })
     }),
-    ..Look::PLAIN
+    ..GridSpec::PLAIN
 };
 
 /// A page per steward table, and how many rows are in each state.
 struct Listing {
-    pages: [Arc<Page>; 4],
-    counts: [u64; 5],
+    pages: Vec<Arc<Page>>,
+    counts: Vec<(EditState, usize)>,
 }
 
 #[derive(Default)]
@@ -45,14 +50,17 @@ pub struct DraftRows {
     shown: Option<u64>,
 }
 
-impl Desk for DraftRows {
+impl GridScreen for DraftRows {
     const TITLE: &'static str = "Draft";
     const ABOUT: &'static str = "Your edits, which nobody else sees until you commit them: + new, ~ changed, - removed, = the \
         same as stored, ✗ faulty. Faulty rows stand first. The draft is saved as you work, and comes back after a crash.";
     const ESC_LEAVES: bool = true;
 
     fn tabs() -> Vec<Grid> {
-        StewardTable::ALL.iter().map(|table| Grid::new(table.name(), Dataset::Given(Arc::default()), &ROWS)).collect()
+        StewardTable::ALL
+            .iter()
+            .map(|table| Grid::new(table.into_str(), Dataset::Given(Arc::default()), &ROWS))
+            .collect()
     }
 
     fn obstacle(&self, command: Command, _grid: &Grid, cx: &Context) -> Option<&'static str> {
@@ -65,13 +73,18 @@ impl Desk for DraftRows {
     }
 
     fn run(&mut self, command: Command, browser: &mut Browser, cx: &mut Context) {
-        let place = |row: &Record| row.number("edit") as usize - 1;
         match (command, browser.grid().current()) {
             (Command::Back, _) => cx.actions.push(Action::LeaveDraft),
-            (Command::Edit, Some(row)) => dialogs::edit_row(Subject::drafted(place(&row), cx), cx),
+            (Command::Edit, Some(row)) => match place_in_draft(&row) {
+                Ok(place) => dialogs::edit_row(EditedRow::drafted(place, cx), cx),
+                Err(error) => cx.fail(&error),
+            },
             (Command::Remove, _) => {
-                let places: Vec<usize> = browser.grid().chosen().iter().map(place).collect();
-                cx.draft.replace(&places, Vec::<Entry>::new());
+                let places: Vec<usize> = match browser.grid().chosen().iter().map(place_in_draft).collect() {
+                    Ok(places) => places,
+                    Err(error) => return cx.fail(&error),
+                };
+                cx.draft.replace(&places, Vec::<DraftedEdit>::new());
                 cx.tell(format!(
                     "{} dropped. {} undoes it",
                     counted(places.len() as u64, "row"),
@@ -87,15 +100,16 @@ impl Desk for DraftRows {
         if cx.draft.is_checking() {
             return;
         }
-        let (entries, faults) = (cx.draft.entries().clone(), cx.draft.faults());
+        let entries = cx.draft.entries().clone();
+        let faults = cx.draft.faults();
         let arrived = self.listing.want(&mut cx.jobs, cx.draft.stamp(), move |_, _| Ok(list(&entries, &faults)));
         let Some(((version, _), listing)) = self.listing.last().filter(|_| arrived) else { return };
         for ((grid, page), table) in browser.tabs_mut().iter_mut().zip(&listing.pages).zip(StewardTable::ALL) {
             grid.set_dataset(Dataset::Given(page.clone()));
             grid.title = if page.rows.is_empty() {
-                table.name().into()
+                table.into_str().into()
             } else {
-                format!("{} {}", table.name(), grouped(page.rows.len()))
+                format!("{} {}", table.into_str(), grouped(page.rows.len()))
             };
         }
         let newest = cx
@@ -112,12 +126,12 @@ impl Desk for DraftRows {
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect, browser: &mut Browser, cx: &Context) {
         let (summary, rest) = split_top(area, 1);
-        let mut line = Line::of(Slot::Active, "[Draft]");
+        let mut line = StyledLine::of(Slot::Active, "[Draft]");
         match self.listing.value().filter(|_| self.shown == Some(cx.draft.version())) {
             Some(listing) => {
-                for (state, count) in State::ALL.iter().zip(listing.counts).filter(|(_, count)| *count > 0) {
+                for (state, count) in listing.counts.iter().filter(|(_, count)| *count > 0) {
                     let (sign, slot) = state.mark();
-                    line = line.and(slot, format!("  {sign} {} {}", grouped(count), state.name()));
+                    line = line.and(slot, format!("  {sign} {} {state}", grouped(count)));
                 }
             }
             None => line = line.and(Slot::Muted, "  checking…"),
@@ -127,9 +141,17 @@ impl Desk for DraftRows {
     }
 }
 
-fn list(entries: &Entries, faults: &Faults) -> Listing {
-    let states: Vec<State> =
-        entries.iter().enumerate().map(|(place, entry)| State::of(&entry.edit, faults.contains_key(&place))).collect();
+/// The column `edit` counts from 1.
+fn place_in_draft(row: &GridRow) -> Result<usize> {
+    Ok(row.parsed::<NonZeroUsize>("edit")?.get() - 1)
+}
+
+fn list(entries: &DraftedEdits, faults: &Faults) -> Listing {
+    let states: Vec<EditState> = entries
+        .iter()
+        .enumerate()
+        .map(|(place, entry)| EditState::of(&entry.edit, faults.contains_key(&place)))
+        .collect();
     let mut order: Vec<usize> = (0..entries.len()).collect();
     order.sort_by_key(|place| states[*place]);
     let row = |place: &usize| -> Row {
@@ -140,8 +162,10 @@ fn list(entries: &Entries, faults: &Faults) -> Listing {
         });
         let changed = edit.before.iter().flatten().zip(edit.after.iter().flatten()).zip(edit.table.columns());
         let before = changed.filter(|((old, new), _)| old != new).map(|((old, _), column)| format!("{column}={old}"));
-        let mut row =
-            vec![states[*place].name().into(), edit.line.map(|line| line.to_string()).unwrap_or_default().into()];
+        let mut row = vec![
+            Text::const_new(states[*place].into()),
+            edit.line.map(|line| line.to_string()).unwrap_or_default().into(),
+        ];
         row.extend(edit.after.as_ref().or(edit.before.as_ref()).into_iter().flatten().cloned());
         row.extend(
             [problem.unwrap_or_default(), before.collect::<Vec<_>>().join(" "), (place + 1).to_string()]
@@ -152,13 +176,16 @@ fn list(entries: &Entries, faults: &Faults) -> Listing {
     let page = |table: StewardTable| {
         let names = ["state", "line"].iter().chain(table.columns()).chain(&["problem", "before", "edit"]);
         let column = |name: &&str| GridColumn {
-            name: (*name).into(),
-            numeric: matches!(*name, "line" | "edit"),
+            kind: if matches!(*name, "line" | "edit") { Type::Integer } else { Type::Text },
             key: matches!(*name, "state" | "line"),
+            ..GridColumn::text(name)
         };
         let rows = order.iter().filter(|place| entries[**place].edit.table == table).map(row).collect();
         Arc::new(Page { columns: names.map(column).collect(), rows })
     };
-    let counts = State::ALL.map(|wanted| states.iter().filter(|state| **state == wanted).count() as u64);
-    Listing { pages: StewardTable::ALL.map(page), counts }
+    let counts = EditState::VARIANTS
+        .iter()
+        .map(|wanted| (*wanted, states.iter().filter(|state| *state == wanted).count()))
+        .collect();
+    Listing { pages: StewardTable::ALL.iter().copied().map(page).collect(), counts }
 }

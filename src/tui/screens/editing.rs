@@ -1,19 +1,20 @@
 //! The commands that the grids of the four steward tables share.
 
-use crate::backend::{Input, Shaping};
+use crate::backend::{ImportOptions, Input};
 use crate::model::steward::{Edit, StewardTable};
+use crate::model::value::Row;
 use crate::model::words::counted;
 use crate::tui::commands::{Command, key_for};
-use crate::tui::context::Context;
-use crate::tui::dialogs::{self, PasteBox, Subject};
-use crate::tui::widgets::grid::{Grid, Record};
+use crate::tui::dialogs::{self, EditedRow, PasteBox};
+use crate::tui::state::context::Context;
+use crate::tui::widgets::grid::{Grid, GridRow};
 
 /// The row as the draft has it, or else as it is stored.
-pub fn subject(table: StewardTable, record: &Record, cx: &Context) -> Subject {
-    let row = &record.cells[..table.columns().len()];
-    match cx.draft.place_of(table, row) {
-        Some(place) => Subject::drafted(place, cx),
-        None => Subject::stored(table, row.to_vec()),
+pub fn subject(table: StewardTable, record: &GridRow, cx: &Context) -> EditedRow {
+    let row: Row = table.columns().iter().map(|column| record.get(column).into()).collect();
+    match cx.draft.place_of(table, &row) {
+        Some(place) => EditedRow::drafted(place, cx),
+        None => EditedRow::stored(table, row),
     }
 }
 
@@ -23,10 +24,12 @@ pub fn run(command: Command, grid: &mut Grid, cx: &mut Context) {
         Command::Add => {
             // A new mapping or rule is most often like the one at the cursor.
             let like = |column| (column, grid.current().map_or("", |record| record.get(column)));
-            dialogs::edit_row(Subject::new(table, &[like("domain"), like("attribute")]), cx);
+            dialogs::edit_row(EditedRow::new(table, &[like("domain"), like("attribute")]), cx);
         }
         Command::Edit => {
-            grid.current().into_iter().for_each(|record| dialogs::edit_row(subject(table, &record, cx), cx))
+            if let Some(record) = grid.current() {
+                dialogs::edit_row(subject(table, &record, cx), cx);
+            }
         }
         Command::Remove => remove(table, grid, cx),
         Command::Paste => cx.open(PasteBox::new(table)),
@@ -36,7 +39,7 @@ pub fn run(command: Command, grid: &mut Grid, cx: &mut Context) {
 }
 
 fn remove(table: StewardTable, grid: &mut Grid, cx: &mut Context) {
-    let subjects: Vec<Subject> = grid.chosen().iter().map(|record| subject(table, record, cx)).collect();
+    let subjects: Vec<EditedRow> = grid.chosen().iter().map(|record| subject(table, record, cx)).collect();
     let places: Vec<usize> = subjects.iter().filter_map(|subject| subject.place).collect();
     let count = subjects.len() as u64;
     let stored = subjects.into_iter().filter_map(|subject| subject.edit.before);
@@ -48,7 +51,7 @@ fn remove(table: StewardTable, grid: &mut Grid, cx: &mut Context) {
 pub fn paste(table: Option<StewardTable>, text: &str, cx: &mut Context) {
     match table {
         _ if cx.catalog.read_only => cx.warn("Your role may only read"),
-        Some(table) => dialogs::stage(table, Input::Pasted(text.to_owned()), Shaping::default(), cx),
+        Some(table) => dialogs::stage(table, Input::Pasted(text.to_owned()), ImportOptions::default(), cx),
         None => cx.warn("Rows can be pasted into mappings, countries, rules and ranges"),
     }
 }

@@ -1,50 +1,52 @@
 //! Log: every change with before and after, its undo, and the proposals that wait for a second person.
 
-use super::Desk;
+use super::grid_screen::{GridScreen, inspect};
 use crate::backend::{Change, Dataset, Query};
+use crate::model::status::ChangeStatus;
 use crate::tui::commands::{Command, Scope};
-use crate::tui::context::Context;
 use crate::tui::dialogs::Review;
-use crate::tui::text::Line;
-use crate::tui::theme::Slot;
+use crate::tui::render::text::StyledLine;
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::Context;
 use crate::tui::widgets::browser::Browser;
-use crate::tui::widgets::grid::{Grid, Look};
+use crate::tui::widgets::grid::{Grid, GridSpec, UNREADABLE};
 
-const CHANGES: Look = Look {
+const CHANGES: GridSpec = GridSpec {
     scopes: &[Scope::Log],
     lead: &["change", "status", "at", "author", "summary"],
     times: &["at"],
     empty: "No changes yet. Every commit will stand here, with who made it, when and why.",
-    mark: |change| match change.get("status") {
-        "proposed" => Some(('?', Slot::Warning)),
-        "rejected" => Some(('✗', Slot::Muted)),
-        _ => None,
+    mark: |change| match change.parsed("status") {
+        Ok(ChangeStatus::Committed) => None,
+        Ok(ChangeStatus::Proposed) => Some(('?', Slot::Warning)),
+        Ok(ChangeStatus::Rejected) => Some(('✗', Slot::Muted)),
+        Err(_) => Some(UNREADABLE),
     },
     note: Some(|change| {
         let line =
-            Line::of(Slot::Heading, format!("{}. ", change.get("summary"))).and(Slot::Text, change.get("reason"));
+            StyledLine::of(Slot::Heading, format!("{}. ", change.get("summary"))).and(Slot::Text, change.get("reason"));
         match change.get("decided_by") {
-            "" => line,
-            who => line.and(Slot::Muted, format!("  {who}: {}", change.get("comment"))),
+            "" => Ok(line),
+            who => Ok(line.and(Slot::Muted, format!("  {who}: {}", change.get("comment")))),
         }
     }),
-    ..Look::PLAIN
+    ..GridSpec::PLAIN
 };
 
-const ROWS: Look = Look {
+const ROWS: GridSpec = GridSpec {
     scopes: &[Scope::Log],
     lead: &["table", "action", "before", "after"],
     empty: "This change has no rows of its own to show.",
     note: Some(|row| {
         let arrow = if row.get("before").is_empty() || row.get("after").is_empty() { "" } else { " → " };
-        Line::of(Slot::Removed, row.get("before")).and(Slot::Text, arrow).and(Slot::Added, row.get("after"))
+        Ok(StyledLine::of(Slot::Removed, row.get("before")).and(Slot::Text, arrow).and(Slot::Added, row.get("after")))
     }),
-    ..Look::PLAIN
+    ..GridSpec::PLAIN
 };
 
 pub struct Log;
 
-impl Desk for Log {
+impl GridScreen for Log {
     const TITLE: &'static str = "Log";
     const ABOUT: &'static str = "Every change, newest first. Undo is a new change that passes the same checks. Where \
         commits need approval, a proposal is marked ? until someone other than its author approves or rejects it.";
@@ -54,25 +56,41 @@ impl Desk for Log {
     }
 
     fn obstacle(&self, command: Command, grid: &Grid, cx: &Context) -> Option<&'static str> {
+        if !matches!(command, Command::UndoChange | Command::Approve | Command::Reject) {
+            return None;
+        }
         let change = grid.current()?;
-        match (command, change.get("status")) {
-            (Command::UndoChange | Command::Approve | Command::Reject, "") => {
-                Some("Go back to the list of changes first")
-            }
-            (Command::UndoChange, "proposed" | "rejected") => Some("Only a committed change can be undone"),
-            (Command::Approve | Command::Reject, "committed" | "rejected") => Some("This is no open proposal"),
-            (Command::Approve, _) if change.get("author") == cx.catalog.user => {
+        if grid.query().dataset != Dataset::Changes {
+            return Some("Go back to the list of changes first");
+        }
+        let Ok(status) = change.parsed("status") else { return Some("The status of this change cannot be read") };
+        let undoes = command == Command::UndoChange;
+        match status {
+            ChangeStatus::Committed if undoes => None,
+            ChangeStatus::Proposed | ChangeStatus::Rejected if undoes => Some("Only a committed change can be undone"),
+            ChangeStatus::Committed | ChangeStatus::Rejected => Some("This is no open proposal"),
+            ChangeStatus::Proposed if command == Command::Approve && change.get("author") == cx.catalog.user => {
                 Some("Someone else must approve your proposal")
             }
-            _ => None,
+            ChangeStatus::Proposed => None,
         }
     }
 
     fn run(&mut self, command: Command, browser: &mut Browser, cx: &mut Context) {
-        let Some(change) = browser.grid().current().map(|record| record.number("change")) else { return };
+        let grid = browser.grid();
+        if grid.query().dataset != Dataset::Changes {
+            if command == Command::Enter {
+                inspect(grid, cx);
+            }
+            return;
+        }
+        let change = match grid.current().map(|row| row.parsed("change")) {
+            Some(Ok(change)) => change,
+            Some(Err(error)) => return cx.fail(&error),
+            None => return,
+        };
         match command {
-            Command::Enter if browser.grid().query().dataset == Dataset::Changes => browser.open(rows(change)),
-            Command::Enter => _ = browser.run(Command::Inspect, cx),
+            Command::Enter => browser.open(rows(change)),
             Command::UndoChange => cx.open(Review::of(Change::Undo(change))),
             Command::Approve => cx.open(Review::to_approve(change)),
             Command::Reject => cx.open(Review::to_reject(change)),

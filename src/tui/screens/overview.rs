@@ -1,16 +1,16 @@
-//! Overview: what needs a steward, first.
+//! Overview: the state of the warehouse, with what needs a steward at the top.
 
 use ratatui::layout::{Position, Rect};
 
-use super::Screen;
-use crate::backend::{Depth, StatusItem};
+use super::screen::Screen;
+use crate::backend::{Depth, StatusItem, Topic};
 use crate::model::words::counted;
-use crate::tui::canvas::{Canvas, lower_border, padded, split_bottom, split_top};
 use crate::tui::commands::{Command, Scope, key_for};
-use crate::tui::context::{Context, View};
 use crate::tui::jobs::Fetch;
-use crate::tui::text::{self, Line};
-use crate::tui::theme::Slot;
+use crate::tui::render::canvas::{Canvas, lower_border, padded, split_bottom, split_top};
+use crate::tui::render::text::{self, StyledLine};
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::{Context, View};
 use crate::tui::widgets::scroll::Cursor;
 
 const TOPIC_WIDTH: usize = 10;
@@ -69,8 +69,12 @@ impl View for Overview {
             !self.quick.is_working() && self.whole.want(&mut cx.jobs, (), |backend, ()| backend.status(Depth::Whole));
         if quick || whole {
             // What only the scan finds stays in place until the next scan has ended.
-            let scanned =
-                self.whole.value().into_iter().flatten().filter(|item| matches!(item.topic, "IDs" | "Ranges"));
+            let scanned = self
+                .whole
+                .value()
+                .into_iter()
+                .flatten()
+                .filter(|item| matches!(item.topic, Topic::Ids | Topic::Ranges));
             self.items = self.quick.value().into_iter().flatten().chain(scanned).cloned().collect();
             self.items.sort_by_key(|item| !item.needs_steward);
         }
@@ -79,34 +83,38 @@ impl View for Overview {
     fn draw(&mut self, canvas: &mut Canvas, area: Rect, _cx: &Context) {
         let needed = self.items.iter().filter(|item| item.needs_steward).count() as u64;
         let title = match needed {
-            _ if self.quick.value().is_none() => Line::of(Slot::Heading, "Overview"),
-            0 => Line::of(Slot::Good, "✓ Nothing needs you"),
-            1 => Line::of(Slot::Heading, "1 thing needs you"),
-            _ => Line::of(Slot::Heading, format!("{} need you", counted(needed, "thing"))),
+            _ if self.quick.value().is_none() => StyledLine::of(Slot::Heading, "Overview"),
+            0 => StyledLine::of(Slot::Good, "✓ Nothing needs you"),
+            1 => StyledLine::of(Slot::Heading, "1 thing needs you"),
+            _ => StyledLine::of(Slot::Heading, format!("{} need you", counted(needed, "thing"))),
         };
         let inside = canvas.frame(area, &title, Slot::Border);
         if self.whole.is_working() {
             let stop = key_for(Command::Back);
-            canvas
-                .label(lower_border(inside), &Line::of(Slot::Muted, format!("checking IDs and ranges… {stop} stops")));
+            canvas.label(
+                lower_border(inside),
+                &StyledLine::of(Slot::Muted, format!("checking IDs and ranges… {stop} stops")),
+            );
         }
         if let Some(error) = self.quick.error().filter(|_| self.items.is_empty()) {
-            return canvas.paragraph(padded(inside), &[Line::error(error)]);
+            return canvas.paragraph(padded(inside), &[StyledLine::error(error)]);
         }
         if self.items.is_empty() && self.quick.value().is_some() {
             let start = "Nothing is loaded yet. Add countries on 3, then import their history and load on 6.";
-            return canvas.paragraph(padded(inside), &[Line::of(Slot::Muted, start)]);
+            return canvas.paragraph(padded(inside), &[StyledLine::of(Slot::Muted, start)]);
         }
         let (list, note) = split_bottom(inside, 3);
         self.cursor.draw(canvas, list, self.items.len(), |index| {
             let item = &self.items[index];
             let (sign, slot) = if item.needs_steward { ("! ", Slot::Warning) } else { ("  ", Slot::Muted) };
-            Line::of(slot, sign).and(slot, text::padded(item.topic, TOPIC_WIDTH)).and(Slot::Text, &item.text)
+            StyledLine::of(slot, sign)
+                .and(slot, text::padded(&item.topic.to_string(), TOPIC_WIDTH))
+                .and(Slot::Text, &item.text)
         });
         let (rule, note) = split_top(note, 1);
-        canvas.divider(rule, &Line::default(), Slot::Border);
-        let whole_text = self.items.get(self.cursor.at).map(|item| Line::plain(&item.text));
-        let error = self.quick.error().or(self.whole.error()).map(Line::error);
+        canvas.divider(rule, &StyledLine::default(), Slot::Border);
+        let whole_text = self.items.get(self.cursor.at).map(|item| StyledLine::plain(&item.text));
+        let error = self.quick.error().or(self.whole.error()).map(StyledLine::error);
         canvas.paragraph(padded(note), error.or(whole_text).as_slice());
     }
 }

@@ -2,25 +2,26 @@
 
 use ratatui::layout::Rect;
 
-use super::{Desk, editing};
+use super::editing;
+use super::grid_screen::GridScreen;
 use crate::backend::{Dataset, NumberLine};
 use crate::model::steward::StewardTable;
 use crate::model::value::Text;
-use crate::tui::canvas::{Canvas, lower_border, padded, split_top};
 use crate::tui::commands::{Command, Scope};
-use crate::tui::context::Context;
-use crate::tui::dialogs::{self, Subject};
+use crate::tui::dialogs::{self, EditedRow};
 use crate::tui::jobs::Fetch;
-use crate::tui::text::Line;
-use crate::tui::theme::Slot;
+use crate::tui::render::canvas::{Canvas, lower_border, padded, split_top};
+use crate::tui::render::text::StyledLine;
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::Context;
 use crate::tui::widgets::browser::Browser;
-use crate::tui::widgets::grid::{Grid, Look};
+use crate::tui::widgets::grid::{Grid, GridSpec};
 use crate::tui::widgets::number_line;
 
-const RANGES: Look = Look {
+const RANGES: GridSpec = GridSpec {
     scopes: &[Scope::Editing, Scope::Ranges],
     empty: "No ranges yet. a allocates one, and checks it against history as you type.",
-    ..Look::PLAIN
+    ..GridSpec::PLAIN
 };
 
 #[derive(Default)]
@@ -40,7 +41,7 @@ impl Ranges {
     }
 }
 
-impl Desk for Ranges {
+impl GridScreen for Ranges {
     const TITLE: &'static str = "Ranges";
     const ABOUT: &'static str = "A range reserves IDs for the new system, so that they can pass through unchanged. On the \
         number line, bars are historic IDs, ░ is a range, ▒ the range being typed, and ! a historic ID that it would \
@@ -57,7 +58,7 @@ impl Desk for Ranges {
     fn run(&mut self, command: Command, browser: &mut Browser, cx: &mut Context) {
         match command {
             Command::NextDomain => self.domain = (self.domain + 1) % cx.catalog.domains.len(),
-            Command::Add => dialogs::edit_row(Subject::new(StewardTable::Ranges, &[("domain", self.domain(cx))]), cx),
+            Command::Add => dialogs::edit_row(EditedRow::new(StewardTable::Ranges, &[("domain", self.domain(cx))]), cx),
             _ => editing::run(command, browser.grid_mut(), cx),
         }
     }
@@ -80,20 +81,21 @@ impl Desk for Ranges {
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect, browser: &mut Browser, cx: &Context) {
         let (above, below) = split_top(area, (cx.catalog.countries.len() + 5).min(usize::from(area.height / 2)));
-        let title = cx.catalog.domains.iter().enumerate().fold(Line::default(), |title, (index, domain)| match index {
-            _ if index == self.domain => title.and(Slot::Active, format!("[{}]", domain.name)),
-            _ if index + 3 < self.domain => title,
-            _ => title.and(Slot::Muted, format!(" {} ", domain.name)),
-        });
+        let title =
+            cx.catalog.domains.iter().enumerate().fold(StyledLine::default(), |title, (index, domain)| match index {
+                _ if index == self.domain => title.and(Slot::Active, format!("[{}]", domain.name)),
+                _ if index + 3 < self.domain => title,
+                _ => title.and(Slot::Muted, format!(" {} ", domain.name)),
+            });
         let inside = padded(canvas.frame(above, &title, Slot::Border));
         self.buckets = Some(number_line::buckets(inside.width));
         match (self.line.error(), self.line.current()) {
-            (Some(error), _) => canvas.paragraph(inside, &[Line::error(error)]),
+            (Some(error), _) => canvas.paragraph(inside, &[StyledLine::error(error)]),
             (_, Some(line)) => canvas.lines(inside, &number_line::lines(line, None, inside.height.into())),
             _ => {}
         }
         if self.line.is_working() {
-            canvas.label(lower_border(inside), &Line::of(Slot::Muted, "working…"));
+            canvas.label(lower_border(inside), &StyledLine::of(Slot::Muted, "working…"));
         }
         browser.draw(canvas, below, cx);
     }

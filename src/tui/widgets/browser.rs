@@ -4,11 +4,11 @@ use ratatui::layout::{Position, Rect};
 
 use super::grid::Grid;
 use crate::backend::Query;
-use crate::tui::canvas::Canvas;
 use crate::tui::commands::Command;
-use crate::tui::context::Context;
-use crate::tui::text::Line;
-use crate::tui::theme::Slot;
+use crate::tui::render::canvas::Canvas;
+use crate::tui::render::text::StyledLine;
+use crate::tui::render::theme::Slot;
+use crate::tui::state::context::Context;
 
 pub struct Browser {
     tabs: Vec<Grid>,
@@ -74,7 +74,8 @@ impl Browser {
 
     /// False for a command that is not a grid's.
     pub fn run(&mut self, command: Command, cx: &mut Context) -> bool {
-        let (count, stays) = (self.tabs.len(), self.grid().is_typing() || self.grid().can_go_back());
+        let count = self.tabs.len();
+        let stays = self.grid().is_typing() || self.grid().can_go_back();
         match command {
             Command::Next => self.switch_to((self.active + 1) % count),
             Command::Previous => self.switch_to((self.active + count - 1) % count),
@@ -93,7 +94,7 @@ impl Browser {
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, cx: &Context) {
-        let mut title = Line::default();
+        let mut title = StyledLine::default();
         self.tab_areas.clear();
         if self.opened.is_empty() {
             for (index, tab) in self.tabs.iter().enumerate() {

@@ -2,14 +2,14 @@
 
 use ratatui::layout::Rect;
 
-use super::input::Input;
+use super::input::TextInput;
 use crate::backend::NamedId;
 use crate::model::value::Text;
-use crate::tui::canvas::{Canvas, split_left};
 use crate::tui::commands::Command;
 use crate::tui::keys::Key;
-use crate::tui::text::{self, Line};
-use crate::tui::theme::Slot;
+use crate::tui::render::canvas::{Canvas, split_left};
+use crate::tui::render::text::{self, StyledLine};
+use crate::tui::render::theme::Slot;
 
 /// Fields that stand side by side break into the same rows in every window of 80 columns or more.
 const FLOW_WIDTH: u16 = 76;
@@ -39,8 +39,8 @@ pub struct Field {
     pub choices: Vec<NamedId>,
     pub hidden: bool,
     /// Shown beside the field, such as the name behind an ID.
-    pub note: Line,
-    input: Input,
+    pub note: StyledLine,
+    input: TextInput,
     /// The text as typed, which stays while ↓ steps through the choices.
     stem: String,
     pick: Option<usize>,
@@ -68,8 +68,8 @@ impl Field {
         Self { completion, choices, ..self }
     }
 
-    pub fn among(self, completion: Completion, choices: &[Text]) -> Self {
-        self.choosing(completion, choices.iter().map(|id| (id.clone(), "")))
+    pub fn among(self, completion: Completion, choices: &[impl AsRef<str>]) -> Self {
+        self.choosing(completion, choices.iter().map(|id| (Text::from(id.as_ref()), "")))
     }
 
     pub fn holding(mut self, value: &str) -> Self {
@@ -78,7 +78,7 @@ impl Field {
     }
 
     pub fn set(&mut self, value: &str) {
-        self.input = Input::holding(value);
+        self.input = TextInput::holding(value);
         self.typed();
     }
 
@@ -91,7 +91,8 @@ impl Field {
     }
 
     fn typed(&mut self) {
-        (self.stem, self.pick) = (self.value().to_owned(), None);
+        self.stem = self.value().to_owned();
+        self.pick = None;
     }
 
     /// The words that are settled, and the one that is being completed.
@@ -108,13 +109,14 @@ impl Field {
 
     fn step(&mut self, forward: bool) {
         let offers = self.offers();
-        let (count, now) = (offers.len(), offers.iter().position(|offer| offer.id == self.value()));
+        let count = offers.len();
+        let now = offers.iter().position(|offer| offer.id == self.value());
         let pick = match self.pick.or(now) {
             Some(pick) => (pick + if forward { 1 } else { count - 1 }) % count,
             None if forward => 0,
             None => count - 1,
         };
-        self.input = Input::holding(&format!("{}{}", self.split_stem().0, offers[pick].id));
+        self.input = TextInput::holding(&format!("{}{}", self.split_stem().0, offers[pick].id));
         self.pick = Some(pick);
     }
 
@@ -128,6 +130,13 @@ impl Field {
         }
         self.typed();
     }
+}
+
+struct FieldPlace {
+    index: usize,
+    row: u16,
+    column: u16,
+    label_width: u16,
 }
 
 pub struct Form {
@@ -207,18 +216,20 @@ impl Form {
         field.typed();
     }
 
-    /// For each field in sight: its index, row, column and its label's width.
-    fn places(&self, width: u16) -> Vec<(usize, u16, u16, u16)> {
+    /// Where each field in sight stands.
+    fn places(&self, width: u16) -> Vec<FieldPlace> {
         let shown = || self.fields.iter().enumerate().filter(|(_, field)| !field.hidden);
         let widest = shown().map(|(_, field)| field.label.len()).max().unwrap_or(0) as u16;
-        let (mut row, mut column) = (0, 0);
+        let mut row = 0;
+        let mut column = 0;
         let place = |(index, field): (usize, &Field)| {
             let label = if self.flowing && column > 0 { field.label.len() as u16 } else { widest } + 2;
             if column > 0 && (!self.flowing || column + label + field.width > width.min(FLOW_WIDTH)) {
-                (row, column) = (row + 1, 0);
+                row += 1;
+                column = 0;
             }
             let label = if column == 0 { widest + 2 } else { label };
-            let place = (index, row, column, label);
+            let place = FieldPlace { index, row, column, label_width: label };
             column += label + field.width + 1;
             place
         };
@@ -227,17 +238,18 @@ impl Form {
 
     /// Its rows, and one for the choices.
     pub fn height(&self, width: u16) -> usize {
-        self.places(width).last().map_or(0, |place| usize::from(place.1) + 2)
+        self.places(width).last().map_or(0, |place| usize::from(place.row) + 2)
     }
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
         let row_at = |row: u16| Rect { y: area.y + row, height: 1, ..area }.intersection(area);
-        for (index, row, column, label_width) in self.places(area.width) {
-            let (field, focused) = (&self.fields[index], index == self.focus);
+        for FieldPlace { index, row, column, label_width } in self.places(area.width) {
+            let field = &self.fields[index];
+            let focused = index == self.focus;
             let (label, rest) = split_left(split_left(row_at(row), column.into()).1, label_width.into());
             let (input, rest) = split_left(rest, field.width.into());
             let (slot, sign) = if focused { (Slot::Active, "›") } else { (Slot::Text, " ") };
-            canvas.line(label, &Line::of(slot, sign).and(slot, field.label));
+            canvas.line(label, &StyledLine::of(slot, sign).and(slot, field.label));
             canvas.tint(input, Slot::Field);
             field.input.draw(canvas, input, focused, field.placeholder);
             canvas.line(split_left(rest, 2).1, &field.note);
@@ -245,7 +257,7 @@ impl Form {
         canvas.line(row_at(self.height(area.width) as u16 - 1), &self.choices_line(area.width));
     }
 
-    fn choices_line(&self, width: u16) -> Line {
+    fn choices_line(&self, width: u16) -> StyledLine {
         let field = &self.fields[self.focus];
         let label = |offer: &&NamedId| {
             format!("{} {}", offer.id, text::cut(&text::safe(&offer.name), 40)).trim_end().to_owned()
@@ -257,7 +269,7 @@ impl Form {
             span.iter().map(|label| text::width(label) + 3).sum::<usize>() + 3 <= width.into()
         };
         let first = pick.map_or(0, |pick| (0..pick).find(fits).unwrap_or(pick));
-        labels.iter().enumerate().skip(first).fold(Line::default(), |line, (index, label)| {
+        labels.iter().enumerate().skip(first).fold(StyledLine::default(), |line, (index, label)| {
             let line = if index == first { line.and(Slot::Key, " ↓ ") } else { line.and(Slot::Muted, " · ") };
             line.and(if pick == Some(index) { Slot::Cursor } else { Slot::Muted }, label)
         })

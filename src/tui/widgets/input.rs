@@ -4,16 +4,16 @@ use ratatui::layout::{Position, Rect};
 use ratatui_textarea::{CursorMove, TextArea};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::tui::canvas::Canvas;
 use crate::tui::keys::Key;
-use crate::tui::text::{self, Line};
-use crate::tui::theme::Slot;
+use crate::tui::render::canvas::Canvas;
+use crate::tui::render::text::{self, StyledLine};
+use crate::tui::render::theme::Slot;
 
 /// Typing and pasting stop here; a longer stored value can still be shortened.
 pub const LONGEST: usize = 2000;
 
 #[derive(Default)]
-pub struct Input {
+pub struct TextInput {
     editor: Box<TextArea<'static>>,
 }
 
@@ -38,7 +38,7 @@ pub fn edit(editor: &mut TextArea, key: Key) -> bool {
     }
 }
 
-impl Input {
+impl TextInput {
     pub fn holding(text: &str) -> Self {
         let mut editor = Box::new(TextArea::new(vec![text.to_owned()]));
         editor.move_cursor(CursorMove::End);
@@ -76,9 +76,9 @@ impl Input {
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect, focused: bool, placeholder: &str) {
         if self.text().is_empty() {
-            canvas.line(area, &Line::of(Slot::Muted, placeholder));
+            canvas.line(area, &StyledLine::of(Slot::Muted, placeholder));
         } else if !focused {
-            canvas.line(area, &Line::plain(text::value(self.text())));
+            canvas.line(area, &StyledLine::plain(text::value(self.text())));
         }
         if !focused || area.is_empty() {
             return;
@@ -94,6 +94,6 @@ impl Input {
         let before: String = before.into_iter().rev().collect();
         let slot = if self.is_selected() { Slot::Cursor } else { Slot::Text };
         canvas.cursor = Some(Position::new(area.x + text::width(&before) as u16, area.y));
-        canvas.line(area, &Line::of(slot, before).and(slot, after));
+        canvas.line(area, &StyledLine::of(slot, before).and(slot, after));
     }
 }

@@ -2,24 +2,24 @@
 
 use ratatui::layout::Rect;
 
-use super::input::Input;
+use super::input::TextInput;
 use super::scroll::Cursor;
-use crate::tui::canvas::{Canvas, split_left, split_top};
 use crate::tui::commands::Command;
 use crate::tui::keys::Key;
-use crate::tui::text::Line;
-use crate::tui::theme::Slot;
+use crate::tui::render::canvas::{Canvas, split_left, split_top};
+use crate::tui::render::text::StyledLine;
+use crate::tui::render::theme::Slot;
 
 #[derive(Default)]
 pub struct List {
-    lines: Vec<Line>,
+    lines: Vec<StyledLine>,
     shown: Vec<usize>,
-    typed: Input,
+    typed: TextInput,
     cursor: Cursor,
 }
 
 impl List {
-    pub fn set(&mut self, lines: Vec<Line>) {
+    pub fn set(&mut self, lines: Vec<StyledLine>) {
         self.lines = lines;
         self.narrow();
     }
@@ -64,14 +64,14 @@ impl List {
         let (prompt, rows) = split_top(area, 1);
         draw_prompt(canvas, prompt, &self.typed, "type to narrow the list");
         if self.shown.is_empty() && !self.lines.is_empty() {
-            canvas.line(rows, &Line::of(Slot::Muted, "  Nothing matches. Backspace widens the list."));
+            canvas.line(rows, &StyledLine::of(Slot::Muted, "  Nothing matches. Backspace widens the list."));
         }
         self.cursor.draw(canvas, rows, self.shown.len(), |index| self.lines[self.shown[index]].clone());
     }
 }
 
-pub fn draw_prompt(canvas: &mut Canvas, row: Rect, input: &Input, placeholder: &str) {
+pub fn draw_prompt(canvas: &mut Canvas, row: Rect, input: &TextInput, placeholder: &str) {
     let (sign, field) = split_left(row, 2);
-    canvas.line(sign, &Line::of(Slot::Key, ">"));
+    canvas.line(sign, &StyledLine::of(Slot::Key, ">"));
     input.draw(canvas, field, true, placeholder);
 }

@@ -1,4 +1,10 @@
-//! The parts that screens and dialogs are made of.
+//! The parts that screens and dialogs are made of. A widget is no `View`: its owner passes it commands and an area to
+//! draw in, and it never opens a dialog.
+//!
+//! - `grid` shows any query's rows, and `browser` holds a screen's grids as tabs.
+//! - `input` is one line being typed, `form` several with labels, and `list` a choice that typing narrows.
+//! - `scroll` moves through more lines than fit.
+//! - `number_line`, `preview` and `progress` keep no state: they turn an answer of the backend into lines.
 
 pub mod browser;
 pub mod form;

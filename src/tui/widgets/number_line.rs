@@ -1,16 +1,16 @@
 //! A domain's IDs on a line: a lane of history per country, the ranges, and the range being typed.
 
 use crate::backend::{Hit, NumberLine, RangeUse};
-use crate::model::value::Text;
+use crate::model::types::CountryCode;
 use crate::model::words::{counted, grouped};
-use crate::tui::text::{self, Line};
-use crate::tui::theme::Slot;
+use crate::tui::render::text::{self, StyledLine};
+use crate::tui::render::theme::Slot;
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const LABEL: usize = 4;
 
 /// The range in the form.
-pub struct Typed<'a> {
+pub struct TypedRange<'a> {
     pub bounds: (u128, u128),
     pub label: String,
     pub hits: &'a [Hit],
@@ -22,9 +22,9 @@ pub fn buckets(width: u16) -> usize {
 }
 
 /// At most `height` lines: lanes with a collision come first when not all fit.
-pub fn lines(line: &NumberLine, typed: Option<&Typed>, height: usize) -> Vec<Line> {
+pub fn lines(line: &NumberLine, typed: Option<&TypedRange>, height: usize) -> Vec<StyledLine> {
     let Some(width) = line.lanes.first().map(|(_, counts)| counts.len()).filter(|width| *width > 0) else {
-        return vec![Line::of(Slot::Muted, "No numeric IDs or ranges in this domain yet.")];
+        return vec![StyledLine::of(Slot::Muted, "No numeric IDs or ranges in this domain yet.")];
     };
     let bucket = |id: u128| {
         let share = id.saturating_sub(line.from) as f64 / (line.to.saturating_sub(line.from) as f64 + 1.0);
@@ -34,11 +34,11 @@ pub fn lines(line: &NumberLine, typed: Option<&Typed>, height: usize) -> Vec<Lin
     let mut lanes: Vec<_> = line.lanes.iter().collect();
     let room = height.saturating_sub(1);
     if lanes.len() > room {
-        lanes.sort_by_key(|(country, _)| hits.iter().all(|hit| hit.country != country));
+        lanes.sort_by_key(|(country, _)| hits.iter().all(|hit| hit.country != *country));
         lanes.truncate(room);
     }
     let most = line.lanes.iter().flat_map(|(_, counts)| counts).max().copied().unwrap_or(0);
-    let lane = |(country, counts): &&(Text, Vec<u64>)| {
+    let lane = |(country, counts): &&(CountryCode, Vec<u64>)| {
         let mut cells = vec![(' ', Slot::Text); width];
         let applies = |range: &&RangeUse| range.countries.is_empty() || range.countries.contains(country);
         for (from, to) in line.ranges.iter().filter(applies).filter_map(|range| range.bounds) {
@@ -52,13 +52,13 @@ pub fn lines(line: &NumberLine, typed: Option<&Typed>, height: usize) -> Vec<Lin
             let level = (*count as f64).ln() / (most as f64).ln().max(1.0) * (BARS.len() - 2) as f64;
             *cell = (BARS[level as usize], Slot::History);
         }
-        for id in hits.iter().filter(|hit| hit.country == country).filter_map(|hit| hit.id.parse().ok()) {
+        for id in hits.iter().filter(|hit| hit.country == *country).filter_map(|hit| hit.id.parse().ok()) {
             cells[bucket(id)] = ('!', Slot::Error);
         }
-        let start = Line::of(Slot::Heading, text::padded(country, LABEL));
+        let start = StyledLine::of(Slot::Heading, text::padded(country, LABEL));
         cells.into_iter().fold(start, |line, (sign, slot)| line.and(slot, sign.to_string()))
     };
-    let mut lines: Vec<Line> = lanes.iter().map(lane).collect();
+    let mut lines: Vec<StyledLine> = lanes.iter().map(lane).collect();
     lines.push(axis(line, width, typed.map(|typed| (bucket(typed.bounds.0), typed.label.as_str()))));
     let left = height.saturating_sub(lines.len());
     lines.extend(line.ranges.iter().take(left).map(legend));
@@ -66,19 +66,20 @@ pub fn lines(line: &NumberLine, typed: Option<&Typed>, height: usize) -> Vec<Lin
 }
 
 /// Both ends of the scale, and the typed bounds under their place.
-fn axis(line: &NumberLine, width: usize, typed: Option<(usize, &str)>) -> Line {
-    let (from, to) = (line.from.to_string(), line.to.to_string());
+fn axis(line: &NumberLine, width: usize, typed: Option<(usize, &str)>) -> StyledLine {
+    let from = line.from.to_string();
+    let to = line.to.to_string();
     let label = typed.map_or_else(String::new, |(_, label)| format!("[{label}]"));
     let start = typed.map_or(width / 2, |(bucket, _)| bucket).min(width.saturating_sub(text::width(&label)));
     let after = width.saturating_sub(start + text::width(&label));
-    Line::plain(" ".repeat(LABEL))
+    StyledLine::plain(" ".repeat(LABEL))
         .and(Slot::Muted, text::padded(if from.len() < start { &from } else { "" }, start))
         .and(Slot::Changed, label)
         .and(Slot::Muted, text::right_aligned(if to.len() < after { &to } else { "" }, after))
 }
 
-fn legend(range: &RangeUse) -> Line {
-    let mut line = Line::plain(" ".repeat(LABEL)).and(Slot::Range, "░ ").and(Slot::Text, &range.name);
+fn legend(range: &RangeUse) -> StyledLine {
+    let mut line = StyledLine::plain(" ".repeat(LABEL)).and(Slot::Range, "░ ").and(Slot::Text, &range.name);
     let share = range.bounds.map_or_else(String::new, |(from, to)| {
         let size = to.saturating_sub(from).saturating_add(1);
         format!(" of {}, {:.0}%", grouped(size), range.used as f64 / size as f64 * 100.0)

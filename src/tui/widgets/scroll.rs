@@ -2,10 +2,10 @@
 
 use ratatui::layout::Rect;
 
-use crate::tui::canvas::{Canvas, split_bottom};
 use crate::tui::commands::{Command, key_for};
-use crate::tui::text::Line;
-use crate::tui::theme::Slot;
+use crate::tui::render::canvas::{Canvas, split_bottom};
+use crate::tui::render::text::StyledLine;
+use crate::tui::render::theme::Slot;
 
 /// Where a movement leads from `position`, in rows of which the last is `last`.
 pub fn moved(position: u64, command: Command, page: u64, last: u64) -> Option<u64> {
@@ -39,7 +39,7 @@ impl Scroll {
         self.top = moved(self.top, command, self.page, self.last).unwrap_or(self.top);
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, lines: &[Line]) {
+    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, lines: &[StyledLine]) {
         let (text, footer) = split_bottom(area, usize::from(lines.len() > area.height.into()));
         self.page = text.height.into();
         self.last = (lines.len() as u64).saturating_sub(self.page);
@@ -49,7 +49,7 @@ impl Scroll {
             0 => format!("↑ {} more  {}", self.top, key_for(Command::PageUp)),
             below => format!("↓ {below} more  {}", key_for(Command::PageDown)),
         };
-        canvas.line_right(footer, &Line::of(Slot::Muted, more));
+        canvas.line_right(footer, &StyledLine::of(Slot::Muted, more));
     }
 }
 
@@ -74,13 +74,13 @@ impl Cursor {
     }
 
     /// `line` gives the line at an index, and is called for those in sight alone.
-    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, length: usize, line: impl Fn(usize) -> Line) {
+    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, length: usize, line: impl Fn(usize) -> StyledLine) {
         self.area = area;
         self.at = self.at.min(length.saturating_sub(1));
         self.top = top_for(self.at as u64, self.top as u64, area.height.into(), length as u64) as usize;
         for (row, index) in area.rows().zip(self.top..length) {
             let here = index == self.at;
-            canvas.line(row, &Line::of(Slot::Key, if here { "› " } else { "  " }).then(line(index)));
+            canvas.line(row, &StyledLine::of(Slot::Key, if here { "› " } else { "  " }).then(line(index)));
             if here {
                 canvas.tint(row, Slot::CursorRow);
             }

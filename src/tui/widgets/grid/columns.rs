@@ -1,9 +1,9 @@
 //! Which columns are in sight and how wide: key columns stay while the others scroll sideways.
 
-use super::Look;
+use super::spec::GridSpec;
 use crate::backend::GridColumn;
 use crate::model::value::Row;
-use crate::tui::text;
+use crate::tui::render::text;
 
 /// `2026-12-31 23:59`
 pub const MINUTE_WIDTH: usize = 16;
@@ -12,7 +12,7 @@ const NARROWEST: usize = 10;
 
 /// A column on the screen.
 #[derive(Clone, Copy)]
-pub struct Placed {
+pub struct PlacedColumn {
     /// Its index in a row.
     pub index: usize,
     pub x: u16,
@@ -27,7 +27,7 @@ pub struct Columns {
     widths: Vec<usize>,
     cursor: usize,
     first_scrolled: usize,
-    pub placed: Vec<Placed>,
+    pub placed: Vec<PlacedColumn>,
     /// How many columns are out of sight to the left and to the right.
     pub beyond: (usize, usize),
 }
@@ -54,14 +54,14 @@ impl Columns {
     pub fn arrange<'a>(
         &mut self,
         columns: &[GridColumn],
-        look: &Look,
+        spec: &GridSpec,
         sorted: Option<&str>,
         rows: impl Iterator<Item = &'a Row>,
         (left, room): (u16, u16),
     ) {
-        let rank = |index: &usize| look.lead.iter().position(|name| columns[*index].name == name);
+        let rank = |index: &usize| spec.lead.iter().position(|name| columns[*index].name == name);
         self.order = (0..columns.len()).collect();
-        let trails = |index: &usize| look.trail.contains(&columns[*index].name.as_str());
+        let trails = |index: &usize| spec.trail.contains(&columns[*index].name.as_str());
         self.order.sort_by_key(|index| (rank(index).unwrap_or(usize::MAX), !columns[*index].key, trails(index)));
         self.cursor = self.cursor.min(columns.len().saturating_sub(1));
         self.widths.resize(columns.len(), 0);
@@ -73,7 +73,7 @@ impl Columns {
             }
         }
         for (width, column) in self.widths.iter_mut().zip(columns) {
-            if look.times.contains(&column.name.as_str()) {
+            if spec.times.contains(&column.name.as_str()) {
                 *width = MINUTE_WIDTH;
             }
         }
@@ -83,7 +83,7 @@ impl Columns {
         let room = usize::from(room);
         let leading = self.order.iter().filter_map(rank).count();
         if leading > 0 {
-            fit(&mut widths[..leading], room, |position| !columns[self.order[position]].numeric);
+            fit(&mut widths[..leading], room, |position| !columns[self.order[position]].is_numeric());
         }
         // Where there is room to spare, the widest column may show more than the usual limit.
         let spare = (room + 1).saturating_sub(span(&widths));
@@ -106,11 +106,11 @@ impl Columns {
             // A cut number would read as a smaller one.
             if width < widths[position]
                 && position != self.cursor
-                && (width < NARROWEST || columns[self.order[position]].numeric)
+                && (width < NARROWEST || columns[self.order[position]].is_numeric())
             {
                 break;
             }
-            self.placed.push(Placed { index: self.order[position], x: left + used as u16, width: width as u16 });
+            self.placed.push(PlacedColumn { index: self.order[position], x: left + used as u16, width: width as u16 });
             used += width + 1;
         }
         let to_the_left = self.first_scrolled - frozen;

@@ -1,0 +1,126 @@
+//! Plans a change, executes it, and keeps it, proposes it or rolls it back.
+
+use super::execute::execute;
+use super::request::{Change, Intent};
+use crate::backend::apply::new_definition::plan_definition;
+use crate::backend::change::entry::Entries;
+use crate::backend::change::execution::Execution;
+use crate::backend::change::log;
+use crate::backend::change::log::Replay;
+use crate::backend::change::outcome::{Outcome, Plan};
+use crate::backend::edit::stage::plan_import;
+use crate::backend::edit::write_edits::plan_edits;
+use crate::backend::held::deciding::plan_held;
+use crate::backend::history::adopt::plan_adoption;
+use crate::backend::history::files::HistoryFiles;
+use crate::backend::history::ids::plan_ids;
+use crate::backend::history::rows::plan_rows;
+use crate::backend::tables::changes;
+use crate::backend::tables::transaction::Tx;
+use crate::backend::workspace::location::{no_definition, read_definition};
+use crate::backend::workspace::session::Session;
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::model::status::ChangeStatus;
+use crate::read::ReadOptions;
+
+pub fn commit(session: &mut Session, change: &Change, intent: &Intent) -> Result<Outcome> {
+    let reason = reason(change, intent)?;
+    let work = |session: &mut Session| {
+        let read = match change {
+            Change::HistoryRows { feed, .. } => session.source_of(feed)?.read,
+            _ => ReadOptions::default(),
+        };
+        let file = session.workspace.file.clone();
+        let (mut outcome, proposed) = session.write(|tx| {
+            let plan = plan(tx, change, &read, file.as_deref())?;
+            carry_out(tx, plan, change, intent, &reason)
+        })?;
+        // What the proposal would do is rolled back by now; only its record is kept.
+        if let Some(entries) = proposed {
+            outcome.proposal =
+                Some(session.write(|tx| log::write(tx, ChangeStatus::Proposed, &reason, &outcome, entries))?);
+        }
+        Ok(outcome)
+    };
+    session.check_may_change()?;
+    if *change != Change::Apply {
+        return session.writing("committing a change", work);
+    }
+    session.workspace.file = read_definition(session.workspace.folder())?;
+    session.locked("applying the definition", work)
+}
+
+/// `read` is how the feed's own extracts are read, and `file` is `keybridge.toml`.
+fn plan(tx: &mut Tx<'_>, change: &Change, read: &ReadOptions, file: Option<&Config>) -> Result<Plan> {
+    let mut plan = Plan::new(tx);
+    match change {
+        Change::Edits(edits) => plan_edits(edits, &mut plan)?,
+        Change::Import { table, input, options } => plan_import(tx, *table, input, options, &mut plan)?,
+        Change::HistoryRows { feed, input, country, options } => {
+            let files = HistoryFiles::new(tx, input, options, read, country)?;
+            plan_rows(tx, feed, &files, &mut plan)?;
+        }
+        Change::HistoryIds { domain, input, country, options } => {
+            let files = HistoryFiles::new(tx, input, options, read, country)?;
+            plan_ids(tx, domain, &files, &mut plan)?;
+        }
+        Change::Adopt { feed, table, country, columns } => plan_adoption(tx, feed, table, country, columns, &mut plan)?,
+        Change::Held { action, selections } => plan_held(tx, *action, selections, &mut plan)?,
+        Change::Undo(number) => plan_undo(tx, *number, &mut plan)?,
+        Change::Apply => plan_definition(tx, file.ok_or_else(no_definition)?, &mut plan)?,
+    }
+    Ok(plan)
+}
+
+fn reason(change: &Change, intent: &Intent) -> Result<String> {
+    let speaks_for_itself =
+        matches!(change, Change::HistoryRows { .. } | Change::HistoryIds { .. } | Change::Adopt { .. } | Change::Apply);
+    if intent.reason.trim().is_empty() && !intent.dry_run && !speaks_for_itself {
+        return Err(Error::usage("a change needs a reason")
+            .hint("say why, for whoever reads the log; a command takes it as -m \"REASON\""));
+    }
+    Ok(intent.reason.trim().replace('\0', "\u{2400}"))
+}
+
+fn plan_undo(tx: &mut Tx<'_>, change: i64, plan: &mut Plan) -> Result<()> {
+    let logged = changes::find(tx.store, change)?;
+    if logged.status != ChangeStatus::Committed {
+        return Err(Error::refused(format!("change {change} is {}, so there is nothing to undo", logged.status)));
+    }
+    plan.outcome.summary = format!("undo change {change}: {}", logged.summary.chars().take(200).collect::<String>());
+    plan.outcome.undoes = Some(change);
+    log::replay(tx, change, Replay::Inverted, &mut plan.entries)
+}
+
+/// Also returns the entries, if they are to become a proposal.
+fn carry_out(
+    tx: &mut Tx<'_>,
+    plan: Plan,
+    change: &Change,
+    intent: &Intent,
+    reason: &str,
+) -> Result<(Outcome, Option<Entries>)> {
+    let approval = tx.layout.definition().approval;
+    let mut execution = execute(tx, plan)?;
+    let is_apply = *change == Change::Apply;
+    let outcome = &mut execution.outcome;
+    outcome.blocked = intent.is_blocked(outcome);
+    let needs_approval = approval && !execution.only_adds_feeds;
+    if outcome.blocked || outcome.is_empty() {
+        return Ok((execution.outcome, None));
+    }
+    if is_apply || !(intent.dry_run || needs_approval) {
+        execution.finish_layout(tx)?;
+    }
+    let Execution { mut outcome, done, .. } = execution;
+    if intent.dry_run {
+        return Ok((outcome, None));
+    }
+    if needs_approval {
+        return Ok((outcome, Some(done)));
+    }
+    outcome.change = Some(log::write(tx, ChangeStatus::Committed, reason, &outcome, done)?);
+    outcome.committed = true;
+    Ok((outcome, None))
+}

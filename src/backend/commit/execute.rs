@@ -1,0 +1,61 @@
+//! Hands each of a change's entries to the module that carries it out.
+
+use crate::backend::apply::new_definition::execute_definition;
+use crate::backend::change::entry::{Entry, OwnTarget, Target, typed_entries};
+use crate::backend::change::execution::Execution;
+use crate::backend::change::outcome::Plan;
+use crate::backend::edit::write_edits::execute_edits;
+use crate::backend::held::deciding::{execute_decisions, execute_rejects, execute_waits};
+use crate::backend::history::adopt::execute_adoption;
+use crate::backend::history::ids::execute_ids;
+use crate::backend::history::rows::execute_rows;
+use crate::backend::tables::transaction::{BATCH, Tx};
+use crate::error::Result;
+use crate::model::steward::Edit;
+
+pub fn execute(tx: &mut Tx<'_>, plan: Plan) -> Result<Execution> {
+    let mut execution = Execution::new(tx, plan.outcome);
+    let mut batches = plan.entries.batches()?;
+    let mut edits = Vec::new();
+    let mut done = 0;
+    while let Some((target, entries)) = batches.next(BATCH)? {
+        tx.store.watch.working("checking", (done, batches.total), done)?;
+        done += entries.len() as u64;
+        match &target {
+            // These are checked together, since one may make room for another.
+            &Target::Steward(table) => {
+                edits.extend(entries.into_iter().map(|Entry { before, after, line }| Edit {
+                    table,
+                    before,
+                    after,
+                    line,
+                }));
+                continue;
+            }
+            _ if execution.outcome.has_errors() => {}
+            Target::Legacy { country, feed } => execute_rows(tx, feed, country, &entries, &mut execution)?,
+            Target::Own(own) => execute_own(tx, *own, &entries, &mut execution)?,
+        }
+        execution.record(tx, &target, &entries)?;
+    }
+    if !edits.is_empty() {
+        execute_edits(tx, edits, &mut execution)?;
+    }
+    execution.finish(tx)?;
+    Ok(execution)
+}
+
+fn execute_own(tx: &mut Tx<'_>, target: OwnTarget, entries: &[Entry], execution: &mut Execution) -> Result<()> {
+    match target {
+        OwnTarget::Ids => execute_ids(tx, &typed_entries(entries)?, execution),
+        OwnTarget::Decisions => execute_decisions(tx, &typed_entries(entries)?, execution),
+        OwnTarget::Waits => execute_waits(tx, &typed_entries(entries)?, execution),
+        OwnTarget::Rejects => execute_rejects(tx, &typed_entries(entries)?, execution),
+        OwnTarget::Adoptions => {
+            typed_entries(entries)?.iter().try_for_each(|entry| execute_adoption(tx, entry, execution))
+        }
+        OwnTarget::Definition => {
+            typed_entries(entries)?.iter().try_for_each(|entry| execute_definition(tx, entry, execution))
+        }
+    }
+}

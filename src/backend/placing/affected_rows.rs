@@ -1,0 +1,115 @@
+//! Which source rows a change affects, found by index and kept as a sorted list per feed.
+
+use std::collections::BTreeSet;
+
+use crate::backend::tables::address::IdScope;
+use crate::backend::tables::ods::By;
+use crate::backend::tables::transaction::Tx;
+use crate::backend::tables::{mappings, ods, routing_values};
+use crate::db::Batch;
+use crate::error::Result;
+use crate::model::definition::Feed;
+use crate::model::id;
+use crate::model::key::key_of_parts;
+use crate::model::types::{DomainIx, NewId, WarehouseId};
+use crate::model::value::Text;
+use crate::spill::Sorter;
+
+/// The ODS is indexed by IDs as they are spelt. Past this many spellings, placing a feed whole is the quicker way.
+const MOST_SPELLINGS: usize = 100_000;
+
+struct OfFeed {
+    /// A unit is what is placed together: a source key, or for a text its key without the language.
+    units: Sorter,
+    whole: bool,
+    /// None until that is known.
+    has_rows: Option<bool>,
+}
+
+pub struct AffectedRows(Vec<OfFeed>);
+
+impl AffectedRows {
+    pub fn new(tx: &Tx<'_>) -> Self {
+        let feeds = tx.layout.definition().feeds.iter();
+        Self(feeds.map(|_| OfFeed { units: tx.sorter(16), whole: false, has_rows: None }).collect())
+    }
+
+    pub fn unit(&mut self, feed: &Feed, unit: &[Text]) -> Result<()> {
+        self.0[feed.index].units.push_row(&key_of_parts(unit), unit)
+    }
+
+    pub fn whole_feed(&mut self, feed: &Feed) {
+        self.0[feed.index].whole = true;
+    }
+
+    /// Whether looking for some of the feed's rows could add any.
+    pub fn is_open(&mut self, tx: &mut Tx<'_>, feed: &Feed) -> Result<bool> {
+        let known = &mut self.0[feed.index];
+        if known.has_rows.is_none() {
+            known.has_rows = Some(ods::has_rows(tx, feed)?);
+        }
+        Ok(known.has_rows == Some(true) && !known.whole)
+    }
+
+    /// The rows that have one of these values, in any version.
+    pub fn matching(&mut self, tx: &mut Tx<'_>, feed: &Feed, by: By<'_>, values: &Batch) -> Result<()> {
+        if values.cells() == 0 || !self.is_open(tx, feed)? {
+            return Ok(());
+        }
+        ods::each_unit_with(tx, feed, by, values, |unit| self.unit(feed, unit))
+    }
+
+    pub fn source_keys(&mut self, tx: &mut Tx<'_>, feed: &Feed, keys: &BTreeSet<Text>) -> Result<()> {
+        self.matching(tx, feed, By::SourceKey, &Batch::singles(keys))
+    }
+
+    /// The rows whose routing column has, in any spelling, one of these [`Feed::routing_value`]s.
+    pub fn routed_by<'a>(
+        &mut self,
+        tx: &mut Tx<'_>,
+        feed: &Feed,
+        values: impl IntoIterator<Item = &'a Text>,
+    ) -> Result<()> {
+        let Some(column) = feed.routing_column() else { return Ok(()) };
+        let spellings = routing_values::spellings_of(tx.store, feed, values)?;
+        self.matching(tx, feed, By::Columns(&[column]), &Batch::singles(&spellings))
+    }
+
+    /// The rows, of any feed, that hold one of these new IDs in any case.
+    pub fn ids(&mut self, tx: &mut Tx<'_>, domain: DomainIx, ids: &BTreeSet<NewId>) -> Result<()> {
+        let layout = tx.layout.clone();
+        let texts = ids.iter().map(NewId::text).collect();
+        let spellings = id::spellings(&texts, MOST_SPELLINGS.max(16 * ids.len())).map(Batch::singles);
+        for (feed, column) in layout.definition().columns_of(domain) {
+            match &spellings {
+                Some(spellings) => self.matching(tx, feed, By::Id(column), spellings)?,
+                None => self.whole_feed(feed),
+            }
+        }
+        Ok(())
+    }
+
+    /// The rows whose new IDs are mapped to these warehouse IDs, or would pass through as them.
+    pub fn old_ids(&mut self, tx: &mut Tx<'_>, scope: IdScope<'_>, ids: &BTreeSet<WarehouseId>) -> Result<()> {
+        let mut any_rows = false;
+        for (feed, _) in tx.layout.clone().definition().columns_of(scope.domain.index) {
+            any_rows |= self.is_open(tx, feed)?;
+        }
+        if !any_rows {
+            return Ok(());
+        }
+        let letter = tx.stewards.letter(scope.country);
+        let mapped = mappings::to_any_spelling(tx.store, scope, ids)?.into_iter().map(|mapping| mapping.new_id);
+        let passing = ids.iter().filter_map(|id| scope.domain.new_id_of(id, letter));
+        self.ids(tx, scope.domain.index, &passing.chain(mapped).collect())
+    }
+
+    /// The feed's units, which are then no longer listed.
+    pub fn take(&mut self, tx: &mut Tx<'_>, feed: &Feed) -> Result<Sorter> {
+        if std::mem::take(&mut self.0[feed.index].whole) {
+            self.0[feed.index].units = tx.sorter(4);
+            ods::each_unit(tx, feed, |unit| self.unit(feed, unit))?;
+        }
+        Ok(std::mem::replace(&mut self.0[feed.index].units, tx.sorter(16)))
+    }
+}

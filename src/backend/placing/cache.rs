@@ -1,0 +1,81 @@
+//! Answers to one kind of question, fetched for many keys at once.
+
+use foldhash::HashMap;
+
+use crate::backend::tables::keyed_read::KeyedRead;
+use crate::db::Store;
+use crate::error::Result;
+use crate::model::value::{Row, Text};
+
+/// A table is read whole only up to this size.
+const MOST_WHOLE: usize = 400_000;
+
+pub struct Cache<V> {
+    known: HashMap<Text, V>,
+    /// Keys that were asked for and are not known yet, each with its parts if it has several.
+    asked: Vec<(Text, Row)>,
+    /// Every row is known, so any other key has none.
+    whole: bool,
+    looked_up: usize,
+    /// The table has more rows than this.
+    larger_than: usize,
+}
+
+impl<V> Default for Cache<V> {
+    fn default() -> Self {
+        Self { known: HashMap::default(), asked: Vec::new(), whole: false, looked_up: 0, larger_than: 0 }
+    }
+}
+
+impl<V: Default> Cache<V> {
+    /// None where the key has no row; and where that is not known yet, which sets `missed`.
+    pub fn get(&mut self, key: &str, parts: &[Text], missed: &mut bool) -> Option<&V> {
+        let found = self.known.get(key);
+        if found.is_none() && !self.whole {
+            *missed = true;
+            self.asked.push((key.into(), parts.to_vec()));
+        }
+        found
+    }
+
+    /// Forgets what can be looked up again, to bound memory.
+    pub fn trim(&mut self, most: usize) {
+        if !self.whole && self.known.len() > most {
+            self.known.clear();
+        }
+    }
+
+    /// Fetches what was asked for. `fold` adds a row to the answer for its key.
+    ///
+    /// Reading a table whole is far cheaper per row, so that is tried whenever it would cost no more than the
+    /// look-ups so far. A small job in a large warehouse thus stays small.
+    pub fn fetch<'a>(
+        &mut self,
+        store: &mut Store,
+        read: impl FnOnce() -> KeyedRead<'a>,
+        fold: impl Fn(&mut V, &mut Row) -> Result<()>,
+    ) -> Result<()> {
+        if self.asked.is_empty() {
+            return Ok(());
+        }
+        let read = read();
+        let mut asked = std::mem::take(&mut self.asked);
+        asked.sort_unstable();
+        asked.dedup();
+        let take = |known: &mut HashMap<Text, V>, row: &mut Row| fold(known.entry(read.key_in(row)).or_default(), row);
+        self.looked_up += asked.len();
+        let affordable = (self.looked_up * 4).min(MOST_WHOLE);
+        if affordable > self.larger_than * 2 {
+            self.whole = !read.has_more_rows_than(store, affordable)?;
+            self.larger_than = affordable;
+            if self.whole {
+                self.known.clear();
+                return read.read_whole(store, |row| take(&mut self.known, row));
+            }
+        }
+        for (key, _) in &asked {
+            self.known.insert(key.clone(), V::default());
+        }
+        read.read_keys(store, &asked, |row| take(&mut self.known, row))
+    }
+}

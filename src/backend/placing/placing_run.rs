@@ -1,0 +1,300 @@
+//! One pass of placing, over the feeds in their order.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::affected_rows::AffectedRows;
+use super::caches::Caches;
+use super::preview::{Flows, Preview, RowChange, Shift};
+use super::totals::Totals;
+use super::unadopted::PlacedIds;
+use super::write::{Destinations, Differing, InCountry, hold_rows};
+use crate::backend::tables::country_rows::LoadedRow;
+use crate::backend::tables::layout::Layout;
+use crate::backend::tables::ods;
+use crate::backend::tables::ods::By;
+use crate::backend::tables::transaction::{BATCH, Tx};
+use crate::backend::tables::waits::Wait;
+use crate::db::{Batch, Dialect, Name, Record};
+use crate::error::Result;
+use crate::model::definition::{Feed, Kind};
+use crate::model::finding::Finding;
+use crate::model::key::{cells_of, key_of};
+use crate::model::place::{Placement, SourceRow};
+use crate::model::types::{CountryIx, FeedIx};
+use crate::model::value::Text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Follows a change to what depends on it, trusting what is stored.
+    Update,
+    /// Places every row, trusts nothing, and counts the totals from zero.
+    Rebuild,
+    /// The same, but only notes the differences.
+    Verify,
+}
+
+/// How a batch of rows came to be placed.
+#[derive(Clone, Copy)]
+enum Occasion {
+    /// A load has just written them.
+    Loaded,
+    Affected,
+}
+
+pub struct Placing {
+    pub affected: AffectedRows,
+    pub totals: Totals,
+    purpose: Purpose,
+    /// What a row that becomes held is stamped with.
+    now: Text,
+    flows: Flows,
+    /// For the feed that is being placed.
+    caches: Option<(FeedIx, Caches)>,
+    /// By table.
+    pub differences: BTreeMap<String, Differing>,
+    /// Of the feed that is being loaded, by the layout's countries.
+    pub deletes_by_country: Vec<CountryDeletes>,
+    placed_ids: PlacedIds,
+}
+
+/// How a load changes the number of a country's live rows.
+#[derive(Clone, Copy, Default)]
+pub struct CountryDeletes {
+    /// The source has deleted them.
+    pub deleted: u64,
+    pub arrived: u64,
+}
+
+/// What placing has changed for one source row.
+struct Changed {
+    /// It entered or left a country.
+    presence: bool,
+    anything: bool,
+}
+
+impl Placing {
+    pub fn new(tx: &Tx<'_>, purpose: Purpose, now: Text) -> Self {
+        let mut affected = AffectedRows::new(tx);
+        if purpose != Purpose::Update {
+            for feed in &tx.layout.definition().feeds {
+                affected.whole_feed(feed);
+            }
+        }
+        Self {
+            affected,
+            totals: Totals::default(),
+            purpose,
+            now,
+            flows: Flows::default(),
+            caches: None,
+            differences: BTreeMap::new(),
+            deletes_by_country: vec![CountryDeletes::default(); tx.layout.countries.len()],
+            placed_ids: PlacedIds::new(tx),
+        }
+    }
+
+    /// An ID that was placed as a new one, and that an adopted table has got since it was adopted.
+    pub fn unadopted_history(&mut self, tx: &mut Tx<'_>) -> Result<Option<Finding>> {
+        std::mem::replace(&mut self.placed_ids, PlacedIds::new(tx)).first_unadopted(tx)
+    }
+
+    /// Places rows that a load has just written to the ODS. `fresh` marks those that it inserted.
+    pub fn loaded(&mut self, tx: &mut Tx<'_>, feed: &Feed, rows: &[SourceRow], fresh: &[bool]) -> Result<()> {
+        if feed.kind == Kind::Text {
+            // A text stands or falls with its other languages, which may come later in the extract.
+            let columns = feed.warehouse_key();
+            return rows.iter().try_for_each(|row| self.affected.unit(feed, &cells_of(&row.current.values, &columns)));
+        }
+        let known = rows.iter().zip(fresh).filter(|(_, fresh)| !**fresh).map(|(row, _)| &row.key).collect();
+        let mut destinations = self.destinations(tx, feed, known)?;
+        self.place(tx, feed, rows, &mut destinations, Occasion::Loaded)?;
+        self.store(tx, feed, &destinations)
+    }
+
+    /// Places all that is affected, masters and parents first. The preview leaves `loaded`'s own rows out.
+    pub fn finish(&mut self, tx: &mut Tx<'_>, loaded: Option<&Feed>) -> Result<Preview> {
+        for feed in &tx.layout.clone().definition().feeds {
+            let is_loaded = loaded.is_some_and(|loaded| loaded.index == feed.index);
+            self.place_affected(tx, feed, if is_loaded { Occasion::Loaded } else { Occasion::Affected })?;
+        }
+        if self.purpose != Purpose::Verify {
+            self.totals.flush(tx.store)?;
+        }
+        std::mem::take(&mut self.flows).finish(tx)
+    }
+
+    fn place_affected(&mut self, tx: &mut Tx<'_>, feed: &Feed, occasion: Occasion) -> Result<()> {
+        let units = self.affected.take(tx, feed)?;
+        let total = units.count();
+        let mut units = units.finish()?;
+        let step = format!("{} {}", if self.purpose == Purpose::Verify { "verifying" } else { "placing" }, feed.name);
+        let mut done = 0;
+        let mut unwritten = None;
+        while let Some(batch) = units.next_distinct(BATCH)? {
+            tx.store.watch.working(&step, (done, total), done)?;
+            done += batch.len() as u64;
+            let stored = ods::fetch_units(tx, feed, &Batch::of(batch))?;
+            let mut rows: Vec<_> = stored.into_iter().map(|stored| stored.row).collect();
+            if feed.kind == Kind::Text {
+                let columns = feed.warehouse_key();
+                rows.sort_by_cached_key(|row| key_of(&row.current.values, &columns));
+            }
+            let mut destinations = self.destinations(tx, feed, rows.iter().map(|row| &row.key).collect())?;
+            // Reads wait for writes. Held back until now, the last batch is written while this one is placed.
+            if let Some(last) = unwritten.take() {
+                self.store(tx, feed, &last)?;
+            }
+            self.place(tx, feed, &rows, &mut destinations, occasion)?;
+            unwritten = Some(destinations);
+        }
+        unwritten.map_or(Ok(()), |last| self.store(tx, feed, &last))
+    }
+
+    fn placements(&mut self, tx: &mut Tx<'_>, feed: &Feed, rows: &[SourceRow]) -> Result<Vec<Placement>> {
+        self.caches.take_if(|(known, _)| *known != feed.index);
+        let (_, caches) = self.caches.get_or_insert_with(|| (feed.index, Caches::new(tx)));
+        if feed.kind != Kind::Text {
+            return caches.answer(tx.store, rows.len(), |placer, index| placer.place(feed, &rows[index]));
+        }
+        let columns = feed.warehouse_key();
+        let together = |a: &SourceRow, b: &SourceRow| {
+            columns.iter().all(|&column| a.current.values[column] == b.current.values[column])
+        };
+        let units: Vec<_> = rows.chunk_by(together).collect();
+        Ok(caches.answer(tx.store, units.len(), |placer, index| placer.place_texts(feed, units[index]))?.concat())
+    }
+
+    fn destinations(&self, tx: &mut Tx<'_>, feed: &Feed, keys: Vec<&Text>) -> Result<Destinations> {
+        Destinations::read(tx.store, &tx.layout, feed, keys, self.purpose == Purpose::Update)
+    }
+
+    /// Notes in `destinations` what must be written, and marks the rows that depend on it.
+    fn place(
+        &mut self,
+        tx: &mut Tx<'_>,
+        feed: &Feed,
+        rows: &[SourceRow],
+        destinations: &mut Destinations,
+        occasion: Occasion,
+    ) -> Result<()> {
+        let layout = tx.layout.clone();
+        let placements = self.placements(tx, feed, rows)?;
+        let mut referrers = Vec::new();
+        for (referrer, column) in layout.definition().references_to(feed.index) {
+            if self.affected.is_open(tx, referrer)? {
+                referrers.push((referrer, column));
+            }
+        }
+        let mut items = Vec::new();
+        for item in &layout.definition().feeds {
+            if let Some((_, on)) = item.parent().filter(|(parent, _)| *parent == feed.index)
+                && self.affected.is_open(tx, item)?
+            {
+                items.push((item, on));
+            }
+        }
+        let mut masters = BTreeSet::new();
+        let mut headers = BTreeSet::new();
+        for (row, placement) in rows.iter().zip(placements) {
+            if self.purpose == Purpose::Update {
+                self.placed_ids.note(&layout, feed, &placement)?;
+            }
+            let changed = self.compare(&layout, feed, row, placement, destinations, occasion);
+            if changed.presence && !referrers.is_empty() {
+                masters.insert(&row.key);
+            }
+            if (changed.anything || matches!(occasion, Occasion::Loaded)) && !items.is_empty() {
+                headers.insert(cells_of(&row.current.values, &feed.key));
+            }
+        }
+        for (referrer, column) in referrers {
+            self.affected.matching(tx, referrer, By::Id(column), &Batch::singles(&masters))?;
+        }
+        for (item, on) in items {
+            self.affected.matching(tx, item, By::Columns(on), &Batch::of(&headers))?;
+        }
+        Ok(())
+    }
+
+    fn compare(
+        &mut self,
+        layout: &Layout,
+        feed: &Feed,
+        row: &SourceRow,
+        mut placement: Placement,
+        destinations: &mut Destinations,
+        occasion: Occasion,
+    ) -> Changed {
+        let key = &row.key;
+        let holds = hold_rows(key, &mut placement, destinations.holds.stored(key), &self.now);
+        // Countries that are being removed follow the others in the layout, so positions agree with the model's.
+        let placed: Vec<_> =
+            std::mem::take(&mut placement.rows).into_iter().map(|placed| InCountry::new(row, placed)).collect();
+        let placed_in = |country: usize| placed.iter().find(|rows| rows.country == CountryIx(country));
+        let shifts = destinations.loaded.iter().enumerate().filter_map(|(country, loaded)| {
+            let before = loaded.stored(key).first();
+            let after = placed_in(country).map(|rows| &rows.loaded);
+            (before != after).then_some(Shift { country: CountryIx(country), before, after })
+        });
+        let presence = shifts.clone().any(|shift| shift.before.is_none() || shift.after.is_none());
+        match occasion {
+            Occasion::Loaded => {
+                for shift in shifts {
+                    let is_live = |row: Option<&LoadedRow>| row.is_some_and(|row| !row.deleted);
+                    let country = &mut self.deletes_by_country[shift.country];
+                    country.deleted += u64::from(is_live(shift.before) && row.current.deleted);
+                    country.arrived += u64::from(!is_live(shift.before) && is_live(shift.after));
+                }
+            }
+            Occasion::Affected if self.purpose == Purpose::Verify => {}
+            Occasion::Affected => {
+                let shifts: Vec<_> = shifts.collect();
+                let holds_before = destinations.holds.stored(key);
+                let change = RowChange { shifts: &shifts, holds_before, holds_after: &holds, placement: &placement };
+                self.flows.record(layout, feed, &change);
+            }
+        }
+        let mut anything = destinations.holds.set(key, &holds);
+        if anything && self.purpose == Purpose::Update {
+            self.totals.count(&feed.name, destinations.holds.stored(key), -1);
+        }
+        if anything || self.purpose != Purpose::Update {
+            self.totals.count(&feed.name, &holds, 1);
+        }
+        for (country, loaded) in destinations.loaded.iter_mut().enumerate() {
+            anything |= loaded.set(key, placed_in(country).map_or(&[], |rows| std::slice::from_ref(&rows.loaded)));
+        }
+        for (country, past) in destinations.past.iter_mut().enumerate() {
+            past.set(key, placed_in(country).map_or(&[], |rows| &rows.past));
+        }
+        if feed.manual_release {
+            destinations.waits.set(key, placement.waits);
+        }
+        Changed { presence, anything }
+    }
+
+    fn store(&mut self, tx: &mut Tx<'_>, feed: &Feed, destinations: &Destinations) -> Result<()> {
+        let dialect = tx.layout.dialect;
+        for writes in destinations.writes() {
+            self.note_differences(dialect, &writes.table.name, &writes.differing);
+        }
+        self.note_differences(dialect, &Wait::table_name(), &destinations.waits.differing);
+        if self.purpose == Purpose::Verify {
+            return Ok(());
+        }
+        for writes in destinations.writes().filter(|writes| writes.differing.count > 0) {
+            writes.write(tx.store)?;
+        }
+        if destinations.waits.differing.count > 0 {
+            destinations.waits.write(tx.store, feed)?;
+        }
+        if self.totals.is_large() { self.totals.flush(tx.store) } else { Ok(()) }
+    }
+
+    fn note_differences(&mut self, dialect: Dialect, table: &Name, differing: &Differing) {
+        if differing.count > 0 {
+            let first = Differing { count: 0, first: differing.first.clone() };
+            self.differences.entry(dialect.plain(table)).or_insert(first).count += differing.count;
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Answers that only read: what needs a steward ([`status`]), what is held ([`held_groups`]), what an ID means
+//! ([`explain`]), and the names and IDs that forms offer ([`catalog`]). Whole tables are `browse`'s.
+
+pub mod catalog;
+pub mod explain;
+pub mod held_groups;
+pub mod status;

@@ -1,0 +1,11 @@
+//! The tables, indexes and views that keybridge generates from the definition and the countries.
+//!
+//! [`views`] writes the SQL of what reports read. [`sync`] compares what is wanted with what the database has, and
+//! makes, alters or drops the difference. [`citus`] spreads tables over workers, [`late_indexes`] builds a feed's indexes
+//! after its first load, and [`roles`] writes the script for a team's rights.
+
+pub mod citus;
+pub mod late_indexes;
+pub mod roles;
+pub mod sync;
+pub mod views;

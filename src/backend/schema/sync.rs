@@ -1,0 +1,351 @@
+//! Brings the database's generated objects in line with a layout, and touches nothing that keybridge did not make.
+
+use std::collections::BTreeMap;
+
+use compact_str::format_compact;
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::citus::{Distribution, view_prefix};
+use super::views::View;
+use crate::backend::tables::layout::{Irreplaceable, Layout, TablePlan};
+use crate::backend::tables::objects;
+use crate::backend::tables::objects::MadeObject;
+use crate::config::FILE_NAME;
+use crate::db::postgres::rights::{Rights, Template};
+use crate::db::{Dialect, Name, ObjectKind, Relation, Store, Table, quote};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::definition::Feed;
+use crate::model::steward::StewardTable;
+use crate::model::value::Text;
+
+enum WantedObject {
+    Table(TablePlan),
+    /// Its statement, and the ODS table whose first load it may wait for.
+    Index(String, Option<String>),
+    View(View),
+}
+
+impl WantedObject {
+    fn kind(&self) -> ObjectKind {
+        match self {
+            WantedObject::Table(_) => ObjectKind::Table,
+            WantedObject::Index(..) => ObjectKind::Index,
+            WantedObject::View(_) => ObjectKind::View,
+        }
+    }
+
+    /// Changes whenever the object must.
+    fn fingerprint(&self, dialect: Dialect, view_prefix: &str) -> Text {
+        let text = match self {
+            WantedObject::Table(plan) => create_table(dialect, plan),
+            WantedObject::Index(statement, _) => statement.clone(),
+            WantedObject::View(view) => format!("{view_prefix}{}", view.query(dialect)),
+        };
+        format_compact!("{:016x}", xxh3_64(text.as_bytes()))
+    }
+}
+
+/// The two steps around placing rows: tables grow before it, and views and drops follow it, since on PostgreSQL those
+/// make readers wait until the commit.
+pub struct SchemaSync {
+    dialect: Dialect,
+    wanted: Vec<(Name, WantedObject)>,
+    made: BTreeMap<Name, MadeObject>,
+    existing: HashMap<Name, Relation>,
+    distribution: Distribution,
+    view_prefix: &'static str,
+    rights: Rights,
+    /// Our views on adopted tables, each with its table.
+    adopted: Vec<(Name, Name)>,
+}
+
+fn create_table(dialect: Dialect, TablePlan { table, key, .. }: &TablePlan) -> String {
+    let columns: Vec<_> = table.fields.iter().map(|field| dialect.column(&field.name, field.kind)).collect();
+    let key: Vec<_> = key.iter().map(|column| quote(column)).collect();
+    format!(
+        "CREATE TABLE {} ({}, PRIMARY KEY ({})){}",
+        table.sql,
+        columns.join(", "),
+        key.join(", "),
+        dialect.table_options()
+    )
+}
+
+impl TablePlan {
+    /// Each index's name and statement. The name is a hash, so that it never runs past 63 bytes or into another's.
+    pub fn index_statements(&self, dialect: Dialect) -> Vec<(Name, String)> {
+        let index = |columns: &String| {
+            let hash = xxh3_64(format!("{} {columns}", self.table.sql).as_bytes());
+            let name = Name::new(&self.table.name.schema, format_compact!("by_{hash:016x}"));
+            // PostgreSQL puts an index in its table's schema, and refuses to be told so.
+            let own_name = if dialect == Dialect::Postgres { quote(&name.name) } else { dialect.table(&name) };
+            (name, format!("CREATE INDEX IF NOT EXISTS {own_name} ON {} {columns}", self.table.sql))
+        };
+        self.indexes.iter().map(index).collect()
+    }
+}
+
+impl SchemaSync {
+    pub fn plan(store: &mut Store, layout: &Layout) -> Result<Self> {
+        // A view reads the adopted table itself, whoever writes the view.
+        let mut layout = layout.clone();
+        layout.adoptions.values_mut().for_each(|adoption| adoption.in_reach = true);
+        let (dialect, mut adopted) = (layout.dialect, Vec::new());
+        let mut views: Vec<_> = StewardTable::ALL.iter().map(|table| layout.reference_view(*table)).collect();
+        let mut wanted = Vec::new();
+        for feed in &layout.definition().feeds {
+            for plan in layout.tables(feed) {
+                let (indexes, ods) = (plan.index_statements(dialect), (!plan.is_legacy).then(|| layout.ods(feed).sql));
+                wanted.push((plan.table.name.clone(), WantedObject::Table(plan)));
+                wanted.extend(
+                    indexes.into_iter().map(|(name, statement)| (name, WantedObject::Index(statement, ods.clone()))),
+                );
+            }
+            views.extend(layout.views(feed));
+            adopted.extend(layout.countries.iter().filter_map(|country| {
+                Some((layout.legacy(feed, country).name, layout.adoption(feed, country)?.table.clone()))
+            }));
+        }
+        wanted.extend(views.into_iter().map(|view| (view.name.clone(), WantedObject::View(view))));
+        let made = objects::all(store)?;
+        let (existing, distribution) = (store.relations()?, Distribution::of(&layout));
+        let sync = Self {
+            dialect,
+            wanted,
+            made,
+            existing,
+            distribution,
+            view_prefix: view_prefix(&layout),
+            rights: Rights::default(),
+            adopted,
+        };
+        sync.check_names().map(|()| sync)
+    }
+
+    fn check_names(&self) -> Result<()> {
+        let clash = |name: &Name, with: &str| {
+            Error::usage(format!("the generated name {} clashes with {with}", self.dialect.plain(name)))
+                .at(FILE_NAME)
+                .hint("rename the feed, or choose other `schemas`")
+        };
+        let ours: foldhash::HashSet<_> = self.made.keys().map(|name| self.dialect.folded(name)).collect();
+        let mut seen = foldhash::HashSet::default();
+        for (name, _) in &self.wanted {
+            // Compared as SQLite would on both, so that a definition that works on one works on the other.
+            if !seen.insert(Dialect::Sqlite.folded(name)) {
+                return Err(clash(name, "another generated name"));
+            }
+            if self.kind_of(name).is_some() && !ours.contains(&self.dialect.folded(name)) {
+                return Err(clash(name, "an object that keybridge did not make"));
+            }
+        }
+        Ok(())
+    }
+
+    fn kind_of(&self, name: &Name) -> Option<ObjectKind> {
+        self.existing.get(&self.dialect.folded(name)).map(|relation| relation.kind)
+    }
+
+    fn is_current(&self, name: &Name, wanted: &WantedObject) -> bool {
+        self.kind_of(name) == Some(wanted.kind()) && self.made.get(name) == Some(&self.record_of(name, wanted))
+    }
+
+    fn record_of(&self, name: &Name, wanted: &WantedObject) -> MadeObject {
+        let fingerprint = wanted.fingerprint(self.dialect, self.view_prefix);
+        MadeObject { schema_name: name.schema.clone(), name: name.name.clone(), kind: wanted.kind(), fingerprint }
+    }
+
+    /// The tables and views that are lacking.
+    pub fn lacking(&self) -> Vec<String> {
+        let needed = self.wanted.iter().filter(|(_, wanted)| wanted.kind() != ObjectKind::Index);
+        let lacking = needed.filter(|(name, wanted)| self.kind_of(name) != Some(wanted.kind()));
+        lacking.map(|(name, _)| self.dialect.plain(name)).collect()
+    }
+
+    /// Making a dropped ODS or legacy table anew would turn its loss into an empty warehouse.
+    pub fn refuse_to_replace_lost_data(&self, layout: &Layout) -> Result<()> {
+        let mut tables = layout.definition().feeds.iter().flat_map(|feed| layout.irreplaceable(feed));
+        match tables.find(|kept| self.kind_of(&kept.table.name).is_none()) {
+            Some(Irreplaceable { table, .. }) => Err(Error::refused(format!(
+                "{} is missing, and its rows cannot be computed",
+                self.dialect.plain(&table.name)
+            ))
+            .hint("restore it from a backup")),
+            None => Ok(()),
+        }
+    }
+
+    fn drop_object(&mut self, store: &mut Store, name: &Name) -> Result<()> {
+        match self.existing.remove(&self.dialect.folded(name)) {
+            Some(relation) => store.script(&format!("DROP {} IF EXISTS {}", relation.kind, self.dialect.table(name))),
+            None => Ok(()),
+        }
+    }
+
+    /// Drops a feed's views and these of its tables, which are then made anew.
+    pub fn clear(store: &mut Store, layout: &Layout, feed: &Feed, tables: &[Table]) -> Result<()> {
+        // An item's views look up which of its headers have replaced legacy ones.
+        let definition = layout.definition();
+        let lineage = |item| std::iter::successors(Some(item), |item: &&Feed| definition.parent_of(item));
+        let migrates = lineage(&definition.feeds[feed.index]).any(|header| header.replaces_legacy);
+        let readers = definition.feeds.iter().filter(|other| {
+            other.index == feed.index || (migrates && lineage(other).any(|header| header.index == feed.index))
+        });
+        for view in readers.flat_map(|reader| layout.views(reader)) {
+            store.script(&format!("DROP VIEW IF EXISTS {}", layout.dialect.table(&view.name)))?;
+        }
+        tables.iter().try_for_each(|table| store.script(&format!("DROP TABLE IF EXISTS {}", table.sql)))
+    }
+
+    fn unwanted(&self, kind: ObjectKind) -> Vec<Name> {
+        let wanted: foldhash::HashSet<_> =
+            self.wanted.iter().filter(|(_, wanted)| wanted.kind() == kind).map(|(name, _)| name).collect();
+        self.made
+            .iter()
+            .filter(|(name, made)| made.kind == kind && !wanted.contains(name))
+            .map(|(name, _)| name.clone())
+            .collect()
+    }
+
+    /// Creates the tables, columns and indexes that are lacking.
+    pub fn grow(&mut self, store: &mut Store, rights: Rights) -> Result<()> {
+        self.rights = rights;
+        for name in self.unwanted(ObjectKind::View) {
+            self.drop_object(store, &name)?;
+        }
+        if self.dialect == Dialect::Postgres {
+            let present = store.rows("SELECT CAST(nspname AS text) FROM pg_catalog.pg_namespace", &[])?.concat();
+            let schemas: std::collections::BTreeSet<_> = self.wanted.iter().map(|(name, _)| &name.schema).collect();
+            for schema in schemas.into_iter().filter(|schema| !present.contains(schema)) {
+                self.rights.create_schema(store, schema)?;
+            }
+        }
+        let outdated: Vec<_> = self.wanted.iter().filter(|(name, wanted)| !self.is_current(name, wanted)).collect();
+        let to_alter = |kind| {
+            let is_present =
+                |(name, wanted): &&&(Name, WantedObject)| wanted.kind() == kind && self.kind_of(name) == Some(kind);
+            outdated.iter().filter(is_present).collect::<Vec<_>>()
+        };
+        if self.dialect == Dialect::Postgres && !to_alter(ObjectKind::Table).is_empty() {
+            // A report locks a view before its tables. So must we, or the two deadlock; LOCK would take the tables too.
+            for (name, _) in to_alter(ObjectKind::View) {
+                store.script(&format!("ALTER VIEW {} RESET (check_option)", self.dialect.table(name)))?;
+            }
+        }
+        for (name, wanted) in &outdated {
+            match (wanted, self.kind_of(name)) {
+                (WantedObject::Table(plan), None) => {
+                    store.script(&create_table(self.dialect, plan))?;
+                    let template = if plan.is_legacy { Template::ReadOnly } else { Template::Loaded };
+                    self.rights.give(store, name, ObjectKind::Table, template)?;
+                }
+                (WantedObject::Table(TablePlan { table, .. }), Some(_)) => {
+                    let present = store.fields(name)?;
+                    for field in
+                        table.fields.iter().filter(|field| present.iter().all(|known| known.name != field.name))
+                    {
+                        let column = self.dialect.column(&field.name, field.kind);
+                        store.script(&format!("ALTER TABLE {} ADD COLUMN {column}", table.sql))?;
+                    }
+                }
+                (WantedObject::Index(..) | WantedObject::View(_), _) => {}
+            }
+        }
+        self.index(store)?;
+        self.distribute(store)
+    }
+
+    fn distribute(&self, store: &mut Store) -> Result<()> {
+        let pending = self.distribution.pending(store)?;
+        // Distributing a table would take the views on it along, as they were written for plain PostgreSQL.
+        if pending.iter().any(|(name, _)| self.kind_of(name).is_some()) {
+            for (name, wanted) in self.wanted.iter().filter(|(name, _)| self.kind_of(name) == Some(ObjectKind::View)) {
+                if let WantedObject::View(view) = wanted
+                    && !self.is_current(name, wanted)
+                {
+                    self.replace_view(store, view)?;
+                }
+            }
+        }
+        for (done, (_, statements)) in pending.iter().enumerate() {
+            store.watch.working("distributing", (done as u64, pending.len() as u64), 0)?;
+            store.script(statements)?;
+        }
+        Ok(())
+    }
+
+    /// Creates the lacking indexes, but for those that a first load will build. A loader's role could not.
+    pub fn index(&self, store: &mut Store) -> Result<()> {
+        for (_, wanted) in self.wanted.iter().filter(|(name, _)| self.kind_of(name).is_none()) {
+            match wanted {
+                WantedObject::Index(_, Some(ods)) if !self.rights.are_shared() && !store.any(ods, &[])? => {}
+                WantedObject::Index(statement, _) => store.create_index(statement)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Replaces the views that changed, or `all_views`, and drops what is no longer called for.
+    pub fn finish(mut self, store: &mut Store, all_views: bool) -> Result<()> {
+        let takes_a_tables_name = |sync: &Self, name: &Name| sync.kind_of(name) == Some(ObjectKind::Table);
+        let mut after_drops = Vec::new();
+        for (index, (name, wanted)) in self.wanted.iter().enumerate() {
+            match wanted {
+                WantedObject::View(_) if takes_a_tables_name(&self, name) => after_drops.push(index),
+                WantedObject::View(view) if all_views || !self.is_current(name, wanted) => {
+                    self.replace_view(store, view)?
+                }
+                _ => {}
+            }
+        }
+        for name in [self.unwanted(ObjectKind::Index), self.unwanted(ObjectKind::Table)].concat() {
+            self.drop_object(store, &name)?;
+        }
+        for index in after_drops {
+            if let WantedObject::View(view) = &self.wanted[index].1 {
+                self.replace_view(store, view)?;
+            }
+        }
+        self.try_adopted_views(store)?;
+        let made: Vec<_> = self.wanted.iter().map(|(name, wanted)| self.record_of(name, wanted)).collect();
+        objects::replace_all(store, &made)
+    }
+
+    /// Both databases accept an adopted view that reads one of ours in a circle, and then fail every report.
+    fn try_adopted_views(&self, store: &mut Store) -> Result<()> {
+        for (view, table) in &self.adopted {
+            store.any(&format!("{} WHERE 1 = 0", self.dialect.table(view)), &[]).map_err(|error| match error.kind {
+                ErrorKind::Environment => error
+                    .at(self.dialect.plain(table))
+                    .hint("an adopted table must be there, and an adopted view must not read keybridge's views"),
+                _ => error,
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Columns keep their places and new ones go last, so that users' own views and grants on this one survive.
+    fn replace_view(&self, store: &mut Store, view: &View) -> Result<()> {
+        // SQLite cannot list the columns of a view whose tables are gone.
+        let present = match self.kind_of(&view.name) {
+            Some(_) if self.dialect == Dialect::Sqlite => store.fields(&view.name).unwrap_or_default(),
+            Some(_) => store.fields(&view.name)?,
+            None => view.part_of.as_ref().map_or(Ok(Vec::new()), |union| store.fields(union))?,
+        };
+        let mut order: Vec<usize> = (0..view.fields.len()).collect();
+        order.sort_by_key(|&field| {
+            present.iter().position(|known| known.name == view.fields[field].name).unwrap_or(usize::MAX)
+        });
+        let (name, query) = (self.dialect.table(&view.name), view.select(self.dialect, &order));
+        store.script(&match self.dialect {
+            Dialect::Sqlite => format!("DROP VIEW IF EXISTS {name}; CREATE VIEW {name} AS {query}"),
+            Dialect::Postgres => format!("CREATE OR REPLACE VIEW {name} AS {}{query}", self.view_prefix),
+        })?;
+        match self.kind_of(&view.name) {
+            Some(_) => Ok(()),
+            None => self.rights.give(store, &view.name, ObjectKind::View, Template::ReadOnly),
+        }
+    }
+}

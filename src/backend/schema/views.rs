@@ -1,0 +1,440 @@
+//! The views that reports read. Each reads tables alone, never another view, so that any one can be replaced.
+
+use compact_str::format_compact;
+
+use crate::backend::tables::layout::{Layout, SOURCE_KEY};
+use crate::backend::tables::mappings::StoredMapping;
+use crate::backend::tables::stand_ins::StandIn;
+use crate::backend::tables::steward_tables;
+use crate::db::{Dialect, Field, Name, Record, SqlType, dialect, literal, quote};
+use crate::model::definition::{Feed, IdColumn, Kind};
+use crate::model::id::{DUMMY, Storage};
+use crate::model::language;
+use crate::model::place::{FIRST_MOMENT, LAST_MOMENT};
+use crate::model::steward::StewardTable;
+use crate::model::types::CountryCode;
+
+/// Whether SQLite's decimals come as stored, or as numbers that compare and sum in floating point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precision {
+    Exact,
+    Numbers,
+}
+
+pub struct View {
+    pub name: Name,
+    pub fields: Vec<Field>,
+    /// For a country's view or a sharded one, the union view, whose order of columns it shares.
+    pub part_of: Option<Name>,
+    /// One group per country, since SQLite allows a compound 500 terms.
+    groups: Vec<Vec<Branch>>,
+    /// Citus can run the whole of it shard by shard.
+    on_workers: bool,
+}
+
+/// An expression per field, and what follows FROM.
+struct Branch {
+    cells: Vec<String>,
+    from: String,
+}
+
+impl View {
+    /// Its query, with the fields at these positions.
+    pub fn select(&self, dialect: Dialect, order: &[usize]) -> String {
+        let branch = |branch: &Branch| {
+            let cells: Vec<_> =
+                order.iter().map(|&at| format!("{} AS {}", branch.cells[at], quote(&self.fields[at].name))).collect();
+            // Citus sends filters and sums to the workers only through a union that carries the distribution column.
+            let key = if self.on_workers { format!("t.{SOURCE_KEY}, ") } else { String::new() };
+            format!("SELECT {key}{}{}", cells.join(", "), branch.from)
+        };
+        let group = |group: &Vec<Branch>| group.iter().map(branch).collect::<Vec<_>>().join("\nUNION ALL ");
+        match self.groups.as_slice() {
+            [] => branch(&Branch {
+                cells: self.fields.iter().map(|field| dialect.cast("NULL", field.kind)).collect(),
+                from: " WHERE 1 = 0".into(),
+            }),
+            groups if self.on_workers => {
+                let shown: Vec<_> = order.iter().map(|&at| quote(&self.fields[at].name)).collect();
+                let union = groups.iter().map(group).collect::<Vec<_>>().join("\nUNION ALL ");
+                format!("SELECT {} FROM ({union}) on_workers", shown.join(", "))
+            }
+            groups if groups.iter().map(Vec::len).sum::<usize>() <= 500 => {
+                groups.iter().map(group).collect::<Vec<_>>().join("\nUNION ALL ")
+            }
+            groups => groups
+                .iter()
+                .map(|one| format!("SELECT * FROM ({}) country", group(one)))
+                .collect::<Vec<_>>()
+                .join("\nUNION ALL "),
+        }
+    }
+
+    pub fn query(&self, dialect: Dialect) -> String {
+        self.select(dialect, &(0..self.fields.len()).collect::<Vec<_>>())
+    }
+}
+
+/// Where the rows of a branch come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Legacy,
+    Loaded,
+    Past,
+    StandIns,
+}
+
+/// One feed's rows in one country, which every branch calls `t`.
+struct CountryView<'a> {
+    layout: &'a Layout,
+    feed: &'a Feed,
+    code: &'a CountryCode,
+    versions: bool,
+    precision: Precision,
+}
+
+impl Layout {
+    pub fn views(&self, feed: &Feed) -> Vec<View> {
+        let mut views = vec![self.union_view(feed, None, false, Precision::Numbers), self.held_view(feed)];
+        if feed.kind == Kind::Master {
+            views.push(self.union_view(feed, None, true, Precision::Numbers));
+        }
+        if self.definition().citus && feed.large && feed.kind == Kind::Fact {
+            views.push(self.sharded_view(feed));
+        }
+        for country in &self.countries {
+            views.push(self.union_view(feed, Some(country), false, Precision::Numbers));
+            if self.adoption(feed, country).is_some() {
+                let fields: Vec<_> = self.stored_fields(feed).collect();
+                let cells = fields.iter().map(|field| format!("t.{}", quote(&field.name))).collect();
+                let branch = Branch { cells, from: format!(" FROM {} t", self.legacy_rows(feed, country)) };
+                views.push(View {
+                    name: self.legacy(feed, country).name,
+                    fields,
+                    part_of: None,
+                    groups: vec![vec![branch]],
+                    on_workers: false,
+                });
+            }
+        }
+        views
+    }
+
+    /// Legacy and loaded rows together, of one country or of all.
+    pub fn union_view(&self, feed: &Feed, only: Option<&CountryCode>, versions: bool, precision: Precision) -> View {
+        let mut fields = vec![Field::new("country_code", SqlType::Text)];
+        fields.extend(self.stored_fields(feed));
+        for (column, _) in feed.id_columns() {
+            let derived = |suffix| Field::new(format_compact!("{}{suffix}", feed.columns[column].name), SqlType::Text);
+            fields.extend(["_source", "_global", "_key"].map(derived));
+        }
+        fields.push(Field::new("_deleted_fg", SqlType::Smallint));
+        let mut parts = vec![Part::Legacy, Part::Loaded];
+        if feed.kind == Kind::Master {
+            fields.push(Field::new("_inferred", SqlType::Smallint));
+            if self.definition().references_to(feed.index).next().is_some() {
+                parts.push(Part::StandIns);
+            }
+        }
+        if versions {
+            fields.extend(["_valid_from", "_valid_to"].map(|name| Field::new(name, SqlType::Timestamp)));
+            parts.push(Part::Past);
+        }
+        let countries = self.countries.iter().filter(|country| only.is_none_or(|only| only == *country));
+        let group = |code: &CountryCode| {
+            parts
+                .iter()
+                .map(|part| CountryView { layout: self, feed, code, versions, precision }.branch(*part))
+                .collect()
+        };
+        let name = match only {
+            Some(country) => self.in_country(feed, country, ""),
+            None => self.in_warehouse(feed, if versions { "_versions" } else { "" }),
+        };
+        View {
+            name,
+            groups: countries.map(group).collect(),
+            on_workers: false,
+            fields,
+            part_of: only.map(|_| self.in_warehouse(feed, "")),
+        }
+    }
+
+    /// The union view in the form that Citus filters and sums on the workers. It then refuses any join to it, so the
+    /// union view itself cannot have this form.
+    fn sharded_view(&self, feed: &Feed) -> View {
+        let is_ours = |country: &CountryCode| self.adoption(feed, country).is_none();
+        let on_workers = !self.countries.is_empty() && self.countries.iter().all(is_ours);
+        let union = self.union_view(feed, None, false, Precision::Numbers);
+        View { name: self.in_warehouse(feed, "_sharded"), part_of: Some(union.name.clone()), on_workers, ..union }
+    }
+
+    fn held_view(&self, feed: &Feed) -> View {
+        let cast = |expression: &str, kind| self.dialect.cast(expression, kind);
+        let mut columns =
+            vec![(Field::new("country_code", SqlType::Text), cast("NULLIF(h.country, '')", SqlType::Text))];
+        columns.extend(Self::source_fields(feed).map(|field| {
+            let cell = self.shown(&format!("t.{}", quote(&field.name)), field.kind, Precision::Numbers);
+            (field, cell)
+        }));
+        columns.push((Field::new("_causes", SqlType::Text), cast("h.causes", SqlType::Text)));
+        columns.push((Field::new("_since", SqlType::Timestamp), cast("h.since", SqlType::Timestamp)));
+        let (holds, ods) = (self.holds(feed).sql, self.ods(feed).sql);
+        let from = format!(" FROM {holds} h JOIN {ods} t ON t.{SOURCE_KEY} = h.{SOURCE_KEY} WHERE h.causes <> ''");
+        let (fields, cells) = columns.into_iter().unzip();
+        View {
+            name: self.in_warehouse(feed, "_held"),
+            fields,
+            part_of: None,
+            groups: vec![vec![Branch { cells, from }]],
+            on_workers: false,
+        }
+    }
+
+    pub fn reference_view(&self, table: StewardTable) -> View {
+        let kind = |column: &str| match column {
+            "valid_from" | "valid_to" => SqlType::Date,
+            "year" | "from_year" | "to_year" => SqlType::Integer,
+            _ => SqlType::Text,
+        };
+        let fields: Vec<_> = table.columns().iter().map(|column| Field::new(*column, kind(column))).collect();
+        let cells = fields
+            .iter()
+            .map(|field| self.dialect.cast(&format!("NULLIF({}, '')", quote(&field.name)), field.kind))
+            .collect();
+        // PostgreSQL would let a DELETE through a view of one table; OFFSET keeps this one read-only.
+        let barrier = if self.dialect == Dialect::Postgres { " OFFSET 0" } else { "" };
+        let from = format!(" FROM {}{barrier}", steward_tables::table(self.dialect, table).sql);
+        View {
+            name: Name::new(&self.definition().schemas.reference, table.into_str()),
+            fields,
+            part_of: None,
+            groups: vec![vec![Branch { cells, from }]],
+            on_workers: false,
+        }
+    }
+
+    fn shown(&self, cell: &str, kind: SqlType, precision: Precision) -> String {
+        if kind == SqlType::Decimal && precision == Precision::Numbers {
+            self.dialect.as_number(cell)
+        } else {
+            cell.to_owned()
+        }
+    }
+}
+
+/// That two rows have one key. An ID in a key is never empty; other parts may be.
+fn same_key(feed: &Feed, alias: &str, theirs: &[String]) -> String {
+    let part = |(column, theirs): (usize, &String)| {
+        let ours = format!("{alias}.{}", quote(&feed.columns[column].name));
+        match feed.columns[column].id {
+            Some(_) => format!("{ours} = {theirs}"),
+            None => format!("({ours} = {theirs} OR ({ours} IS NULL AND {theirs} IS NULL))"),
+        }
+    };
+    feed.warehouse_key().into_iter().zip(theirs).map(part).collect::<Vec<_>>().join(" AND ")
+}
+
+fn cells_of(feed: &Feed, alias: &str, columns: &[usize]) -> Vec<String> {
+    columns.iter().map(|&column| format!("{alias}.{}", quote(&feed.columns[column].name))).collect()
+}
+
+impl CountryView<'_> {
+    fn cast(&self, expression: &str, kind: SqlType) -> String {
+        self.layout.dialect.cast(expression, kind)
+    }
+
+    fn branch(&self, part: Part) -> Branch {
+        let (layout, feed) = (self.layout, self.feed);
+        let mut cells = vec![self.cast(&literal(self.code), SqlType::Text)];
+        let mut joins = String::new();
+        for column in 0..feed.columns.len() {
+            let kind = layout.stored_type(&feed.columns[column]);
+            cells.push(layout.shown(&self.value(part, column), kind, self.precision));
+        }
+        for (column, id) in feed.id_columns() {
+            cells.extend(self.derived(part, column, id, &mut joins).map(|cell| self.cast(&cell, SqlType::Text)));
+        }
+        let placed = matches!(part, Part::Loaded | Part::Past);
+        cells.push(if placed { "t._deleted_fg".into() } else { self.cast("0", SqlType::Smallint) });
+        if feed.kind == Kind::Master {
+            let inferred = if part == Part::StandIns { "CASE WHEN t.source_id = '' THEN 0 ELSE 1 END" } else { "0" };
+            cells.push(self.cast(inferred, SqlType::Smallint));
+        }
+        let key = cells_of(feed, "t", &feed.warehouse_key());
+        if self.versions {
+            let [first, last] =
+                [FIRST_MOMENT, LAST_MOMENT].map(|moment| self.cast(&literal(moment), SqlType::Timestamp));
+            cells.push(if placed { "t._valid_from".into() } else { first });
+            cells.push(match part {
+                Part::Past => "t._valid_to".into(),
+                Part::Legacy if feed.can_replace_legacy() => {
+                    joins += &format!(" LEFT JOIN {} ON {}", self.successors(feed), Self::succeeds(feed, &key));
+                    format!("COALESCE(l._replaced_on, {last})")
+                }
+                _ => last,
+            });
+            if layout.dialect == Dialect::Sqlite && self.precision == Precision::Numbers {
+                // SQLite compares text, in which a fact's date would come before its own midnight.
+                for cell in cells.iter_mut().rev().take(2) {
+                    *cell = format!(
+                        "CASE WHEN substr({cell}, 11) = ' 00:00:00' THEN substr({cell}, 1, 10) ELSE {cell} END"
+                    );
+                }
+            }
+        }
+        let (table, conditions) = match part {
+            Part::Legacy if self.versions => (layout.legacy_rows(feed, self.code), Vec::new()),
+            Part::Legacy => (
+                layout.legacy_rows(feed, self.code),
+                self.replaced(feed, "t")
+                    .into_iter()
+                    .chain(self.has_better_language())
+                    .map(|test| format!("NOT {test}"))
+                    .collect(),
+            ),
+            Part::Loaded => (
+                layout.loaded(feed, self.code).sql,
+                feed.replaces_legacy.then(|| "t._deleted_fg = 0".to_owned()).into_iter().collect(),
+            ),
+            Part::Past => (layout.past(feed, self.code).sql, Vec::new()),
+            Part::StandIns => (StandIn::table(layout.dialect).sql, self.stand_in_conditions()),
+        };
+        let filter = if conditions.is_empty() { String::new() } else { format!(" WHERE {}", conditions.join(" AND ")) };
+        Branch { cells, from: format!(" FROM {table} t{joins}{filter}") }
+    }
+
+    fn value(&self, part: Part, column: usize) -> String {
+        let kind = self.layout.stored_type(&self.feed.columns[column]);
+        match part {
+            // The CASE keeps the planner from casting another feed's IDs before it has filtered them out.
+            Part::StandIns if self.feed.key == [column] => {
+                self.cast(&format!("CASE WHEN t.feed = {} THEN t.id END", literal(&self.feed.name)), kind)
+            }
+            Part::StandIns => self.cast("NULL", kind),
+            _ => format!("t.{}", quote(&self.feed.columns[column].name)),
+        }
+    }
+
+    /// An ID column's `_source`, `_global` and `_key`.
+    fn derived(&self, part: Part, column: usize, id: IdColumn, joins: &mut String) -> [String; 3] {
+        let domain = &self.layout.definition().domains[id.domain];
+        let stored = format!("CAST({} AS text)", self.value(part, column));
+        let old_id =
+            if matches!(domain.storage, Storage::Padded(_)) { dialect::without_zeros(&stored) } else { stored };
+        let year = id.year.map(|year| format!("CAST({} AS text)", self.value(part, year)));
+        let dated = |id: &str| year.as_ref().map_or(id.to_owned(), |year| format!("{year} || ':' || {id}"));
+        let key = format!("{} || {}", literal(&format!("{}:", self.code)), dated(&old_id));
+        let source = match part {
+            Part::Loaded | Part::Past => format!("t.{}", quote(&format!("{}_source", self.feed.columns[column].name))),
+            Part::StandIns if self.feed.key == [column] => "NULLIF(t.source_id, '')".into(),
+            Part::StandIns | Part::Legacy => "NULL".into(),
+        };
+        let global = match part {
+            Part::Loaded | Part::Past => dated(&source),
+            Part::StandIns => format!("COALESCE({source}, {key})"),
+            Part::Legacy if !domain.renumbered => dated(&old_id),
+            Part::Legacy => {
+                let (mappings, m) =
+                    (format!("{} m{column}", StoredMapping::table(self.layout.dialect).sql), format!("m{column}"));
+                let mapped = format!(
+                    "{m}.old_id = {old_id} AND {m}.domain = {} AND {m}.country = {} AND {m}.year = {} AND {m}.role <> 'rekey'",
+                    literal(&domain.name),
+                    literal(self.code),
+                    year.as_deref().unwrap_or("''"),
+                );
+                // Each is the form that the database leaves out of a query that does not ask for the column.
+                let new_id = match self.layout.dialect {
+                    Dialect::Sqlite => format!("(SELECT {m}.new_id FROM {mappings} WHERE {mapped})"),
+                    Dialect::Postgres => {
+                        *joins += &format!(" LEFT JOIN {mappings} ON {mapped}");
+                        format!("{m}.new_id")
+                    }
+                };
+                format!("COALESCE({}, {key})", dated(&new_id))
+            }
+        };
+        [source, global, key]
+    }
+
+    fn successors(&self, feed: &Feed) -> String {
+        let loaded = self.layout.loaded(feed, self.code).sql;
+        if !self.layout.definition().citus {
+            return format!("{loaded} l");
+        }
+        // Citus joins distributed tables only on their source keys. OFFSET has it gather these rows first instead.
+        let key = cells_of(feed, "l", &feed.warehouse_key()).join(", ");
+        format!("(SELECT {key}, l._replaced_on FROM {loaded} l WHERE l._replaced_on IS NOT NULL OFFSET 0) l")
+    }
+
+    fn succeeds(feed: &Feed, key: &[String]) -> String {
+        format!("l._replaced_on IS NOT NULL AND {}", same_key(feed, "l", key))
+    }
+
+    fn replaced_by_key(&self, feed: &Feed, key: &[String]) -> Option<String> {
+        feed.can_replace_legacy()
+            .then(|| format!("EXISTS (SELECT 1 FROM {} WHERE {})", self.successors(feed), Self::succeeds(feed, key)))
+    }
+
+    /// The tests, any of which says that a loaded row has taken the place of the legacy row `alias`, or of its header.
+    fn replaced(&self, feed: &Feed, alias: &str) -> Vec<String> {
+        let own = self.replaced_by_key(feed, &cells_of(feed, alias, &feed.warehouse_key()));
+        own.into_iter().chain(self.header_replaced(feed, alias)).collect()
+    }
+
+    /// The test that the legacy text `t` is also there in a language that the country prefers. Showing both would
+    /// double every fact that is joined to them.
+    fn has_better_language(&self) -> Option<String> {
+        let (feed, language) = (self.feed, quote(&self.feed.columns[self.feed.language()?].name));
+        let preferred = self.layout.languages.get(self.code)?;
+        let rank = |alias: &str| {
+            let mut ranks = String::new();
+            for (rank, code) in preferred.iter().enumerate() {
+                for spelling in language::spellings_of(code) {
+                    ranks += &format!(" WHEN {} THEN {rank}", literal(&spelling));
+                }
+            }
+            let code = format!("CAST({alias}.{language} AS text)");
+            format!("(CASE {code}{ranks} ELSE {} END, {})", preferred.len(), self.layout.dialect.by_bytes(&code))
+        };
+        let (texts, same) = (
+            self.layout.legacy_rows(feed, self.code),
+            same_key(feed, "b", &cells_of(feed, "t", &feed.warehouse_key())),
+        );
+        Some(format!("EXISTS (SELECT 1 FROM {texts} b WHERE {same} AND {} < {})", rank("b"), rank("t")))
+    }
+
+    fn header_replaced(&self, item: &Feed, alias: &str) -> Vec<String> {
+        let Some((parent, on)) = item.parent() else { return Vec::new() };
+        let (parent, key, header) =
+            (&self.layout.definition().feeds[parent], cells_of(item, alias, on), format!("{alias}p"));
+        let mut tests: Vec<_> = self.replaced_by_key(parent, &key).into_iter().collect();
+        let further_up = self.header_replaced(parent, &header);
+        if !further_up.is_empty() {
+            let (headers, same) = (self.layout.legacy_rows(parent, self.code), same_key(parent, &header, &key));
+            let replaced = format!("FROM {headers} {header} WHERE ({})", further_up.join(" OR "));
+            tests.push(match self.layout.definition().citus {
+                true => {
+                    let key = cells_of(parent, &header, &parent.warehouse_key()).join(", ");
+                    format!("EXISTS (SELECT 1 FROM (SELECT {key} {replaced} OFFSET 0) {header} WHERE {same})")
+                }
+                false => format!("EXISTS (SELECT 1 {replaced} AND {same})"),
+            });
+        }
+        tests
+    }
+
+    /// A legacy master -1 serves as the dummy.
+    fn stand_in_conditions(&self) -> Vec<String> {
+        let legacy = self.layout.legacy_rows(self.feed, self.code);
+        let Some(key) = self.feed.key.first().map(|&column| &self.feed.columns[column]) else { return Vec::new() };
+        let dummy = self.cast(&literal(DUMMY), self.layout.stored_type(key));
+        vec![
+            format!("t.feed = {} AND t.country = {}", literal(&self.feed.name), literal(self.code)),
+            format!(
+                "(t.source_id <> '' OR NOT EXISTS (SELECT 1 FROM {legacy} g WHERE g.{} = {dummy}))",
+                quote(&key.name)
+            ),
+        ]
+    }
+}

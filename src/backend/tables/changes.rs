@@ -1,0 +1,41 @@
+//! `keybridge.changes`: who changed what, when and why. A proposal is a change that has not been carried out.
+
+use crate::db::{Store, record};
+use crate::error::{Error, Result};
+use crate::model::status::ChangeStatus;
+use crate::model::value::Text;
+
+record! {
+    pub struct StoredChange in "changes" {
+        pub change: i64,
+        pub status: ChangeStatus,
+        pub at: Text,
+        pub author: Text,
+        pub summary: Text,
+        pub reason: Text,
+        pub row_count: u64,
+        /// What its author was shown, as JSON.
+        pub outcome: Text,
+        pub decided_by: Text,
+        pub decided_at: Text,
+        pub comment: Text,
+    }
+}
+
+pub fn next_number(store: &mut Store) -> Result<i64> {
+    store.next_number::<StoredChange>("change")
+}
+
+pub fn find(store: &mut Store, change: i64) -> Result<StoredChange> {
+    let found = store.records("WHERE change = $1", &[change.into()])?.pop();
+    found.ok_or_else(|| Error::usage(format!("there is no change {change}")).hint("`keybridge log` lists them"))
+}
+
+pub fn proposed(store: &mut Store) -> Result<Vec<StoredChange>> {
+    store.records("WHERE status = $1 ORDER BY change", &[ChangeStatus::Proposed.into_str().into()])
+}
+
+pub fn update(store: &mut Store, change: &StoredChange) -> Result<()> {
+    store.delete_where::<StoredChange>("change = $1", &[change.change.into()])?;
+    store.insert_records([change])
+}

@@ -1,0 +1,128 @@
+//! Computes the warehouse afresh from history, the ODS, the steward tables and the decisions: to compare, or to mend.
+//!
+//! Each feed is placed against its masters and parents as stored. Those were compared just before, so if all agree,
+//! the whole equals a computation from nothing.
+
+use serde::Serialize;
+
+use super::sources::{altered_sources, changed_history, recount_history};
+use crate::backend::placing::placing_run::{Placing, Purpose};
+use crate::backend::placing::preview::Preview;
+use crate::backend::placing::totals::Totals;
+use crate::backend::placing::write::Differing;
+use crate::backend::schema::sync::SchemaSync;
+use crate::backend::tables::transaction::Tx;
+use crate::backend::tables::{country_rows, rejects, routing_values};
+use crate::backend::workspace::session::Session;
+use crate::db::postgres::rights::Rights;
+use crate::error::Result;
+use crate::model::words::{counted, quoted};
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Verification {
+    pub clean: bool,
+    /// What differs; after a rebuild, what was mended.
+    pub differences: Vec<String>,
+    pub preview: Preview,
+}
+
+/// Reads one moment of the database. That takes no lock, except on Citus, whose nodes share no snapshot.
+pub fn verify(session: &mut Session) -> Result<Verification> {
+    if session.read(|tx| Ok(tx.layout.definition().citus))? {
+        session.locked("verifying", |session| session.read(compare))
+    } else {
+        session.read(compare)
+    }
+}
+
+fn compare(tx: &mut Tx<'_>) -> Result<Verification> {
+    let layout = tx.layout.clone();
+    let mut differences: Vec<_> =
+        SchemaSync::plan(tx.store, &layout)?.lacking().iter().map(|name| format!("{name} is missing")).collect();
+    if differences.is_empty() {
+        for feed in &layout.definition().feeds {
+            differences.extend(altered_sources(tx, feed)?);
+            for country in &layout.countries {
+                differences.extend(changed_history(tx, feed, country)?);
+            }
+        }
+        let (mut placing, _) = place_all(tx, Purpose::Verify, &mut differences)?;
+        count_rejects(tx, &mut placing)?;
+        let wrong = placing.totals.differences(tx.store)?;
+        if wrong > 0 {
+            differences.push(format!("{} of held rows or stand-in masters are wrong", counted(wrong, "total")));
+        }
+    }
+    Ok(Verification { clean: differences.is_empty(), differences, preview: Preview::default() })
+}
+
+pub fn rebuild(session: &mut Session, dry_run: bool) -> Result<Verification> {
+    session.check_may_change()?;
+    session.writing("rebuilding", |session| {
+        session.write(|tx| {
+            let (sync, mut differences) = grow_layout(tx)?;
+            recount_history(tx)?;
+            let preview = place_afresh(tx, &mut differences)?;
+            if !dry_run {
+                sync.finish(tx.store, true)?;
+                tx.keep();
+            }
+            Ok(Verification { clean: true, differences, preview })
+        })
+    })
+}
+
+/// Makes the tables and indexes that are lacking, and says which tables and views were.
+pub fn grow_layout(tx: &mut Tx<'_>) -> Result<(SchemaSync, Vec<String>)> {
+    let layout = tx.layout.clone();
+    let mut sync = SchemaSync::plan(tx.store, &layout)?;
+    let missing = sync.lacking().iter().map(|name| format!("{name} was missing")).collect();
+    sync.refuse_to_replace_lost_data(&layout)?;
+    let rights = Rights::read(tx.store)?;
+    sync.grow(tx.store, rights)?;
+    Ok((sync, missing))
+}
+
+/// Places every row again, and counts the totals from zero.
+pub fn place_afresh(tx: &mut Tx<'_>, differences: &mut Vec<String>) -> Result<Preview> {
+    let layout = tx.layout.clone();
+    for feed in &layout.definition().feeds {
+        routing_values::refill(tx, feed)?;
+    }
+    Totals::clear_stored(tx.store)?;
+    let (mut placing, preview) = place_all(tx, Purpose::Rebuild, differences)?;
+    count_rejects(tx, &mut placing)?;
+    placing.totals.flush(tx.store)?;
+    Ok(preview)
+}
+
+fn place_all(tx: &mut Tx<'_>, purpose: Purpose, differences: &mut Vec<String>) -> Result<(Placing, Preview)> {
+    let layout = tx.layout.clone();
+    for feed in &layout.definition().feeds {
+        for table in layout.computed(feed) {
+            let count = country_rows::count_strays(tx, feed, &table)?;
+            if count == 0 {
+                continue;
+            }
+            let name = layout.dialect.plain(&table.name);
+            differences.push(format!("{name}: {} that no source row accounts for", counted(count, "row")));
+            if purpose == Purpose::Rebuild {
+                country_rows::delete_strays(tx, feed, &table)?;
+            }
+        }
+    }
+    let mut placing = Placing::new(tx, purpose, tx.now.clone());
+    let preview = placing.finish(tx, None)?;
+    let described = placing.differences.iter().map(|(table, Differing { count, first })| {
+        format!("{table}: {} not as placed, such as {}", counted(*count, "source key"), quoted(first))
+    });
+    differences.extend(described);
+    Ok((placing, preview))
+}
+
+fn count_rejects(tx: &mut Tx<'_>, placing: &mut Placing) -> Result<()> {
+    rejects::each_open(tx.store, |reject| {
+        placing.totals.count_reject(&reject, 1);
+        Ok(())
+    })
+}

@@ -1,0 +1,9 @@
+//! Where the data is, and a connection to it.
+//!
+//! A [`location::Workspace`] is a folder with its `keybridge.toml` and the name of a database. A [`session::Session`] is
+//! one connection to it: `read` sees one moment and never waits, and `write` needs the writers' lock. [`scaffold`]
+//! writes the definition file for a newcomer.
+
+pub mod location;
+pub mod scaffold;
+pub mod session;

@@ -1,0 +1,83 @@
+//! Writing the definition for a newcomer: `init`, and `feed add`.
+
+use std::fs::Permissions;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use super::location::no_definition;
+use crate::config::template::NewFeed;
+use crate::config::{Config, FILE_NAME, template};
+use crate::error::{Error, Result};
+use crate::model::words::{did_you_mean, quoted};
+use crate::read;
+use crate::read::{ReadOptions, Sample};
+
+/// `read` holds settings of a feed's `read`, with their values as typed.
+pub fn sample_feed(file: &Path, read: &[(String, String)]) -> Result<Sample> {
+    read::propose(file, &ReadOptions::default().with_settings(read)?)
+}
+
+fn unwritable(error: std::io::Error) -> Error {
+    Error::environment(error.to_string()).at(FILE_NAME).hint("the folder must be writable")
+}
+
+/// Starts a definition, unless there is one. Returns whether it did.
+pub fn init(folder: &Path, dry_run: bool) -> Result<bool> {
+    let path = folder.join(FILE_NAME);
+    if path.exists() || dry_run {
+        return Ok(!path.exists());
+    }
+    std::fs::create_dir_all(folder).map_err(unwritable)?;
+    write_definition(folder, template::NEW_WORKSPACE).map(|()| true)
+}
+
+/// The feed's text, and the whole definition with it appended and every byte before it as it is.
+pub fn with_feed(folder: &Path, feed: &NewFeed<'_>, sample: &Sample) -> Result<(String, String)> {
+    let path = folder.join(FILE_NAME);
+    let before = std::fs::read_to_string(&path).map_err(|_| no_definition())?;
+    if Config::parse(FILE_NAME, &before)?.definition.feed(feed.name).is_some() {
+        return Err(Error::usage(format!("there is a feed {} already", quoted(feed.name)))
+            .hint("choose another name with --name"));
+    }
+    let names = || sample.columns.iter().map(|column| column.name.as_str());
+    if let Some(unknown) = feed.key.iter().find(|key| !names().any(|name| name == *key)) {
+        return Err(Error::usage(format!("the file has no column {}", quoted(unknown))).hint(did_you_mean(
+            unknown,
+            names(),
+            "",
+        )));
+    }
+    if feed.key.is_empty() {
+        return Err(Error::refused("no columns were found that tell the rows apart")
+            .hint(format!("name them with --key, from {}", names().collect::<Vec<_>>().join(", "))));
+    }
+    if feed.shift_sap_amounts && sample.sap_amounts.is_none() {
+        return Err(Error::refused("SAP's amounts need a column of currencies and one of amounts, and the file lacks one")
+            .hint("add the feed without --sap-amounts, and give each amount its column: netwr = { type = \"decimal\", sap_currency = \"waers\" }"));
+    }
+    let added = template::feed(feed, sample);
+    let line_end = if before.contains("\r\n") { "\r\n" } else { "\n" };
+    let after =
+        format!("{before}{}{}", if before.ends_with('\n') { "" } else { line_end }, added.replace('\n', line_end));
+    Config::parse("the proposed feed", &after)?;
+    Ok((added, after))
+}
+
+/// Whole or not at all, and with the permissions that the file had.
+pub fn write_definition(folder: &Path, text: &str) -> Result<()> {
+    let path = folder.join(FILE_NAME);
+    let path = path.canonicalize().unwrap_or(path);
+    let write = || {
+        let mut draft = tempfile::Builder::new();
+        let mut draft = draft.permissions(Permissions::from_mode(0o666)).tempfile_in(path.with_file_name("."))?;
+        if let Ok(old) = path.metadata() {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.write_all(text.as_bytes())?;
+        draft.as_file().sync_all()?;
+        draft.persist(&path)?;
+        Ok(())
+    };
+    write().map_err(unwritable)
+}

@@ -1,0 +1,38 @@
+//! What a database must be able to do.
+
+use super::table::{Batch, Lookup, Param, Table};
+use crate::error::Result;
+use crate::model::value::Row;
+use crate::progress::Watch;
+
+/// Gets each row of an answer; it may take the row's cells.
+pub type Each<'a> = &'a mut dyn FnMut(&mut Row) -> Result<()>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+}
+
+/// What each database does in its own way.
+pub trait Engine: Send {
+    fn script(&mut self, statements: &str) -> Result<()>;
+    fn create_index(&mut self, statement: &str) -> Result<()> {
+        self.script(statement)
+    }
+    fn query(&mut self, statement: &str, params: &[Param], each: Each<'_>) -> Result<()>;
+    /// No value of a key is NULL.
+    fn lookup(&mut self, lookup: &Lookup, condition: &str, keys: &Batch, each: Each<'_>) -> Result<()>;
+    fn insert(&mut self, table: &Table, rows: &Batch) -> Result<()>;
+    fn begin(&mut self, access: Access) -> Result<()>;
+    fn commit(&mut self) -> Result<()>;
+    fn rollback(&mut self);
+    /// Takes the writers' lock, telling `waiting` who has it meanwhile. It outlasts transactions, but not the process.
+    fn lock(&mut self, holder: &str, waiting: &dyn Fn(String)) -> Result<()>;
+    fn unlock(&mut self);
+    fn is_locked(&mut self) -> Result<bool>;
+    fn may_write(&mut self) -> Result<bool>;
+    /// The role that is logged in, where the database has roles.
+    fn role(&self) -> Option<String>;
+    fn watch(&mut self, watch: &Watch);
+}

@@ -1,0 +1,212 @@
+//! The SQLite engine: the whole warehouse in one file, through rusqlite.
+//!
+//! [`Sqlite`] implements [`Engine`] on one connection. The database is in WAL mode, so readers never wait for a writer.
+//!
+//! - `connect` opens the file, for writing or, where the user may not write, without leaving any file behind.
+//! - `lock` makes keybridge's writers take turns, through a `.lock` file beside the database that names its holder.
+//! - `cells` converts between canonical text and SQLite's values.
+//! - `files` looks after the files beside the database, and refuses a network share.
+//! - `errors` gives SQLite's errors a hint for the user.
+
+mod cells;
+mod connect;
+mod errors;
+mod files;
+mod lock;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use rusqlite::Connection;
+
+use self::cells::{bind, for_each_row};
+use self::connect::{connect, tune_allocation};
+use self::errors::explain;
+use super::{Access, Batch, Each, Engine, Lookup, Param, SqlType, Table};
+use crate::error::{Error, Result};
+use crate::model::value::Row;
+use crate::progress::{Cancel, Watch};
+
+/// Enough to keep the cursor open across rows, and far below the limit on parameters.
+const CELLS_PER_INSERT: usize = 500;
+const WRITERS_CACHE: &str = "PRAGMA cache_size = -49152";
+
+pub struct Sqlite {
+    connection: Connection,
+    path: PathBuf,
+    /// Set while the file is read without SQLite's locks: when it was last written before that.
+    unlocked_since: Option<SystemTime>,
+    lock: Option<File>,
+    cancel: Cancel,
+}
+
+impl Sqlite {
+    pub fn open(path: &Path, create: bool) -> Result<Self> {
+        tune_allocation();
+        // Every path to one file must lead to one lock.
+        let real_path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let place = |error: Error| error.at(path.display().to_string());
+        files::refuse_network_share(&real_path).map_err(place)?;
+        let (connection, unlocked_since) = connect(&real_path, create).map_err(explain).map_err(place)?;
+        let path = real_path.canonicalize().unwrap_or(real_path);
+        Ok(Self { connection, path, unlocked_since, lock: None, cancel: Cancel::default() })
+    }
+
+    /// Without locks, an answer counts only if nobody has written the file meanwhile.
+    fn unless_overwritten(&self, answer: Result<()>) -> Result<()> {
+        if self.unlocked_since.is_some() && self.unlocked_since != files::modified(&self.path) {
+            return Err(Error::environment("the database was written while it was read").hint("try again"));
+        }
+        answer
+    }
+
+    fn interrupt_on_cancel(&mut self, on: bool) {
+        let cancel = self.cancel.clone();
+        // This fails only for a connection that is borrowed from another library.
+        let _ = self.connection.progress_handler(10_000, on.then_some(move || cancel.is_cancelled()));
+    }
+
+    fn end(&mut self, statement: &str) -> Result<()> {
+        self.interrupt_on_cancel(false);
+        let ended = self.connection.execute_batch(statement).map_err(explain);
+        self.interrupt_on_cancel(true);
+        ended
+    }
+}
+
+impl Engine for Sqlite {
+    fn script(&mut self, statements: &str) -> Result<()> {
+        self.connection.execute_batch(statements).map_err(explain)
+    }
+
+    /// SQLite sorts in runs as large as its cache, and is a third faster when they fit the processor's.
+    fn create_index(&mut self, statement: &str) -> Result<()> {
+        self.script(&format!("PRAGMA cache_size = -4096; {statement}; {WRITERS_CACHE}"))
+    }
+
+    fn query(&mut self, statement: &str, params: &[Param], each: Each<'_>) -> Result<()> {
+        let mut statement = self.connection.prepare_cached(statement).map_err(explain)?;
+        // To SQLite `$2` is a name, whose position is that of its first use.
+        for position in 1..=statement.parameter_count() {
+            let number = statement.parameter_name(position).and_then(|name| name[1..].parse::<usize>().ok());
+            match number.and_then(|number| params.get(number.wrapping_sub(1))) {
+                Some(Param::Text(text)) => statement.raw_bind_parameter(position, text.as_str()),
+                Some(Param::Integer(number)) => statement.raw_bind_parameter(position, number),
+                None => Err(rusqlite::Error::InvalidParameterCount(params.len(), position)),
+            }
+            .map_err(explain)?;
+        }
+        self.unless_overwritten(for_each_row(&mut statement, &mut Row::new(), each))
+    }
+
+    fn lookup(&mut self, lookup: &Lookup, condition: &str, keys: &Batch, each: Each<'_>) -> Result<()> {
+        let width = lookup.by.len();
+        let expressions: Vec<_> = lookup.by.iter().map(|(expression, _)| expression.as_str()).collect();
+        if !lookup.indexed {
+            let key = |start: usize| (start..start + width).map(|cell| keys.cell(cell)).collect::<serde_json::Value>();
+            let list: serde_json::Value = (0..keys.cells()).step_by(width).map(key).collect();
+            let part = |(index, (_, kind)): (usize, &(String, SqlType))| {
+                super::Dialect::Sqlite.cast(&format!("value ->> {index}"), *kind)
+            };
+            let parts: Vec<_> = lookup.by.iter().enumerate().map(part).collect();
+            let ours = expressions.join(", ");
+            let theirs = parts.join(", ");
+            let statement =
+                format!("{} WHERE ({ours}) IN (SELECT {theirs} FROM json_each($1)){condition}", lookup.statement);
+            return self.query(&statement, &[list.to_string().as_str().into()], each);
+        }
+        let statement = format!("{} WHERE {} = ?{condition}", lookup.statement, expressions.join(" = ? AND "));
+        let mut statement = self.connection.prepare_cached(&statement).map_err(explain)?;
+        let mut row = Row::new();
+        for start in (0..keys.cells()).step_by(width) {
+            for (part, (_, kind)) in lookup.by.iter().enumerate() {
+                bind(&mut statement, part + 1, keys.cell(start + part), *kind)?;
+            }
+            for_each_row(&mut statement, &mut row, each)?;
+        }
+        self.unless_overwritten(Ok(()))
+    }
+
+    fn insert(&mut self, table: &Table, rows: &Batch) -> Result<()> {
+        let width = table.fields.len();
+        let mut next = 0;
+        let placeholders = format!("({})", vec!["?"; width].join(","));
+        for rows_at_once in [(CELLS_PER_INSERT / width).max(1), 1] {
+            let cells = rows_at_once * width;
+            if rows.cells() - next < cells {
+                continue;
+            }
+            // OR FAIL spares the statement journal: any error rolls the whole transaction back anyway.
+            let values = vec![placeholders.as_str(); rows_at_once].join(",");
+            let statement = format!("INSERT OR FAIL INTO {} ({}) VALUES {values}", table.sql, table.column_list());
+            let mut statement = self.connection.prepare_cached(&statement).map_err(explain)?;
+            while rows.cells() - next >= cells {
+                for (offset, field) in (0..cells).zip(table.fields.iter().cycle()) {
+                    bind(&mut statement, offset + 1, rows.cell(next + offset), field.kind)?;
+                }
+                statement.raw_execute().map_err(explain)?;
+                next += cells;
+            }
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self, access: Access) -> Result<()> {
+        if self.unlocked_since.is_some() {
+            // Such a connection never notices a writer.
+            (self.connection, self.unlocked_since) = connect(&self.path, false).map_err(explain)?;
+            self.interrupt_on_cancel(true);
+        }
+        match access {
+            Access::Read => self.script("PRAGMA cache_size = -8192; BEGIN"),
+            // In WAL mode readers never wait.
+            Access::Write => {
+                self.script(&format!("PRAGMA journal_mode = WAL; {WRITERS_CACHE}; BEGIN IMMEDIATE"))?;
+                files::share_like_the_database(&self.path);
+                Ok(())
+            }
+        }
+    }
+
+    fn commit(&mut self) -> Result<()> {
+        self.end("COMMIT")
+    }
+
+    fn rollback(&mut self) {
+        // After some errors SQLite has rolled back by itself, and then says so with another.
+        if !self.connection.is_autocommit() {
+            let _ = self.end("ROLLBACK");
+        }
+    }
+
+    fn lock(&mut self, holder: &str, waiting: &dyn Fn(String)) -> Result<()> {
+        self.lock = Some(lock::take(&self.path, holder, waiting, &self.cancel)?);
+        Ok(())
+    }
+
+    fn unlock(&mut self) {
+        if let Some(file) = self.lock.take() {
+            // Closing would do, but for a child process that has the file open between its fork and exec.
+            let _ = file.unlock();
+        }
+        let _ = self.end("PRAGMA cache_size = -8192");
+    }
+
+    fn is_locked(&mut self) -> Result<bool> {
+        Ok(lock::is_held(&self.path))
+    }
+
+    fn may_write(&mut self) -> Result<bool> {
+        self.connection.is_readonly(rusqlite::MAIN_DB).map(|read_only| !read_only).map_err(explain)
+    }
+
+    fn role(&self) -> Option<String> {
+        None
+    }
+
+    fn watch(&mut self, watch: &Watch) {
+        self.cancel = watch.cancel.clone();
+        self.interrupt_on_cancel(true);
+    }
+}

@@ -1,0 +1,337 @@
+//! One connection, with its transactions, its lock, and look-ups for many keys at once.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::dialect::{Dialect, SqlType};
+use super::engine::{Access, Each, Engine};
+use super::insert_buffer::InsertBuffer;
+use super::rehearsal::Rehearsal;
+use super::table::{Batch, Lookup, Param, Table};
+use super::write_queue::WriteQueue;
+use super::{postgres, sqlite};
+use crate::error::Result;
+use crate::model::value::{Row, Text};
+use crate::progress::{Progress, Watch};
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum Database {
+    Sqlite(PathBuf),
+    /// May hold a password.
+    Postgres(url::Url),
+}
+
+impl Database {
+    /// Without any password.
+    pub fn name(&self) -> String {
+        match self {
+            Database::Sqlite(path) => path.display().to_string(),
+            Database::Postgres(url) => postgres::public_name(url),
+        }
+    }
+}
+
+impl std::fmt::Debug for Database {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.name())
+    }
+}
+
+pub struct Store {
+    pub(super) connection: WriteQueue,
+    pub(super) insert_buffer: InsertBuffer,
+    pub(super) rehearsal: Rehearsal,
+    /// How many callers hold the writers' lock, one inside the other.
+    lock_depth: usize,
+    /// The role that is logged in, where the database has roles.
+    pub role: Option<String>,
+    pub dialect: Dialect,
+    pub watch: Watch,
+}
+
+impl Store {
+    pub fn open(database: &Database, create: bool, watch: Watch) -> Result<Self> {
+        let (engine, dialect): (Box<dyn Engine>, _) = match database {
+            Database::Sqlite(path) => (Box::new(sqlite::Sqlite::open(path, create)?), Dialect::Sqlite),
+            Database::Postgres(url) => (Box::new(postgres::Postgres::open(url, &watch)?), Dialect::Postgres),
+        };
+        let (role, connection) = (engine.role(), WriteQueue::new(engine));
+        let mut store = Self {
+            role,
+            connection,
+            insert_buffer: InsertBuffer::default(),
+            rehearsal: Rehearsal::None,
+            lock_depth: 0,
+            dialect,
+            watch: Watch::default(),
+        };
+        store.set_watch(watch);
+        Ok(store)
+    }
+
+    pub fn set_watch(&mut self, watch: Watch) {
+        if let Some(engine) = self.connection.regardless() {
+            engine.watch(&watch);
+        }
+        self.watch = watch;
+    }
+
+    /// The connection, once every write is done that a statement on `only` this table, or on any, could notice.
+    pub(super) fn engine(&mut self, only: Option<&str>) -> Result<&mut dyn Engine> {
+        self.send_buffered(only)?;
+        self.connection.engine()
+    }
+
+    /// Statements without values, such as DDL.
+    pub fn script(&mut self, statements: &str) -> Result<()> {
+        self.watch.cancel.check()?;
+        self.engine(None)?.script(statements)
+    }
+
+    pub fn create_index(&mut self, statement: &str) -> Result<()> {
+        self.watch.cancel.check()?;
+        self.engine(None)?.create_index(statement)
+    }
+
+    pub fn each(
+        &mut self,
+        statement: &str,
+        params: &[Param],
+        mut each: impl FnMut(&mut Row) -> Result<()>,
+    ) -> Result<()> {
+        self.watch.cancel.check()?;
+        self.engine(None)?.query(statement, params, &mut each)
+    }
+
+    pub fn execute(&mut self, statement: &str, params: &[Param]) -> Result<()> {
+        self.each(statement, params, |_| Ok(()))
+    }
+
+    pub fn rows(&mut self, statement: &str, params: &[Param]) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        self.each(statement, params, keep_in(&mut rows))?;
+        Ok(rows)
+    }
+
+    pub fn row(&mut self, statement: &str, params: &[Param]) -> Result<Option<Row>> {
+        Ok(self.rows(statement, params)?.into_iter().next())
+    }
+
+    /// The first cell of the answer; empty if there is none.
+    pub fn value(&mut self, statement: &str, params: &[Param]) -> Result<Text> {
+        Ok(self.row(statement, params)?.and_then(|row| row.into_iter().next()).unwrap_or_default())
+    }
+
+    /// Each row of a table with the columns of another, empty in those that it lacks.
+    pub fn each_reshaped(&mut self, from: &Table, to: &Table, mut each: impl FnMut(Row) -> Result<()>) -> Result<()> {
+        let positions: Vec<_> = to.fields.iter().map(|field| from.position(&field.name)).collect();
+        self.each(&from.select(), &[], |row| {
+            each(positions.iter().map(|at| at.map(|at| row[at].clone()).unwrap_or_default()).collect())
+        })
+    }
+
+    /// Whether `SELECT 1 FROM source` gives a row.
+    pub fn any(&mut self, source: &str, params: &[Param]) -> Result<bool> {
+        Ok(self.row(&format!("SELECT 1 FROM {source} LIMIT 1"), params)?.is_some())
+    }
+
+    /// Runs the look-up for `keys`, which must be distinct. An empty value finds NULL.
+    pub fn lookup(
+        &mut self,
+        lookup: &Lookup,
+        keys: &Batch,
+        mut each: impl FnMut(&mut Row) -> Result<()>,
+    ) -> Result<()> {
+        self.watch.cancel.check()?;
+        if self.read_stretch(lookup, keys, &mut each)? {
+            return Ok(());
+        }
+        let (width, table) = (lookup.by.len(), lookup.keyed_table.as_deref());
+        let is_null = |cell: usize| keys.cell(cell).is_empty() && lookup.by[cell % width].1 != SqlType::Code;
+        if !(0..keys.cells()).any(is_null) {
+            return if keys.cells() == 0 { Ok(()) } else { self.engine(table)?.lookup(lookup, "", keys, &mut each) };
+        }
+        // NULL equals nothing, so each pattern of NULLs needs a statement of its own.
+        let mut patterns: BTreeMap<Vec<bool>, Batch> = BTreeMap::new();
+        for start in (0..keys.cells()).step_by(width) {
+            let group = patterns.entry((start..start + width).map(is_null).collect()).or_default();
+            for cell in (start..start + width).filter(|&cell| !is_null(cell)) {
+                group.push(keys.cell(cell));
+            }
+        }
+        for (nulls, keys) in patterns {
+            let parts =
+                |null: bool| lookup.by.iter().zip(&nulls).filter(move |(_, is)| **is == null).map(|(part, _)| part);
+            let condition: String = parts(true).map(|(expression, _)| format!(" AND {expression} IS NULL")).collect();
+            let rest = Lookup { by: parts(false).cloned().collect(), ..lookup.clone() };
+            if rest.by.is_empty() {
+                self.engine(table)?.query(&format!("{} WHERE 1 = 1{condition}", rest.statement), &[], &mut each)?;
+            } else {
+                self.engine(table)?.lookup(&rest, &condition, &keys, &mut each)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Where many sorted keys lie close together, as in a release or a rebuild, one scan is cheaper than a descent for
+    /// each. Returns whether they do, and so were read.
+    fn read_stretch(&mut self, lookup: &Lookup, keys: &Batch, each: Each<'_>) -> Result<bool> {
+        let cells = (0..keys.cells()).map(|cell| keys.cell(cell));
+        let Some(table) = lookup.keyed_table.as_ref().filter(|_| keys.cells() >= 1000 && cells.clone().is_sorted())
+        else {
+            return Ok(false);
+        };
+        let [(key, _)] = lookup.by.as_slice() else { return Ok(false) };
+        let bounds = [keys.cell(0).into(), keys.cell(keys.cells() - 1).into()];
+        let stretch = format!("WHERE {key} >= $1 AND {key} <= $2 ORDER BY {key}");
+        let (engine, mut beyond) = (self.engine(Some(table))?, Vec::new());
+        let too_far = format!("SELECT 1 FROM {table} {stretch} LIMIT 1 OFFSET {}", 2 * keys.cells());
+        engine.query(&too_far, &bounds, &mut keep_in(&mut beyond))?;
+        if !beyond.is_empty() {
+            return Ok(false);
+        }
+        let mut wanted = cells.peekable();
+        engine.query(&format!("{} {stretch}", lookup.statement), &bounds, &mut |row| {
+            let found = row.first().map_or("", Text::as_str);
+            while wanted.next_if(|key| *key < found).is_some() {}
+            if wanted.peek() == Some(&found) { each(row) } else { Ok(()) }
+        })?;
+        Ok(true)
+    }
+
+    /// Runs a look-up by one of keybridge's own text columns for the values that start with a key and go on with
+    /// nothing, or with a character below `end`.
+    pub fn lookup_starts(
+        &mut self,
+        lookup: &Lookup,
+        keys: &[Text],
+        end: char,
+        mut each: impl FnMut(&mut Row) -> Result<()>,
+    ) -> Result<()> {
+        let statement = &lookup.statement;
+        let column = lookup.leading();
+        if self.dialect == Dialect::Sqlite {
+            let statement = format!("{statement} WHERE {column} >= $1 AND {column} < $2");
+            for key in keys {
+                self.each(&statement, &[key.into(), format!("{key}{end}").as_str().into()], &mut each)?;
+            }
+        } else if !keys.is_empty() {
+            // OFFSET keeps the planner to one descent of the index per key.
+            let statement = format!(
+                "SELECT found.* FROM json_array_elements_text(CAST($1 AS json)) probe (start), LATERAL \
+                 ({statement} WHERE {column} >= probe.start AND {column} < probe.start || $2 OFFSET 0) found"
+            );
+            let params = [serde_json::json!(keys).to_string(), end.to_string()];
+            self.each(&statement, &params.map(|param| param.as_str().into()), each)?;
+        }
+        Ok(())
+    }
+
+    pub fn find(&mut self, lookup: &Lookup, keys: &Batch) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        self.lookup(lookup, keys, keep_in(&mut rows))?;
+        Ok(rows)
+    }
+
+    /// An error may come with a later call, at the latest with the commit.
+    pub fn insert(&mut self, table: &Table, rows: &Batch) -> Result<()> {
+        self.watch.cancel.check()?;
+        if rows.cells() > 0 {
+            self.insert_buffer.add(table, rows);
+        }
+        if self.dialect == Dialect::Sqlite || self.insert_buffer.is_full() { self.send_buffered(None) } else { Ok(()) }
+    }
+
+    fn send_buffered(&mut self, only: Option<&str>) -> Result<()> {
+        for (table, rows) in self.insert_buffer.take(only) {
+            match self.is_worth_a_thread(&rows) {
+                true => self.connection.write(move |engine| engine.insert(&table, &rows))?,
+                false => self.connection.engine()?.insert(&table, &rows)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The fields `by` are never NULL.
+    pub fn delete(&mut self, table: &Table, by: &[&str], keys: &Batch) -> Result<()> {
+        if keys.cells() == 0 {
+            return Ok(());
+        }
+        self.send_buffered(Some(&table.sql))?;
+        let lookup = Lookup::new(format!("DELETE FROM {}", table.sql), table.probes(by));
+        if !self.is_worth_a_thread(keys) {
+            return self.connection.engine()?.lookup(&lookup, "", keys, &mut |_| Ok(()));
+        }
+        let keys = keys.clone();
+        self.connection.write(move |engine| engine.lookup(&lookup, "", &keys, &mut |_| Ok(())))
+    }
+
+    fn is_worth_a_thread(&self, cells: &Batch) -> bool {
+        cells.cells() > if self.connection.is_busy() { 0 } else { 1000 }
+    }
+
+    pub fn begin(&mut self, access: Access) -> Result<()> {
+        self.watch.cancel.check()?;
+        match self.rehearsal {
+            Rehearsal::None => self.connection.engine()?.begin(access),
+            _ => self.begin_step(),
+        }
+    }
+
+    /// Waits for every write, so that work that is rolled back fails where its commit would.
+    pub fn settle(&mut self) -> Result<()> {
+        self.engine(None).map(drop)
+    }
+
+    /// The last moment at which a cancel counts.
+    pub fn commit(&mut self) -> Result<()> {
+        self.watch.cancel.check()?;
+        match self.rehearsal {
+            Rehearsal::None => self.engine(None)?.commit(),
+            _ => self.keep_step(),
+        }
+    }
+
+    pub fn rollback(&mut self) {
+        self.insert_buffer.take(None);
+        match self.rehearsal {
+            Rehearsal::None => self.connection.rollback(),
+            _ => self.roll_step_back(),
+        }
+    }
+
+    pub fn lock(&mut self, holder: &str) -> Result<()> {
+        let progress = self.watch.progress.clone();
+        if self.lock_depth == 0 {
+            self.connection.engine()?.lock(holder, &|holder| progress(Progress::Waiting { holder }))?;
+        }
+        self.lock_depth += 1;
+        Ok(())
+    }
+
+    pub fn unlock(&mut self) {
+        self.lock_depth -= 1;
+        if self.lock_depth == 0
+            && let Some(engine) = self.connection.regardless()
+        {
+            engine.unlock();
+        }
+    }
+
+    /// Whether any writer is at work.
+    pub fn is_locked(&mut self) -> Result<bool> {
+        self.connection.engine()?.is_locked()
+    }
+
+    pub fn may_write(&mut self) -> Result<bool> {
+        self.connection.engine()?.may_write()
+    }
+}
+
+fn keep_in(rows: &mut Vec<Row>) -> impl FnMut(&mut Row) -> Result<()> {
+    |row| {
+        let next = Row::with_capacity(row.len());
+        rows.push(std::mem::replace(row, next));
+        Ok(())
+    }
+}

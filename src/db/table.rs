@@ -1,0 +1,187 @@
+//! The shapes of tables, and values on their way into a statement.
+
+use super::dialect::{Dialect, Name, SqlType, quote};
+use crate::model::value::Text;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub name: Text,
+    pub kind: SqlType,
+}
+
+impl Field {
+    pub fn new(name: impl Into<Text>, kind: SqlType) -> Self {
+        Self { name: name.into(), kind }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Table {
+    pub name: Name,
+    /// Quoted, ready for a statement.
+    pub sql: String,
+    pub fields: Vec<Field>,
+}
+
+impl Table {
+    pub fn new(dialect: Dialect, name: Name, fields: Vec<Field>) -> Self {
+        Self { sql: dialect.table(&name), name, fields }
+    }
+
+    pub fn column_list(&self) -> String {
+        self.fields.iter().map(|field| quote(&field.name)).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn select(&self) -> String {
+        format!("SELECT {} FROM {}", self.column_list(), self.sql)
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.fields.iter().position(|field| field.name == name)
+    }
+
+    /// A name that the table's fields leave out is one of keybridge's own text columns.
+    pub fn probes(&self, names: &[&str]) -> Vec<Probe> {
+        let kind = |name: &str| self.position(name).map_or(SqlType::Code, |at| self.fields[at].kind);
+        names.iter().map(|name| (quote(name), kind(name))).collect()
+    }
+
+    /// Finds whole rows by these columns.
+    pub fn by(&self, names: &[&str]) -> Lookup {
+        let is_leading_key = |name: &str| self.fields.first() == Some(&Field::new(name, SqlType::Code));
+        let by_leading_key = matches!(names, [only] if is_leading_key(only));
+        Lookup {
+            keyed_table: by_leading_key.then(|| self.sql.clone()),
+            ..Lookup::new(self.select(), self.probes(names))
+        }
+    }
+}
+
+/// An expression that a key's value is compared with, and its type.
+pub type Probe = (String, SqlType);
+
+/// A statement without its WHERE clause, to be run for many keys.
+#[derive(Clone, Debug)]
+pub struct Lookup {
+    pub statement: String,
+    pub by: Vec<Probe>,
+    /// Without an index, all keys must be looked for in one pass.
+    pub indexed: bool,
+    /// Where the one value is the table's leading key and each row's first cell, so that a stretch can be read instead.
+    pub keyed_table: Option<String>,
+}
+
+impl Lookup {
+    pub fn new(statement: String, by: Vec<Probe>) -> Self {
+        Self { statement, by, indexed: true, keyed_table: None }
+    }
+
+    /// The first expression that keys are compared with.
+    pub fn leading(&self) -> &str {
+        self.by.first().map_or("", |(expression, _)| expression)
+    }
+
+    /// By one of keybridge's own text columns.
+    pub fn by_code(statement: String, column: &str) -> Self {
+        Self::new(statement, vec![(column.to_owned(), SqlType::Code)])
+    }
+}
+
+/// The cells of many rows, one after the other, in one allocation.
+#[derive(Clone, Debug, Default)]
+pub struct Batch {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl Batch {
+    pub fn of<R: AsRef<[Text]>>(rows: impl IntoIterator<Item = R>) -> Self {
+        let mut batch = Self::default();
+        for row in rows {
+            batch.extend(row.as_ref());
+        }
+        batch
+    }
+
+    /// Rows of one cell each.
+    pub fn singles(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut batch = Self::default();
+        for cell in cells {
+            batch.push(cell.as_ref());
+        }
+        batch
+    }
+
+    #[inline]
+    pub fn push(&mut self, cell: &str) {
+        self.text.push_str(cell);
+        self.ends.push(self.text.len());
+    }
+
+    pub fn extend(&mut self, cells: &[Text]) {
+        for cell in cells {
+            self.push(cell);
+        }
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        let start = self.text.len();
+        self.text.push_str(&other.text);
+        self.ends.extend(other.ends.iter().map(|end| start + end));
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.text.len() + size_of_val(self.ends.as_slice())
+    }
+
+    pub fn cells(&self) -> usize {
+        self.ends.len()
+    }
+
+    #[inline]
+    pub fn cell(&self, index: usize) -> &str {
+        &self.text[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Param {
+    Text(Text),
+    Integer(i64),
+}
+
+impl From<&str> for Param {
+    fn from(text: &str) -> Self {
+        Param::Text(text.into())
+    }
+}
+
+impl From<&Text> for Param {
+    fn from(text: &Text) -> Self {
+        Param::Text(text.clone())
+    }
+}
+
+impl From<Text> for Param {
+    fn from(text: Text) -> Self {
+        Param::Text(text)
+    }
+}
+
+impl From<i64> for Param {
+    fn from(number: i64) -> Self {
+        Param::Integer(number)
+    }
+}
+
+/// The values of a statement that is put together piece by piece.
+#[derive(Clone, Debug, Default)]
+pub struct Params(pub Vec<Param>);
+
+impl Params {
+    /// Returns the value's placeholder.
+    pub fn bind(&mut self, value: impl Into<Param>) -> String {
+        self.0.push(value.into());
+        format!("${}", self.0.len())
+    }
+}

@@ -1,0 +1,81 @@
+//! Writes a table to CSV or xlsx, so that a spreadsheet shows every value as it is and runs none as a formula.
+//!
+//! [`SheetWriter`] is the way in. It picks a format by the file's name, and hands each row to that format's `Sink`:
+//! `csv` or `xlsx`. A new format is one more sink. `staging` keeps the file under a temporary name until it is
+//! complete, so a failed export leaves an older file as it was.
+//!
+//! ```no_run
+//! use keybridge::export::SheetWriter;
+//! use keybridge::model::value::Type;
+//!
+//! let columns = [("supplier".into(), Type::Text), ("amount".into(), Type::Decimal)];
+//! let mut writer = SheetWriter::create("amounts.xlsx".as_ref(), &columns)?;
+//! writer.row(&["0007".into(), "12.5".into()])?;
+//! writer.finish()?;
+//! # Ok::<(), keybridge::error::Error>(())
+//! ```
+
+mod csv;
+mod formulas;
+mod sink;
+mod staging;
+mod xlsx;
+
+use std::path::Path;
+
+use self::csv::CsvSink;
+pub use self::formulas::{guard, unguard};
+use self::sink::{Sink, SinkError};
+use self::staging::StagedFile;
+use self::xlsx::XlsxSink;
+use crate::error::Result;
+use crate::model::value::{Text, Type};
+use crate::model::words::printable;
+
+/// Writes one table. A file appears, or replaces an older one, only at [`finish`](Self::finish).
+pub struct SheetWriter {
+    /// The output as messages name it.
+    name: String,
+    sink: Box<dyn Sink>,
+    /// `None` for a stream.
+    staged: Option<StagedFile>,
+    rows: u64,
+}
+
+impl SheetWriter {
+    /// xlsx if the name ends in `.xlsx`, else CSV with a byte-order mark, which Excel needs to know UTF-8.
+    pub fn create(path: &Path, columns: &[(Text, Type)]) -> Result<Self> {
+        let name = printable(&path.display().to_string());
+        let failed = |error: SinkError| error.at(&name);
+        let (file, staged) = staging::open(path).map_err(|error| failed(error.into()))?;
+        let sink: Box<dyn Sink> = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xlsx")) {
+            Box::new(XlsxSink::new(file, columns).map_err(failed)?)
+        } else {
+            Box::new(CsvSink::to_file(file, columns).map_err(failed)?)
+        };
+        Ok(Self { name, sink, staged, rows: 0 })
+    }
+
+    /// CSV without a byte-order mark, for other programs.
+    pub fn to_stdout(columns: &[(Text, Type)]) -> Result<Self> {
+        let name = "standard output".to_owned();
+        let sink = CsvSink::to_stdout(columns).map_err(|error| error.at(&name))?;
+        Ok(Self { name, sink: Box::new(sink), staged: None, rows: 0 })
+    }
+
+    /// One canonical value per column.
+    pub fn row(&mut self, values: &[Text]) -> Result<()> {
+        self.rows += 1;
+        self.sink.row(values).map_err(|error| error.at(&self.name))
+    }
+
+    /// The number of rows written.
+    pub fn finish(self) -> Result<u64> {
+        let failed = |error: SinkError| error.at(&self.name);
+        self.sink.finish().map_err(failed)?;
+        if let Some(staged) = self.staged {
+            staged.persist().map_err(|error| failed(error.into()))?;
+        }
+        Ok(self.rows)
+    }
+}

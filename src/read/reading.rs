@@ -1,0 +1,116 @@
+//! Reads an input from start to end, part by part, and reports how it was read.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use super::header::Sought;
+use super::input::{Input, Wanted};
+use super::options::ReadOptions;
+use super::record::{Record, RecordBuilder};
+use super::table::Table;
+use super::{open, query, text};
+use crate::error::{Error, Result};
+
+/// What one file, paste or query of an input was like.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PartRead {
+    pub headers: Vec<String>,
+    /// As [`content_hash`](super::content_hash) gives it. None for all but files.
+    pub content_hash: Option<u128>,
+    /// None for all but text.
+    pub ends_its_last_line: Option<bool>,
+}
+
+/// How an input was read.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reading {
+    /// One line for people: `text, windows-1252, separator ";", header on line 3, decimal mark ","`.
+    pub summary: String,
+    /// Which wanted columns every part has.
+    pub present: Vec<bool>,
+    /// Whether every part is a workbook, whose text needs no [`unguard`](crate::export::unguard).
+    pub from_workbook: bool,
+    pub parts: Vec<PartRead>,
+}
+
+/// Streams every data row of `input` to `each`, and stops at its first error.
+pub fn read(
+    input: &Input,
+    wanted: &[Wanted],
+    options: &ReadOptions,
+    each: &mut dyn FnMut(Record<'_>) -> Result<()>,
+) -> Result<Reading> {
+    options.check()?;
+    match input {
+        Input::Files(paths) => read_files(paths, wanted, options, each),
+        Input::Pasted(cells) => read_table(&text::pasted(cells, wanted)?, wanted, options, each),
+        Input::Query { url, statement } => read_table(&query::open(url, statement, wanted)?, wanted, options, each),
+    }
+}
+
+fn read_files(
+    paths: &[PathBuf],
+    wanted: &[Wanted],
+    options: &ReadOptions,
+    each: &mut dyn FnMut(Record<'_>) -> Result<()>,
+) -> Result<Reading> {
+    let sizes: Vec<u64> = paths.iter().map(|path| path.metadata().map_or(0, |file| file.len())).collect();
+    let total = sizes.iter().sum();
+    let mut done = 0;
+    let mut parts = Vec::new();
+    for (part, (path, size)) in paths.iter().zip(sizes).enumerate() {
+        let mut each = |mut record: Record<'_>| {
+            let (done_in_part, _) = record.progress;
+            record.part = part;
+            record.progress = (done + done_in_part.min(size), total);
+            each(record)
+        };
+        let read = |table: &dyn Table| read_table(table, wanted, options, &mut each);
+        let (mut reading, hash) = open::with_table_and_hash(path, Sought::Columns(wanted), options, read)?;
+        for part in &mut reading.parts {
+            part.content_hash = Some(hash);
+        }
+        parts.push(reading);
+        done += size;
+    }
+    joined(&parts).ok_or_else(|| Error::environment("there is no file to read"))
+}
+
+fn read_table(
+    table: &dyn Table,
+    wanted: &[Wanted],
+    options: &ReadOptions,
+    each: &mut dyn FnMut(Record<'_>) -> Result<()>,
+) -> Result<Reading> {
+    let mut builder = RecordBuilder::new(table, wanted, options)?;
+    let mut summary = table.scan(&mut |row| each(builder.record(row)?).map(ControlFlow::Continue))?;
+    summary.extend(builder.remarks());
+    let layout = table.layout();
+    let part = PartRead {
+        headers: layout.headers.clone(),
+        content_hash: None,
+        ends_its_last_line: table.ends_its_last_line(),
+    };
+    Ok(Reading {
+        summary: summary.join(", "),
+        present: builder.into_present(),
+        from_workbook: layout.workbook,
+        parts: vec![part],
+    })
+}
+
+fn joined(parts: &[Reading]) -> Option<Reading> {
+    const SHOWN: usize = 3;
+    let columns = parts.first()?.present.len();
+    let ways: indexmap::IndexSet<&str> = parts.iter().map(|part| part.summary.as_str()).collect();
+    let mut summary = ways.iter().take(SHOWN).copied().collect::<Vec<_>>().join(" / ");
+    if parts.len() > 1 {
+        summary = format!("{} files: {summary}{}", parts.len(), if ways.len() > SHOWN { " / …" } else { "" });
+    }
+    Some(Reading {
+        summary,
+        present: (0..columns).map(|column| parts.iter().all(|part| part.present[column])).collect(),
+        from_workbook: parts.iter().all(|part| part.from_workbook),
+        parts: parts.iter().flat_map(|part| part.parts.clone()).collect(),
+    })
+}

@@ -1,0 +1,133 @@
+//! Turns each row of a table into a record: the values of the wanted columns, and what was wrong with them.
+
+use super::header;
+use super::input::Wanted;
+use super::options::ReadOptions;
+use super::table::{RawRow, Table};
+use super::values::{CellError, CellReader, HOLDS_NUL, PlacedColumn};
+use crate::error::Result;
+use crate::model::value::{EMPTY, Text, trim};
+use crate::model::words::quoted;
+
+/// Why a cell, or with no `column` the whole row, could not be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// Index into the wanted columns.
+    pub column: Option<usize>,
+    pub raw: String,
+    pub message: String,
+}
+
+/// One data row. Its buffers are reused for the next.
+#[derive(Debug)]
+pub struct Record<'a> {
+    /// Index into the input's files.
+    pub part: usize,
+    /// Where the row starts, counted from 1 as an editor or a spreadsheet shows it.
+    pub line: u64,
+    /// One canonical value per wanted column; empty where it is NULL, absent or faulty. The caller may change them.
+    pub values: &'a mut [Text],
+    /// Which wanted columns this part has.
+    pub present: &'a [bool],
+    pub faults: &'a [Fault],
+    /// How much of the whole input is read, and its size (0 when unknown), in any one unit.
+    pub progress: (u64, u64),
+    row: &'a RawRow<'a>,
+    headers: &'a [String],
+    /// Where the columns stand that were not asked for.
+    unread: &'a [usize],
+}
+
+impl Record<'_> {
+    /// The whole row as it came, with the columns that were not asked for.
+    pub fn whole_text(&self) -> String {
+        self.row.whole_text()
+    }
+
+    /// The columns that were not asked for and have a value in this row: each one's position and header.
+    pub fn unread_columns(&self) -> impl Iterator<Item = (usize, &str)> {
+        let filled = self.unread.iter().filter(|position| !trim(self.row.cell(**position)).is_empty());
+        filled.map(|&position| (position, self.headers[position].as_str()))
+    }
+}
+
+/// Turns the rows of one table into records.
+pub struct RecordBuilder<'a> {
+    headers: &'a [String],
+    cells: CellReader<'a>,
+    present: Vec<bool>,
+    unread_remark: Option<String>,
+    unread_positions: Vec<usize>,
+    values: Vec<Text>,
+    faults: Vec<Fault>,
+}
+
+impl<'a> RecordBuilder<'a> {
+    pub fn new(table: &'a dyn Table, wanted: &'a [Wanted], options: &'a ReadOptions) -> Result<Self> {
+        let layout = table.layout();
+        let positions = header::positions(layout, wanted)?;
+        Ok(Self {
+            present: positions.iter().map(Option::is_some).collect(),
+            unread_remark: header::unread(layout, &positions),
+            unread_positions: (0..layout.headers.len()).filter(|at| !positions.contains(&Some(*at))).collect(),
+            values: vec![EMPTY; wanted.len()],
+            faults: Vec::new(),
+            headers: &layout.headers,
+            cells: CellReader::new(table, wanted, &positions, options),
+        })
+    }
+
+    pub fn record<'r>(&'r mut self, row: &'r RawRow<'r>) -> Result<Record<'r>> {
+        self.faults.clear();
+        let row_fault = self.cells.row_fault(row);
+        let sound = row_fault.is_none();
+        if let Some(message) = row_fault {
+            self.faults.push(Fault { column: None, raw: row.whole_text(), message });
+        }
+        let has_nul = memchr::memchr(0, row.text.as_bytes()).is_some();
+        for (column, value) in self.values.iter_mut().enumerate() {
+            value.clear();
+            let Some(PlacedColumn { position, cell }) = self.cells.column(column) else { continue };
+            let text = row.cell(position);
+            let outcome = if has_nul && text.contains('\0') {
+                Err(HOLDS_NUL.into())
+            } else if self.cells.is_null(column, text) {
+                Ok(())
+            } else if sound {
+                self.cells.read(text, row.native_type(position), cell, row.line, value)
+            } else {
+                self.cells.salvage(text, cell, value);
+                Ok(())
+            };
+            match outcome {
+                Ok(()) => {}
+                Err(CellError::Refusal(error)) => return Err(*error),
+                Err(CellError::Fault(why)) => self.faults.push(Fault {
+                    column: Some(column),
+                    raw: text.replace('\0', "␀"),
+                    message: format!("{} {why}", quoted(trim(text))),
+                }),
+            }
+        }
+        Ok(Record {
+            part: 0,
+            line: row.line,
+            values: &mut self.values,
+            present: &self.present,
+            faults: &self.faults,
+            progress: (row.progress, 0),
+            row,
+            headers: self.headers,
+            unread: &self.unread_positions,
+        })
+    }
+
+    /// Phrases for the summary.
+    pub fn remarks(&self) -> impl Iterator<Item = String> {
+        self.cells.conventions_used().chain(self.unread_remark.clone())
+    }
+
+    pub fn into_present(self) -> Vec<bool> {
+        self.present
+    }
+}

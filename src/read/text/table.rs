@@ -1,0 +1,238 @@
+//! Walks the data rows of a text whose separator and header are known.
+
+use std::cell::Cell;
+use std::ops::ControlFlow;
+
+use encoding_rs::Encoding;
+
+use super::decode::TextWindow;
+use super::list::{self, Pipes, Star};
+use super::split::{self, Extent, SplitError, Splitter, TextDialect, open_quote};
+use crate::error::{Error, Result};
+use crate::model::value::trim;
+use crate::model::words::counted;
+use crate::read::bytes::Bytes;
+use crate::read::header::{self, Candidate};
+use crate::read::limits;
+use crate::read::table::{Layout, RawRow, RowFlaw, Table, Visit};
+
+pub struct TextTable {
+    bytes: Bytes,
+    encoding: Option<&'static Encoding>,
+    layout: Layout,
+    dialect: TextDialect,
+    pipes: Option<Pipes>,
+    header_line: Option<u64>,
+    /// How much of the decoded text stands before the first row.
+    bytes_before_rows: usize,
+    lines_before_rows: u64,
+    /// What stood above a list's header, and comes again on each page.
+    titles: Vec<String>,
+    /// Fewer fields than this are a fault.
+    least_fields: usize,
+    ends_its_last_line: Cell<bool>,
+}
+
+/// How a candidate for the header was cut, and where it stands in the text.
+#[derive(Clone, Copy)]
+pub struct HeaderCut {
+    pub separator: u8,
+    pub start: usize,
+    pub extent: Extent,
+}
+
+impl TextTable {
+    pub fn without_header(
+        bytes: Bytes,
+        encoding: Option<&'static Encoding>,
+        name: &str,
+        separator: u8,
+        headers: Vec<String>,
+    ) -> Self {
+        Self {
+            bytes,
+            encoding,
+            dialect: TextDialect::plain(separator),
+            pipes: None,
+            header_line: None,
+            bytes_before_rows: 0,
+            lines_before_rows: 0,
+            titles: Vec::new(),
+            ends_its_last_line: Cell::new(true),
+            least_fields: headers.iter().rposition(|header| !header.is_empty()).map_or(0, |last| last + 1),
+            layout: Layout {
+                name: name.to_owned(),
+                point_by_default: separator == b',' && headers.len() > 1,
+                headers,
+                may_hold_totals: true,
+                ..Layout::default()
+            },
+        }
+    }
+
+    pub fn with_header(
+        bytes: Bytes,
+        encoding: Option<&'static Encoding>,
+        name: &str,
+        head: &str,
+        header: Candidate<HeaderCut>,
+    ) -> Self {
+        let HeaderCut { separator, start, extent } = header.way;
+        let raw = &head[start..start + extent.content];
+        let mut table = Self::without_header(bytes, encoding, name, separator, header.cells);
+        table.header_line = Some(header.line);
+        table.bytes_before_rows = start + extent.bytes;
+        table.lines_before_rows = header.line - 1 + extent.lines;
+        table.ends_its_last_line.set(extent.bytes > extent.content);
+        if separator == b'|' && list::is_framed(raw) && !raw.contains("|\"") {
+            let pipes = Pipes::of(raw);
+            let mut spans = Vec::new();
+            pipes.cut(raw, &mut spans);
+            table.layout.headers = spans.into_iter().map(|span| header::tidy(&raw[span])).collect();
+            table.pipes = Some(pipes);
+        } else if separator == b'\t' && raw.starts_with('\t') {
+            table.dialect.tab_list = true;
+            table.least_fields = 0;
+        } else if separator != b'\t' && separator != b' ' {
+            let mut later = raw.split(char::from(separator)).skip(1).peekable();
+            table.dialect.spaced = later.peek().is_some() && later.all(|cell| cell.starts_with(' '));
+        }
+        table.titles =
+            head[..start].split(['\r', '\n']).map(list::title_pattern).filter(|title| !title.is_empty()).collect();
+        table
+    }
+
+    pub fn allowing_short_rows(self) -> Self {
+        Self { least_fields: 0, ..self }
+    }
+
+    fn is_list(&self) -> bool {
+        self.pipes.is_some() || self.dialect.tab_list
+    }
+
+    /// A line of a list that is no row: a rule, or a page's title.
+    fn is_decoration(&self, line: &str) -> bool {
+        let like_a_row = match self.pipes {
+            Some(_) if !line.contains('|') => return true,
+            Some(_) => line.matches('|').count() > self.layout.headers.len(),
+            None => line.starts_with('\t'),
+        };
+        list::is_rule(line) || (!like_a_row && self.titles.contains(&list::title_pattern(line)))
+    }
+
+    fn flaw(&self, row: &RawRow<'_>) -> Option<RowFlaw> {
+        let width = self.layout.headers.len();
+        let extra = row.spans.len() > width && !(self.dialect.tab_list && row.cells().skip(width).all(str::is_empty));
+        if extra || row.spans.len() < self.least_fields {
+            return Some(RowFlaw::FieldCount);
+        }
+        (self.dialect.tab_list && list::has_stray_number(row, &self.layout.headers)).then_some(RowFlaw::Misaligned)
+    }
+
+    /// SQL Server's tools underline their header: `---,------`.
+    fn is_underline(&self, row: &RawRow<'_>) -> bool {
+        self.header_line.is_some()
+            && row.line == self.lines_before_rows + 1
+            && row.text.contains("--")
+            && row.cells().all(|cell| cell.chars().all(|c| "-+ ".contains(c)))
+    }
+
+    fn description(&self, encoding: &str, totals: u64) -> Vec<String> {
+        let form = match (&self.bytes, &self.pipes, self.dialect.tab_list) {
+            (Bytes::Memory(_), ..) => "pasted text",
+            (_, Some(_), _) => "SAP pipe list",
+            (_, _, true) => "SAP tab list",
+            _ => "text",
+        };
+        let separator = match self.dialect.separator {
+            b'\t' => "separator tab".to_owned(),
+            other => format!("separator \"{}\"", char::from(other).escape_debug()),
+        };
+        let mut phrases = vec![form.to_owned()];
+        if matches!(self.bytes, Bytes::Gzip(_)) {
+            phrases.push("gzip".to_owned());
+        }
+        phrases.push(encoding.to_owned());
+        if !self.is_list() {
+            phrases.push(separator);
+        }
+        phrases.push(self.header_line.map_or_else(|| "no header".to_owned(), |line| format!("header on line {line}")));
+        if totals > 0 {
+            phrases.push(format!("{} passed over", counted(totals, "starred total")));
+        }
+        phrases
+    }
+}
+
+impl Table for TextTable {
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    fn scan(&self, visit: &mut Visit<'_>) -> Result<Vec<String>> {
+        let mut window = TextWindow::open(&self.bytes, &self.layout.name, self.encoding)?;
+        while window.rest().len() < self.bytes_before_rows && !window.at_end {
+            window.extend()?;
+        }
+        window.advance(window.rest().floor_char_boundary(self.bytes_before_rows), self.lines_before_rows);
+        let mut splitter = Splitter::new(self.dialect);
+        let mut list_spans = Vec::new();
+        let mut totals = 0;
+        while !(window.at_end && window.rest().is_empty()) {
+            let text = window.rest();
+            let line = window.line;
+            let here = |error: Error| error.at(self.layout.place(line));
+            let cut = if self.pipes.is_some() {
+                split::line(text, window.at_end)
+            } else {
+                splitter.split(text, window.at_end)
+            };
+            let extent = match cut {
+                Ok(extent) if extent.content <= limits::ROW_BYTES => extent,
+                Err(SplitError::OpenQuote) => return Err(here(open_quote())),
+                Err(SplitError::NeedsMore) if text.len() <= limits::ROW_BYTES => {
+                    window.extend()?;
+                    continue;
+                }
+                _ => return Err(here(limits::row_too_long())),
+            };
+            let mut row = splitter.row(text, extent, line, window.progress());
+            if let Some(pipes) = &self.pipes {
+                row.flaw = (!pipes.cut(row.text, &mut list_spans)).then_some(RowFlaw::Misaligned);
+                row.spans = &list_spans;
+            } else {
+                if self.dialect.tab_list {
+                    list_spans.clear();
+                    list_spans.extend(row.spans.iter().map(|span| list::unpadded(row.text, span.clone())));
+                    row.spans = &list_spans;
+                }
+                row.flaw = self.flaw(&row);
+            }
+            row.check_size().map_err(here)?;
+            let headers = &self.layout.headers;
+            let no_data = (row.is_blank() && row.flaw != Some(RowFlaw::Misaligned))
+                || header::is_repeat(&row, headers)
+                || self.is_underline(&row)
+                || (self.is_list() && self.is_decoration(&text[..extent.content]));
+            if !no_data {
+                let star = if self.is_list() { list::star(&row, headers) } else { Star::Data };
+                if star == Star::Unclear {
+                    row.flaw = Some(RowFlaw::Starred);
+                }
+                if star == Star::Total {
+                    totals += 1;
+                } else if visit(&row)? == ControlFlow::Break(()) {
+                    break;
+                }
+            }
+            // An end-of-file mark or padding after the last line end is no line.
+            self.ends_its_last_line.set(extent.bytes > extent.content || trim(&text[..extent.content]).is_empty());
+            window.advance(extent.bytes, extent.lines);
+        }
+        Ok(self.description(window.encoding(), totals))
+    }
+
+    fn ends_its_last_line(&self) -> Option<bool> {
+        Some(self.ends_its_last_line.get())
+    }
+}

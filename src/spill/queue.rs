@@ -1,0 +1,63 @@
+//! Rows that wait in the order in which they came.
+
+use super::sorter::{Sorted, Sorter};
+use crate::db::{FromRow, ToRow};
+use crate::error::Result;
+use crate::model::value::{Row, Text};
+
+pub struct Queue(Sorter);
+
+/// A queue that is being read.
+pub struct Queued(Sorted);
+
+impl Queue {
+    pub fn new(budget: usize) -> Self {
+        Self(Sorter::new(budget))
+    }
+
+    pub fn push(&mut self, row: &[Text]) -> Result<()> {
+        self.0.push_row("", row)
+    }
+
+    pub fn push_as(&mut self, value: &impl ToRow) -> Result<()> {
+        self.0.push_as("", value)
+    }
+
+    /// Queues one row that consists of these, one after the other.
+    pub fn push_joined(&mut self, rows: &[&[Text]]) -> Result<()> {
+        self.0.push("", |out| {
+            for row in rows {
+                super::packing::pack(row, out);
+            }
+        })
+    }
+
+    pub fn count(&self) -> u64 {
+        self.0.count()
+    }
+
+    pub fn finish(self) -> Result<Queued> {
+        self.0.finish().map(Queued)
+    }
+}
+
+impl Queued {
+    pub fn next_row(&mut self) -> Result<Option<Row>> {
+        Ok(self.0.next_row()?.map(|(_, row)| row))
+    }
+
+    /// Up to `most` rows; none at the end.
+    pub fn next_batch(&mut self, most: usize) -> Result<Option<Vec<Row>>> {
+        let mut rows = Vec::new();
+        while rows.len() < most
+            && let Some(row) = self.next_row()?
+        {
+            rows.push(row);
+        }
+        Ok(Some(rows).filter(|rows| !rows.is_empty()))
+    }
+
+    pub fn next_batch_as<T: FromRow>(&mut self, most: usize) -> Result<Option<Vec<T>>> {
+        self.next_batch(most)?.map(|mut rows| rows.iter_mut().map(|row| T::from_row(row)).collect()).transpose()
+    }
+}
