@@ -8,6 +8,11 @@
 #[expect(dead_code, reason = "the tests use more of it")]
 #[path = "../tests/tui/pty.rs"]
 mod pty;
+#[allow(dead_code)]
+#[path = "../tests/support"]
+mod support {
+    pub mod deadline;
+}
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
@@ -239,7 +244,10 @@ fn generate(folder: &Path, database: Option<&str>, size: u64) {
     }
     for feed in ["supplier", "purchase"] {
         eprintln!("loading {feed}");
-        assert_eq!(backend.load(&LoadRequest { feed: feed.into(), ..LoadRequest::default() }).unwrap().refusal, None);
+        assert_eq!(
+            backend.load(&LoadRequest { feed: feed.into(), ..LoadRequest::default() }).unwrap().remove(0).refusal,
+            None
+        );
     }
     assert_eq!(backend.held_count().unwrap(), size);
 }

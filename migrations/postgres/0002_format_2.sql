@@ -1,7 +1,7 @@
 -- Format 2. `src/backend/upgrade` fills in what SQL cannot work out.
 
 -- The files of each run that loaded, which the next run's are compared with. A query counts as one file.
--- `name_shape` is the name without its digits, and `headers` a JSON list.
+-- `name_shape` is the name without its digits, and `headers` a JSON list. `layout` is empty for the feed's own columns.
 CREATE TABLE keybridge.run_files (
     run bigint NOT NULL,
     position bigint NOT NULL,
@@ -9,17 +9,23 @@ CREATE TABLE keybridge.run_files (
     name text COLLATE "C" NOT NULL,
     name_shape text COLLATE "C" NOT NULL,
     content_hash text COLLATE "C" NOT NULL,
+    modified text COLLATE "C" NOT NULL,
+    is_delivery bigint NOT NULL,
     rows_hash text COLLATE "C" NOT NULL,
     row_count bigint NOT NULL,
     ends_its_last_line text COLLATE "C" NOT NULL,
     headers text COLLATE "C" NOT NULL,
+    undone bigint NOT NULL,
+    layout text COLLATE "C" NOT NULL,
     PRIMARY KEY (run, position)
 );
 CREATE INDEX run_files_by_feed ON keybridge.run_files (feed, run);
+CREATE INDEX run_files_delivered ON keybridge.run_files (feed, run) WHERE is_delivery = 1;
 CREATE INDEX run_files_by_name ON keybridge.run_files (name, feed, run);
 CREATE INDEX run_files_by_shape ON keybridge.run_files (name_shape, feed, run);
 CREATE INDEX run_files_by_content ON keybridge.run_files (content_hash);
 CREATE INDEX run_files_by_rows ON keybridge.run_files (rows_hash);
+CREATE INDEX run_files_by_layout ON keybridge.run_files (feed, layout, run);
 
 -- Each way in which a feed's routing column has spelt a value that picks a country. An address is a feed and that value.
 CREATE TABLE keybridge.routing_values (
@@ -27,6 +33,20 @@ CREATE TABLE keybridge.routing_values (
     spelling text COLLATE "C" NOT NULL,
     PRIMARY KEY (address, spelling)
 );
+
+-- The new ID that each partner's code stands for. `identity` is the domain, the partner and the code in natural order,
+-- and `id_address` the domain and the ID.
+CREATE TABLE keybridge.codes (
+    domain text COLLATE "C" NOT NULL,
+    partner text COLLATE "C" NOT NULL,
+    code text COLLATE "C" NOT NULL,
+    id text COLLATE "C" NOT NULL,
+    note text COLLATE "C" NOT NULL,
+    identity text COLLATE "C" NOT NULL,
+    id_address text COLLATE "C" NOT NULL,
+    PRIMARY KEY (identity)
+);
+CREATE INDEX codes_by_id ON keybridge.codes (id_address);
 
 -- `line_hash` is set where the key could not be read. A line that was discarded once stops no deletes when it returns.
 ALTER TABLE keybridge.rejects ADD COLUMN line_hash text COLLATE "C" NOT NULL DEFAULT '';
@@ -43,3 +63,28 @@ CREATE TABLE keybridge.reject_lines (
 );
 INSERT INTO keybridge.reject_lines SELECT run, position, raw FROM keybridge.rejects WHERE cause = 'invalid' AND column_name = '';
 UPDATE keybridge.rejects SET raw = '' WHERE cause = 'invalid' AND column_name = '';
+
+-- The run that cleared a reject, so that taking the run back opens it again.
+ALTER TABLE keybridge.rejects ADD COLUMN closed_by bigint NOT NULL DEFAULT 0;
+
+-- Which stored rows each run spoke for, as JSON. A run without a row here cannot be taken back.
+CREATE TABLE keybridge.run_coverage (
+    run bigint NOT NULL PRIMARY KEY,
+    coverage text COLLATE "C" NOT NULL
+);
+
+-- Each slice that a run has loaded, with its file's time of change. An address is a feed and a slice.
+CREATE TABLE keybridge.slices (
+    address text COLLATE "C" NOT NULL,
+    run bigint NOT NULL,
+    file text COLLATE "C" NOT NULL,
+    modified text COLLATE "C" NOT NULL,
+    PRIMARY KEY (address, run)
+);
+CREATE INDEX slices_by_run ON keybridge.slices (run);
+
+-- The last run of each feed whose versions `purge` has dropped.
+CREATE TABLE keybridge.purges (
+    feed text COLLATE "C" NOT NULL PRIMARY KEY,
+    up_to_run bigint NOT NULL
+);

@@ -1,7 +1,7 @@
 -- Format 2. `src/backend/upgrade` fills in what SQL cannot work out.
 
 -- The files of each run that loaded, which the next run's are compared with. A query counts as one file.
--- `name_shape` is the name without its digits, and `headers` a JSON list.
+-- `name_shape` is the name without its digits, and `headers` a JSON list. `layout` is empty for the feed's own columns.
 CREATE TABLE keybridge_run_files (
     run INTEGER NOT NULL,
     position INTEGER NOT NULL,
@@ -9,17 +9,23 @@ CREATE TABLE keybridge_run_files (
     name TEXT NOT NULL,
     name_shape TEXT NOT NULL,
     content_hash TEXT NOT NULL,
+    modified TEXT NOT NULL,
+    is_delivery INTEGER NOT NULL,
     rows_hash TEXT NOT NULL,
     row_count INTEGER NOT NULL,
     ends_its_last_line TEXT NOT NULL,
     headers TEXT NOT NULL,
+    undone INTEGER NOT NULL,
+    layout TEXT NOT NULL,
     PRIMARY KEY (run, position)
 ) WITHOUT ROWID;
 CREATE INDEX keybridge_run_files_by_feed ON keybridge_run_files (feed, run);
+CREATE INDEX keybridge_run_files_delivered ON keybridge_run_files (feed, run) WHERE is_delivery = 1;
 CREATE INDEX keybridge_run_files_by_name ON keybridge_run_files (name, feed, run);
 CREATE INDEX keybridge_run_files_by_shape ON keybridge_run_files (name_shape, feed, run);
 CREATE INDEX keybridge_run_files_by_content ON keybridge_run_files (content_hash);
 CREATE INDEX keybridge_run_files_by_rows ON keybridge_run_files (rows_hash);
+CREATE INDEX keybridge_run_files_by_layout ON keybridge_run_files (feed, layout, run);
 
 -- Each way in which a feed's routing column has spelt a value that picks a country. An address is a feed and that value.
 CREATE TABLE keybridge_routing_values (
@@ -27,6 +33,20 @@ CREATE TABLE keybridge_routing_values (
     spelling TEXT NOT NULL,
     PRIMARY KEY (address, spelling)
 ) WITHOUT ROWID;
+
+-- The new ID that each partner's code stands for. `identity` is the domain, the partner and the code in natural order,
+-- and `id_address` the domain and the ID.
+CREATE TABLE keybridge_codes (
+    domain TEXT NOT NULL,
+    partner TEXT NOT NULL,
+    code TEXT NOT NULL,
+    id TEXT NOT NULL,
+    note TEXT NOT NULL,
+    identity TEXT NOT NULL,
+    id_address TEXT NOT NULL,
+    PRIMARY KEY (identity)
+) WITHOUT ROWID;
+CREATE INDEX keybridge_codes_by_id ON keybridge_codes (id_address);
 
 -- `line_hash` is set where the key could not be read. A line that was discarded once stops no deletes when it returns.
 ALTER TABLE keybridge_rejects ADD COLUMN line_hash TEXT NOT NULL DEFAULT '';
@@ -43,3 +63,28 @@ CREATE TABLE keybridge_reject_lines (
 ) WITHOUT ROWID;
 INSERT INTO keybridge_reject_lines SELECT run, position, raw FROM keybridge_rejects WHERE cause = 'invalid' AND column_name = '';
 UPDATE keybridge_rejects SET raw = '' WHERE cause = 'invalid' AND column_name = '';
+
+-- The run that cleared a reject, so that taking the run back opens it again.
+ALTER TABLE keybridge_rejects ADD COLUMN closed_by INTEGER NOT NULL DEFAULT 0;
+
+-- Which stored rows each run spoke for, as JSON. A run without a row here cannot be taken back.
+CREATE TABLE keybridge_run_coverage (
+    run INTEGER NOT NULL PRIMARY KEY,
+    coverage TEXT NOT NULL
+) WITHOUT ROWID;
+
+-- Each slice that a run has loaded, with its file's time of change. An address is a feed and a slice.
+CREATE TABLE keybridge_slices (
+    address TEXT NOT NULL,
+    run INTEGER NOT NULL,
+    file TEXT NOT NULL,
+    modified TEXT NOT NULL,
+    PRIMARY KEY (address, run)
+) WITHOUT ROWID;
+CREATE INDEX keybridge_slices_by_run ON keybridge_slices (run);
+
+-- The last run of each feed whose versions `purge` has dropped.
+CREATE TABLE keybridge_purges (
+    feed TEXT NOT NULL PRIMARY KEY,
+    up_to_run INTEGER NOT NULL
+) WITHOUT ROWID;

@@ -13,7 +13,8 @@
 //! report, browse               answers that only read
 //! commit                       from a requested change to the log
 //! upgrade, verify              setting up and upgrading; computing everything afresh
-//! held, apply, history, edit   each kind of change
+//! held, apply, history, edit,  each kind of change
+//! undo, retention
 //! change                       what all changes share
 //! load                         runs
 //! ranges                       ranges against history
@@ -36,8 +37,10 @@ mod load;
 mod placing;
 mod ranges;
 mod report;
+mod retention;
 mod schema;
 mod tables;
+mod undo;
 mod upgrade;
 mod verify;
 mod workspace;
@@ -66,7 +69,10 @@ pub use ranges::taken::Hit;
 pub use report::catalog::{Catalog, DomainInfo, FeedInfo, NamedId};
 pub use report::explain::{Meaning, Side};
 pub use report::held_groups::{HeldGroup, HeldReport, HeldTotal};
+pub use report::run_changes::{ChangedRow, RunChanges};
 pub use report::status::{StatusItem, Topic};
+pub use report::trace::{RowState, TracedRow};
+pub use retention::purge::Purged;
 pub use schema::roles::Roles;
 pub use tables::meta::FORMAT;
 pub use upgrade::connect::{Preparation, Use};
@@ -143,8 +149,9 @@ impl Backend {
 
 /// Loads.
 impl Backend {
-    /// A run that is refused, or whose source cannot be read, is `Ok` with its `refusal`.
-    pub fn load(&mut self, request: &LoadRequest) -> Result<Run> {
+    /// One run, or for slices and snapshots one per new file. A run that is refused, or whose source cannot be read, is
+    /// `Ok` with its `refusal`.
+    pub fn load(&mut self, request: &LoadRequest) -> Result<Vec<Run>> {
         load::loader::load(&mut self.session, request)
     }
 
@@ -157,6 +164,16 @@ impl Backend {
     /// The request that repeats a refused run with its guard lifted.
     pub fn confirmation(&mut self, run: i64) -> Result<LoadRequest> {
         self.session.read(|tx| load::run_record::confirmation(tx, run))
+    }
+
+    /// The first `limit` rows that a run changed, and the count and amounts of all.
+    pub fn run_changes(&mut self, run: i64, limit: usize) -> Result<RunChanges> {
+        self.session.read(|tx| report::run_changes::run_changes(tx, run, limit))
+    }
+
+    /// Drops what the ODS has held for longer than each feed's `keep`.
+    pub fn purge(&mut self, only: Option<&FeedName>, dry_run: bool) -> Result<Vec<Purged>> {
+        retention::purge::purge(&mut self.session, only, dry_run)
     }
 }
 
@@ -209,9 +226,10 @@ impl Backend {
 
 /// Reports.
 impl Backend {
-    /// `FirstHits`: loads, held rows and proposals, at once. `Whole` adds IDs and ranges, which may scan.
+    /// `FirstHits`: loads, late feeds, held rows and proposals, at once. `Whole` adds IDs and ranges, which may scan.
     pub fn status(&mut self, depth: Depth) -> Result<Vec<StatusItem>> {
-        self.session.read(|tx| report::status::status(tx, &mut self.usage, depth))
+        let latest = self.session.latest_config()?;
+        self.session.read(|tx| report::status::status(tx, &latest, &mut self.usage, depth))
     }
 
     pub fn held(&mut self, only: Option<&FeedName>) -> Result<HeldReport> {
@@ -231,6 +249,11 @@ impl Backend {
     /// What an ID, old or new, means in each country. Also takes the views' forms `DE:1001` and `DE:2019:100`.
     pub fn explain(&mut self, typed: &str) -> Result<Vec<Meaning>> {
         self.session.read(|tx| report::explain::explain(tx, typed))
+    }
+
+    /// The source rows of any feed that have this key, or whose key starts with it.
+    pub fn trace(&mut self, typed: &str) -> Result<Vec<TracedRow>> {
+        self.session.read(|tx| report::trace::trace(tx, typed))
     }
 
     /// The names that forms offer.
@@ -303,6 +326,18 @@ impl Backend {
     /// As CSV.
     pub fn export_to_stdout(&mut self, query: &Query) -> Result<u64> {
         self.session.read(|tx| browse::paging::export(tx, query, SheetWriter::to_stdout))
+    }
+
+    /// The stored definition, as the text of a `keybridge.toml`. It names no database.
+    pub fn definition_text(&mut self) -> Result<String> {
+        self.session.read(|tx| tx.layout.config.file_text())
+    }
+
+    /// Writes that text to a file, which may be the `keybridge.toml` of a folder that has none.
+    pub fn export_definition(&mut self, file: &Path, existing: ExistingFile, dry_run: bool) -> Result<()> {
+        browse::export_target::check_definition_target(&mut self.session, file, existing)?;
+        let text = self.definition_text()?;
+        if dry_run { Ok(()) } else { crate::export::write_text(file, &text) }
     }
 
     /// Refuses a file that the export may not write.

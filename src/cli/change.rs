@@ -47,7 +47,7 @@ pub fn pair(text: &str) -> Result<(String, String), String> {
 
 impl From<ImportArguments> for ImportOptions {
     fn from(ImportArguments { columns, set, only, read }: ImportArguments) -> Self {
-        Self { columns, set, only, read }
+        Self { columns, set, only, read, replace: false }
     }
 }
 

@@ -7,14 +7,14 @@ use serde_json::json;
 use super::context::Context;
 use super::report::Report;
 use crate::backend::{Backend, Dataset, ExistingFile, Offset, Query, Use};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::words::counted;
 
-/// Write a steward table, the held rows, the log or a feed's union view to CSV or xlsx
+/// Write a steward table, the held rows, the log or a feed's union view to CSV or xlsx, or the stored definition
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  keybridge export mappings mappings.xlsx")]
 pub struct Export {
-    /// countries, rules, mappings, ranges, held, log, or a feed
+    /// countries, rules, mappings, ranges, codes, held, log, definition, or a feed
     what: String,
     /// A workbook if it ends in .xlsx, else CSV [default: standard output]
     file: Option<PathBuf>,
@@ -30,20 +30,34 @@ pub struct Export {
 }
 
 impl Export {
-    fn dataset(&self, backend: &mut Backend) -> Result<Dataset> {
-        let is_feed = backend.catalog()?.feeds.iter().any(|feed| feed.name == self.what);
-        Ok(match (self.what.parse().ok(), self.what.as_str()) {
+    fn dataset(&self, is_feed: bool) -> Dataset {
+        match (self.what.parse().ok(), self.what.as_str()) {
             (Some(table), _) => Dataset::Bare(table),
             (_, "held") if !is_feed => Dataset::AllHeld,
             (_, "log") if !is_feed => Dataset::WholeLog,
             (_, feed) => Dataset::Warehouse { feed: feed.into(), country: None },
-        })
+        }
+    }
+
+    fn definition(&self, backend: &mut Backend, existing: ExistingFile) -> Result<Report> {
+        if !self.filter.is_empty() {
+            return Err(Error::usage("the definition has no rows to filter").hint("leave out --filter"));
+        }
+        let Some(file) = &self.file else { return backend.definition_text().map(Report::text) };
+        backend.export_definition(file, existing, self.dry_run)?;
+        let mut report = Report::new(json!({ "file": file.to_string_lossy() }));
+        report.line(if self.dry_run { "Dry run: nothing was written." } else { "Exported the definition." });
+        Ok(report)
     }
 
     pub fn run(self, context: &Context) -> Result<Report> {
         let mut backend = context.connect_for(if self.dry_run { Use::DryRun } else { Use::Read })?;
-        let query = Query { dataset: self.dataset(&mut backend)?, filter: self.filter, sort: None };
         let existing = if self.force { ExistingFile::Replace } else { ExistingFile::Keep };
+        let is_feed = backend.catalog()?.feeds.iter().any(|feed| feed.name == self.what);
+        if self.what == "definition" && !is_feed {
+            return self.definition(&mut backend, existing);
+        }
+        let query = Query { dataset: self.dataset(is_feed), filter: self.filter, sort: None };
         let rows = match &self.file {
             Some(file) if self.dry_run => {
                 backend.check_export_target(file, existing)?;

@@ -22,7 +22,7 @@ pub struct Held {
 
 #[derive(clap::Subcommand)]
 enum Decision {
-    /// Place rows that are ready, or that lack only a master
+    /// Place rows that are ready, that lack only a master, or (with --cause check) that only fail checks
     #[command(
         after_help = "Example:\n  keybridge held release --feed purchase --value 700009 --as unassigned -m \"month end\""
     )]
@@ -81,6 +81,7 @@ impl Held {
             Some(Decision::Different(rows)) => (HeldAction::Different, rows),
         };
         let cause = cause.as_deref().map(HeldSelection::cause_named).transpose()?;
+        let action = if action == HeldAction::Release { HeldAction::release_of(cause) } else { action };
         let value = value.map(Into::into);
         let country = country.as_deref().map(HeldIn::typed);
         let selection = HeldSelection { feed: feed.into(), cause, value, country, source_keys: None };

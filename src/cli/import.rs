@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::change::{ChangeOptions, ImportArguments};
 use super::context::Context;
 use super::report::Report;
-use crate::backend::{Change, Input};
+use crate::backend::{Change, ImportOptions, Input};
 use crate::error::Result;
 use crate::model::steward::StewardTable;
 
@@ -20,6 +20,9 @@ pub struct Import {
     #[arg(value_parser = PossibleValuesParser::new(StewardTable::ALL.iter().map(StewardTable::into_str)).try_map(|name| name.parse::<StewardTable>()))]
     table: StewardTable,
     file: PathBuf,
+    /// Also remove the rows that the file lacks
+    #[arg(long)]
+    replace: bool,
     #[command(flatten)]
     import: ImportArguments,
     #[command(flatten)]
@@ -28,9 +31,8 @@ pub struct Import {
 
 impl Import {
     pub fn run(self, context: &Context) -> Result<Report> {
-        self.options.commit(
-            context,
-            &Change::Import { table: self.table, input: Input::Files(vec![self.file]), options: self.import.into() },
-        )
+        let options = ImportOptions { replace: self.replace, ..self.import.into() };
+        self.options
+            .commit(context, &Change::Import { table: self.table, input: Input::Files(vec![self.file]), options })
     }
 }

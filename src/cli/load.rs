@@ -11,7 +11,7 @@ use super::report::{DONE, PARTLY_LOADED, Report, WITH_REJECTS, status_of};
 use crate::backend::{Counts, FeedInfo, LoadRequest, Run, typed_value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::value::{Type, parse_date, parse_timestamp};
-use crate::model::words::{grouped, quoted};
+use crate::model::words::{grouped, printable, quoted};
 
 /// Load one feed, or all that have a source, masters and parents first
 #[derive(clap::Args)]
@@ -21,6 +21,9 @@ pub struct Load {
     /// The parts of one extract, instead of the feed's source
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Read the files in this layout of the feed [default: by source, else by headers]
+    #[arg(long, value_name = "NAME", requires = "feed")]
+    layout: Option<String>,
     /// The run's stamp, in UTC unless it has an offset [default: now]
     #[arg(long, value_name = "TIME", value_parser = time)]
     as_of: Option<NaiveDateTime>,
@@ -36,7 +39,7 @@ pub struct Load {
     /// Load a text file whose last line has no line end, though the last file's had one
     #[arg(long)]
     allow_incomplete: bool,
-    /// Load deltas that were loaded before, even where that takes later changes back
+    /// Load files that were loaded or taken back before, even where that takes later changes back
     #[arg(long)]
     again: bool,
     /// Count what each feed would do, and change nothing
@@ -71,6 +74,7 @@ impl Load {
         let Self { feed, files, as_of, allow_deletes, allow_rejects, allow_incomplete, again, dry_run, .. } = self;
         let options = LoadRequest {
             files: Some(files).filter(|files| !files.is_empty()),
+            layout: self.layout.map(Into::into),
             as_of,
             window,
             allow_deletes,
@@ -82,7 +86,7 @@ impl Load {
         };
         let feeds = backend.catalog()?.feeds;
         let runs = match feed {
-            Some(feed) => vec![backend.load(&LoadRequest { feed: feed.into(), ..options })?],
+            Some(feed) => backend.load(&LoadRequest { feed: feed.into(), ..options })?,
             None => backend.load_all(&options)?,
         };
         Ok(report_of(&runs, &feeds, dry_run))
@@ -97,10 +101,11 @@ fn report_of(runs: &[Run], feeds: &[FeedInfo], dry_run: bool) -> Report {
         let counts: Vec<_> = counts
             .map(|(name, count)| format!("{} {name}{}", grouped(count), if *name == "held" { " in all" } else { "" }))
             .collect();
+        let name = run.file.as_ref().map_or(run.feed.to_string(), |file| format!("{}, {}", run.feed, printable(file)));
         report.line(match run.refusal.as_ref().map(|refusal| refusal.kind) {
-            None => format!("{}: {}", run.feed, counts.join(", ")),
-            Some(ErrorKind::InDoubt) => format!("{}: outcome unknown", run.feed),
-            Some(_) => format!("{}: not loaded", run.feed),
+            None => format!("{name}: {}", counts.join(", ")),
+            Some(ErrorKind::InDoubt) => format!("{name}: outcome unknown"),
+            Some(_) => format!("{name}: not loaded"),
         });
         if !run.reading.is_empty() {
             report.line(format!("  read as {}", run.reading));

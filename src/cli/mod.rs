@@ -25,6 +25,7 @@ mod log;
 mod manual;
 mod progress;
 mod proposal;
+mod purge;
 mod range;
 mod report;
 mod runs;
@@ -89,6 +90,7 @@ enum Command {
     Undo(undo::Undo),
     Verify(verify::Verify),
     Rebuild(verify::Rebuild),
+    Purge(purge::Purge),
     Grants(grants::Grants),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -115,6 +117,7 @@ impl Command {
             Command::Undo(command) => command.run(context),
             Command::Verify(command) => command.run(context),
             Command::Rebuild(command) => command.run(context),
+            Command::Purge(command) => command.run(context),
             Command::Grants(command) => command.run(context),
             Command::Completions(command) => command.run(),
             Command::Man(command) => command.run(),

@@ -1,16 +1,23 @@
 //! `keybridge runs`
 
+use super::change::ChangeOptions;
 use super::context::Context;
 use super::report::Report;
-use crate::backend::{Dataset, Offset, Query, filter_term};
+use crate::backend::{Change, Dataset, Offset, Query, RunChanges, filter_term};
 use crate::error::Result;
+use crate::model::words::grouped;
 
-/// List the runs, newest first, or one run's rejected rows
+/// List the runs, show what one rejected or changed, or take one back
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  keybridge runs --feed purchase")]
+#[command(args_conflicts_with_subcommands = true, after_help = "Example:\n  keybridge runs --feed purchase")]
 pub struct Runs {
+    #[command(subcommand)]
+    action: Option<Action>,
     /// Show this run's rejects
     run: Option<i64>,
+    /// Show what the run changed instead, cell by cell
+    #[arg(long, requires = "run")]
+    changes: bool,
     /// Only this feed's
     #[arg(long, conflicts_with = "run")]
     feed: Option<String>,
@@ -19,9 +26,38 @@ pub struct Runs {
     limit: usize,
 }
 
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Take a run back, so that the warehouse is what the other runs alone would have made it
+    #[command(after_help = "Example:\n  keybridge runs undo 12 -m \"last year's file\" --accept-warnings")]
+    Undo {
+        /// Its number in `keybridge runs`
+        run: i64,
+        #[command(flatten)]
+        options: ChangeOptions,
+    },
+}
+
+fn changes_report(changes: &RunChanges) -> Report {
+    let mut report = Report::new(changes);
+    report.line(changes.summary());
+    let lines = changes.page().rows.iter().map(|row| row.iter().map(ToString::to_string).collect()).collect();
+    report.table(&RunChanges::COLUMNS, lines, "Its rows were stored already.");
+    if changes.count > changes.changes.len() as u64 {
+        report.line(format!("These are the first {} rows; --limit shows more.", grouped(changes.changes.len())));
+    }
+    report
+}
+
 impl Runs {
     pub fn run(self, context: &Context) -> Result<Report> {
+        if let Some(Action::Undo { run, options }) = self.action {
+            return options.commit(context, &Change::UndoRun(run));
+        }
         let mut backend = context.connect()?;
+        if let Some(run) = self.run.filter(|_| self.changes) {
+            return Ok(changes_report(&backend.run_changes(run, self.limit)?));
+        }
         if let Some(run) = self.run {
             let page = backend.page(&Query::of(Dataset::Rejects { run }), Offset::FromStart(0), self.limit)?;
             return Ok(Report::page(

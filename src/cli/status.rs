@@ -3,14 +3,18 @@
 use serde_json::json;
 
 use super::context::Context;
-use super::report::Report;
+use super::report::{REFUSED, Report};
 use crate::backend::Depth;
 use crate::error::Result;
 
 /// Say what needs a steward
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  keybridge status")]
-pub struct Status;
+pub struct Status {
+    /// End with status 1 if a steward is needed
+    #[arg(long)]
+    check: bool,
+}
 
 impl Status {
     pub fn run(self, context: &Context) -> Result<Report> {
@@ -18,8 +22,13 @@ impl Status {
         let needs_apply = backend.catalog()?.needs_apply;
         let items = backend.status(Depth::Whole)?;
         let needs_steward = items.iter().any(|item| item.needs_steward);
-        let mut report =
-            Report::new(json!({ "needs_steward": needs_steward, "needs_apply": needs_apply, "items": items }));
+        let late: Vec<_> = items.iter().flat_map(|item| &item.late).collect();
+        let mut report = Report::new(
+            json!({ "needs_steward": needs_steward, "needs_apply": needs_apply, "late": late, "items": items }),
+        );
+        if self.check && needs_steward {
+            report.status = REFUSED;
+        }
         let mut topic = None;
         for item in &items {
             if topic != Some(item.topic) {

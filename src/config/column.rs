@@ -2,6 +2,8 @@
 
 use foldhash::HashSet;
 
+use super::formula;
+use super::layout;
 use super::node::Node;
 use crate::error::Result;
 use crate::model::definition::{Column, Feed, IdColumn, Kind, Missing, Reference};
@@ -11,7 +13,23 @@ use crate::model::words::quoted;
 
 /// Views add three columns per ID, and PostgreSQL allows 1,600.
 const MOST_COLUMNS: usize = 390;
-const KEYS: [&str; 9] = ["type", "from", "required", "null", "domain", "references", "missing", "year", "sap_currency"];
+const KEYS: [&str; 15] = [
+    "type",
+    "from",
+    "value",
+    "from_file",
+    "from_title",
+    "default",
+    "required",
+    "null",
+    "domain",
+    "references",
+    "missing",
+    "year",
+    "sap_currency",
+    "compute",
+    "codes",
+];
 
 /// `earlier` holds every feed that these columns refer to.
 pub fn parse(table: &Node<'_>, domains: &[Domain], earlier: &[Feed]) -> Result<Vec<Column>> {
@@ -31,8 +49,8 @@ pub fn parse(table: &Node<'_>, domains: &[Domain], earlier: &[Feed]) -> Result<V
             return Err(node.error("this name is reserved", format!("choose another, with from = {}", quoted(name))));
         }
         let suffixes: &[&str] = if column.id.is_some() { &["", "_source", "_global", "_key"] } else { &[""] };
-        if let Some(suffix) = suffixes.iter().find(|suffix| !in_views.insert(format!("{name}{suffix}").to_lowercase()))
-        {
+        let mut suffixes = suffixes.iter().copied().chain(node.get("codes").map(|_| "_code"));
+        if let Some(suffix) = suffixes.find(|suffix| !in_views.insert(format!("{name}{suffix}").to_lowercase())) {
             let message = format!("the views would have two columns {}", quoted(&format!("{name}{suffix}")));
             return Err(node.error(message, "rename one, and keep its header with `from`"));
         }
@@ -52,7 +70,19 @@ pub fn parse(table: &Node<'_>, domains: &[Domain], earlier: &[Feed]) -> Result<V
             }
             columns[index].sap_currency = Some(named(&currency, &columns)?);
         }
+        if let Some(codes) = node.get("codes") {
+            let partner = typed(&codes, &columns, &[Type::Text, Type::Integer])?;
+            let Some(id) = columns[index].id.filter(|_| !yearly) else {
+                let hint = "add `references`, or a `domain` that is not yearly";
+                return Err(codes.error("a code stands for an ID that has no year", hint));
+            };
+            if entries[partner].1.get("codes").is_some() {
+                return Err(codes.error("a partner cannot itself be a code", "name the column that holds the partner"));
+            }
+            columns[index].id = Some(IdColumn { partner: Some(partner), ..id });
+        }
     }
+    formula::compile_columns(&entries, &mut columns)?;
     Ok(columns)
 }
 
@@ -66,6 +96,7 @@ fn column(name: &str, node: &Node<'_>, domains: &[Domain], earlier: &[Feed]) -> 
         null: Vec::new(),
         id: None,
         sap_currency: None,
+        compute: None,
     };
     if !node.is_table() {
         return Ok(Column { kind: node.choice(&types)?, ..column });
@@ -76,13 +107,13 @@ fn column(name: &str, node: &Node<'_>, domains: &[Domain], earlier: &[Feed]) -> 
         column.null.push(null.cell()?.into());
     }
     if let Some(from) = node.get("from") {
-        column.header = from.text()?.into();
+        column.header = layout::headers(&from)?.swap_remove(0).into();
     }
     match (node.get("type"), node.get("domain"), node.get("references")) {
         (Some(kind), None, None) => column.kind = kind.choice(&types)?,
         (None, Some(domain), None) => {
             let domain = domain.position("domain", domains.iter().map(|domain| domain.name.as_str()))?;
-            column.id = Some(IdColumn { domain: domains[domain].index, year: None, reference: None });
+            column.id = Some(IdColumn { domain: domains[domain].index, year: None, reference: None, partner: None });
         }
         (None, None, Some(master)) => column.id = Some(reference(node, &master, earlier)?),
         _ => return Err(node.error("a column has exactly one of `type`, `domain` and `references`", "keep or add one")),
@@ -108,7 +139,8 @@ fn reference(column: &Node<'_>, named: &Node<'_>, earlier: &[Feed]) -> Result<Id
     };
     let choices = [("hold", Missing::Hold), ("unassigned", Missing::Unassigned), ("infer", Missing::Infer)];
     let missing = column.get("missing").map_or(Ok(Missing::Hold), |missing| missing.choice(&choices))?;
-    Ok(IdColumn { domain: id.domain, year: None, reference: Some(Reference { master: master.index, missing }) })
+    let reference = Some(Reference { master: master.index, missing });
+    Ok(IdColumn { domain: id.domain, year: None, reference, partner: None })
 }
 
 /// The declared column that a value names.

@@ -1,22 +1,27 @@
 //! A `[feeds.NAME]` table.
 
 use super::column::{self, named, of_type, typed};
+use super::formula;
 use super::node::Node;
+use super::slicing;
 use crate::error::Result;
 use crate::model::country::{attribute_name, country_code, iso_hint, iso_name};
 use crate::model::definition::{Amount, Column, Condition, Feed, Kind, Missing, Mode, Reach, Route, Window};
 use crate::model::id::Domain;
-use crate::model::types::FeedIx;
+use crate::model::types::{CountryCode, FeedIx};
 use crate::model::value::Type;
 use crate::model::words::{did_you_mean, quoted};
 use crate::read::typed_value;
 
-const KEYS: [&str; 17] = [
+const KEYS: &[&str] = &[
     "kind",
     "source",
     "files",
+    "every",
     "mode",
     "key",
+    "slice",
+    "keep",
     "country",
     "label",
     "filter",
@@ -24,10 +29,12 @@ const KEYS: [&str; 17] = [
     "latest_by",
     "window",
     "amount",
+    "checks",
     "release",
     "replaces_legacy",
     "large",
     "read",
+    "layouts",
     "columns",
 ];
 const DATES: [Type; 2] = [Type::Date, Type::Timestamp];
@@ -41,14 +48,21 @@ pub fn dependencies<'a>(feed: &Node<'a>) -> Vec<Node<'a>> {
 
 pub fn parse(name: &str, node: &Node<'_>, domains: &[Domain], earlier: &[Feed]) -> Result<Feed> {
     node.check_name(name, 63 - "_versions".len())?;
-    node.only_keys(&KEYS)?;
+    node.only_keys(KEYS)?;
     let kinds = [("master", Kind::Master), ("text", Kind::Text), ("fact", Kind::Fact)];
     let kind = node.need("kind", "\"master\", \"text\" or \"fact\"")?.choice(&kinds)?;
     let mode = node.need("mode", "\"full\" (each extract holds every row) or \"delta\" (only changes)")?;
-    let mode = mode.choice(&[("full", Mode::Full), ("delta", Mode::Delta)])?;
+    let mode = mode.choice(&[("full", Mode::Full), ("delta", Mode::Delta), ("slice", Mode::Slice)])?;
     let declared = node.need("columns", "{ id = \"text\" }")?;
-    let columns = column::parse(&declared, domains, earlier)?;
-    let key = key(&node.need("key", "[\"id\"]")?, &columns)?;
+    let mut columns = column::parse(&declared, domains, earlier)?;
+    let key = match node.get("key") {
+        None if mode == Mode::Slice => Vec::new(),
+        _ => key(&node.need("key", "[\"id\"]")?, &columns)?,
+    };
+    let slice = slicing::slice_columns(node, kind, mode, &columns)?;
+    for &column in &slice {
+        columns[column].required = true;
+    }
     let route =
         route(&node.need("country", "\"DE\", \"all\" or { column = \"land1\" }")?, kind, &columns, &key, earlier)?;
     let parent = if let Route::Parent { feed, .. } = &route { Some(&earlier[feed.0]) } else { None };
@@ -57,11 +71,14 @@ pub fn parse(name: &str, node: &Node<'_>, domains: &[Domain], earlier: &[Feed]) 
         index: FeedIx(earlier.len()),
         name: name.into(),
         label: node.get("label").map(|label| named(&label, &columns)).transpose()?,
+        otherwise: node.get("country").and_then(|country| country.get("otherwise")).map(otherwise).transpose()?,
+        checks: formula::checks(node.get("checks"), &columns)?,
         filter: conditions(node.get("filter"), &columns, domains)?,
         delete_when: conditions(node.get("delete_when"), &columns, domains)?,
         latest_by: node.get("latest_by").map(|column| named(&column, &columns)).transpose()?,
         window: window(node, kind, mode, &columns, parent)?,
         amount: node.get("amount").map(|node| amount(&node, &columns, parent)).transpose()?,
+        keep_days: slicing::keep_days(node, kind)?,
         manual_release: node.get("release").map_or(Ok(false), |release| release.choice(&releases))?,
         replaces_legacy: node.flag("replaces_legacy", false)?,
         large: node.flag("large", kind == Kind::Fact)?,
@@ -69,9 +86,12 @@ pub fn parse(name: &str, node: &Node<'_>, domains: &[Domain], earlier: &[Feed]) 
         mode,
         columns,
         key,
+        slice,
         route,
     };
     check(&feed, node, &declared)?;
+    check_codes(&feed, &declared)?;
+    formula::check_uses(&feed, &declared)?;
     Ok(feed)
 }
 
@@ -94,6 +114,27 @@ fn check(feed: &Feed, node: &Node<'_>, declared: &Node<'_>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn check_codes(feed: &Feed, declared: &Node<'_>) -> Result<()> {
+    for (index, id) in feed.id_columns().filter(|(index, _)| feed.key.contains(index)) {
+        let Some((partner, node)) = id.partner.zip(declared.get(&feed.columns[index].name)) else { continue };
+        if feed.kind != Kind::Fact {
+            let message = "many codes may lead to one ID, so only a fact's key can hold a code";
+            return Err(node.error(message, "key this feed by the new system's ID"));
+        }
+        if !feed.key.contains(&partner) {
+            let hint = format!("add {} to the key", quoted(&feed.columns[partner].name));
+            return Err(node.error("two partners may use the same code", hint));
+        }
+    }
+    Ok(())
+}
+
+fn otherwise(node: Node<'_>) -> Result<CountryCode> {
+    let typed = node.text()?;
+    let code = Some(country_code(typed)).filter(|code| iso_name(code).is_some());
+    code.ok_or_else(|| node.error(format!("{} is no country code", quoted(typed)), iso_hint(typed)))
 }
 
 fn key(node: &Node<'_>, columns: &[Column]) -> Result<Vec<usize>> {
@@ -136,7 +177,7 @@ fn route(node: &Node<'_>, kind: Kind, columns: &[Column], key: &[usize], earlier
             }
         }
     } else if let Some(attribute) = node.get("rule") {
-        node.only_keys(&["rule", "column", "date"])?;
+        node.only_keys(&["rule", "column", "date", "otherwise"])?;
         attribute.check_name(attribute.text()?, 63)?;
         Route::Rule {
             attribute: attribute_name(attribute.text()?),
@@ -157,7 +198,7 @@ fn route(node: &Node<'_>, kind: Kind, columns: &[Column], key: &[usize], earlier
         }
         Route::Language(column)
     } else {
-        node.only_keys(&["column", "rule", "parent", "language"])?;
+        node.only_keys(&["column", "rule", "parent", "language", "otherwise"])?;
         Route::Column(typed(&node.need("column", "\"land1\"")?, columns, &[Type::Text])?)
     };
     if (kind == Kind::Text) != matches!(route, Route::Language(_)) {
@@ -174,6 +215,9 @@ fn parent_route(node: &Node<'_>, name: &Node<'_>, kind: Kind, columns: &[Column]
     if kind != Kind::Fact || parent.kind != Kind::Fact {
         return Err(name.error("an item and its parent are both facts", "use `references` for a master"));
     }
+    if parent.key.is_empty() {
+        return Err(name.error(format!("{} has no key for its items to name", parent.name), "give it a `key`"));
+    }
     let listed = node.need("on", "[\"the columns that hold the parent's key\"]")?;
     let mut on = listed.items().iter().map(|item| named(item, columns)).collect::<Result<Vec<_>>>()?;
     let theirs: Vec<_> = parent.key.iter().map(|&column| &parent.columns[column]).collect();
@@ -184,7 +228,7 @@ fn parent_route(node: &Node<'_>, name: &Node<'_>, kind: Kind, columns: &[Column]
     {
         on = ordered;
     }
-    let shape = |column: &Column| (column.kind, column.id.map(|id| id.domain));
+    let shape = |column: &Column| (column.kind, column.id.map(|id| id.domain), column.is_coded());
     if !on.iter().map(|&ours| shape(&columns[ours])).eq(theirs.iter().map(|column| shape(column))) {
         let names: Vec<_> = theirs.iter().map(|column| column.name.as_str()).collect();
         let hint = format!("list columns of the same types and domains as its {}", names.join(", "));
@@ -197,7 +241,7 @@ fn conditions(node: Option<Node<'_>>, columns: &[Column], domains: &[Domain]) ->
     let mut conditions = Vec::new();
     for (name, accepted) in node.map_or(Ok(Vec::new()), |node| node.entries())? {
         let declared = columns.iter().find(|column| column.name == name);
-        let (header, kind) = declared.map_or((name.into(), Type::Text), |column| (column.header.clone(), column.kind));
+        let kind = declared.map_or(Type::Text, |column| column.kind);
         let value = |item: &Node<'_>| {
             typed_value(item.cell()?.trim(), kind).map_err(|why| item.error(why, "write it as the extract does"))
         };
@@ -205,8 +249,10 @@ fn conditions(node: Option<Node<'_>>, columns: &[Column], domains: &[Domain]) ->
         if values.is_empty() {
             return Err(accepted.error("no value can match an empty list", "name a value"));
         }
-        let keeps_zeros = declared.and_then(|column| column.id).is_some_and(|id| domains[id.domain.0].keep_zeros);
-        conditions.push(Condition { header, kind, values, keeps_zeros });
+        let keeps_zeros = declared
+            .and_then(|column| column.id)
+            .is_some_and(|id| id.partner.is_none() && domains[id.domain.0].keep_zeros);
+        conditions.push(Condition { name: name.into(), kind, values, keeps_zeros });
     }
     Ok(conditions)
 }
@@ -238,8 +284,10 @@ fn window(
     if !node.is_table() {
         return node.choice(&[("all", None)]);
     }
-    if mode == Mode::Delta {
-        return Err(node.error("a delta load deletes only by `delete_when`", "remove the window"));
+    match mode {
+        Mode::Delta => return Err(node.error("a delta load deletes only by `delete_when`", "remove the window")),
+        Mode::Slice => return Err(node.error("a file replaces its slices, whatever their dates", "remove the window")),
+        Mode::Full => {}
     }
     node.only_keys(&["column", "days"])?;
     let column = reach(&node.need("column", "\"budat\"")?, columns, parent, &DATES)?;

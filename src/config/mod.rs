@@ -13,23 +13,33 @@
 //!
 //! [feeds.supplier.columns]          # column
 //! lifnr = { domain = "supplier" }
+//!
+//! [feeds.supplier.layouts.north]    # layout
+//! source = "north/*.csv"
 //! ```
 //!
-//! A feed's `source` and `read` are kept apart from the definition, because they may change without `apply`.
+//! A feed's `source`, `read` and layouts are kept apart from the definition, because they may change without `apply`.
 //! [`template`] goes the other way, and writes the text for a new workspace or a new feed.
 
+mod applied;
 mod column;
 mod domain;
 mod feed;
+mod formula;
+mod layout;
 mod node;
+mod slicing;
 mod source;
 pub mod template;
+
+use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
 use toml::de::{DeTable, DeValue};
 
-pub use source::{FeedSource, Source};
+pub use layout::FileLayout;
+pub use source::{FeedSource, FilesAre, Source};
 
 use crate::error::{Error, Result};
 use crate::model::currency::{SapDecimals, currency_code};
@@ -55,6 +65,8 @@ pub struct Config {
     pub stored_text: String,
     /// All that needs `apply` when it changes.
     applied_settings: toml::Table,
+    /// With approval on, each `value` and `default`: they put into the warehouse what no file holds.
+    approved_constants: BTreeMap<Vec<String>, String>,
 }
 
 impl Config {
@@ -99,10 +111,9 @@ impl Config {
             domains,
         };
         for (name, node) in &feed_nodes {
-            sources.insert(
-                FeedName::from(*name),
-                source::parse(node, plain.get("feeds").and_then(|feeds| feeds.get(name)))?,
-            );
+            let Some(feed) = definition.feed(name) else { continue };
+            let plain = plain.get("feeds").and_then(|feeds| feeds.get(name));
+            sources.insert(FeedName::from(*name), source::parse(node, plain, feed)?);
         }
         let database = root.get("database").map(|database| database.text().map(str::to_owned)).transpose()?;
         plain.retain(|key, _| key != "database");
@@ -112,34 +123,56 @@ impl Config {
             format!("{} = {value}\n", keys.join("."))
         };
         let stored_text = settings(&plain, &[]).into_iter().map(line).collect();
-        if let Some(feeds) = plain.get_mut("feeds").and_then(toml::Value::as_table_mut) {
-            for feed in feeds.iter_mut().filter_map(|(_, feed)| feed.as_table_mut()) {
-                feed.retain(|key, _| !["source", "files", "read"].contains(&key));
-            }
-        }
-        Ok(Self { database, definition, sources, stored_text, applied_settings: plain })
+        let constants = applied::strip(&mut plain);
+        let approved_constants = if definition.approval { constants } else { BTreeMap::new() };
+        Ok(Self { database, definition, sources, stored_text, applied_settings: plain, approved_constants })
     }
 
     /// The definition is stored in the database, where every steward can read it.
     pub fn check_holds_no_password(&self) -> Result<()> {
         for (feed, source) in &self.sources {
-            if matches!(&source.source, Some(Source::Files(pattern)) if holds_a_password(pattern)) {
-                return Err(Error::usage(format!("feeds.{feed}.source: a connection string may hold a password"))
-                    .at(FILE_NAME)
-                    .hint("put it in an environment variable, and name that in `url_env`"));
+            let is_secret = |layout: &&FileLayout| layout.source.as_deref().is_some_and(holds_a_password);
+            if let Some(FileLayout { name, .. }) = [&source.own].into_iter().chain(&source.layouts).find(is_secret) {
+                let layout = if name.is_empty() { String::new() } else { format!(".layouts.{name}") };
+                return Err(Error::usage(format!(
+                    "feeds.{feed}{layout}.source: a connection string may hold a password"
+                ))
+                .at(FILE_NAME)
+                .hint("put it in an environment variable, and name that in `url_env`"));
             }
         }
         Ok(())
     }
 
-    /// Whether the two differ in nothing but order, comments, `database`, `source` and `read`.
+    /// Whether the two differ in nothing but order, comments, `database`, and where and how files are read.
     pub fn means_the_same_as(&self, other: &Config) -> bool {
-        self.applied_settings == other.applied_settings || self.definition == other.definition
+        self.approved_constants == other.approved_constants
+            && (self.applied_settings == other.applied_settings
+                || applied::essence(&self.definition) == applied::essence(&other.definition))
+    }
+
+    /// The stored text with a heading for each table, as one would write it.
+    pub fn file_text(&self) -> Result<String> {
+        let stored: toml::Table = toml::from_str(&self.stored_text).map_err(|error| Error::usage(error.message()))?;
+        // What has no heading must come first.
+        let mut sections = IndexMap::from([(String::new(), String::new())]);
+        for (path, value) in settings(&stored, &[]) {
+            let mut keys: Vec<_> = path.iter().map(|key| toml_edit::Key::new(key).to_string()).collect();
+            let key = keys.pop().unwrap_or_default();
+            let heading = if keys.is_empty() { String::new() } else { format!("\n[{}]\n", keys.join(".")) };
+            *sections.entry(heading).or_default() += &format!("{key} = {value}\n");
+        }
+        Ok(sections
+            .into_iter()
+            .map(|(heading, lines)| heading + lines.as_str())
+            .collect::<String>()
+            .trim_start()
+            .to_owned())
     }
 
     /// The settings that need `apply`, by dotted path, as `path = value` would write them.
     pub fn settings(&self) -> IndexMap<Vec<String>, String> {
-        settings(&self.applied_settings, &[]).into_iter().collect()
+        settings(&self.applied_settings, &[]).into_iter().chain(self.approved_constants.clone()).collect()
     }
 }
 

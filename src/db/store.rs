@@ -146,7 +146,7 @@ impl Store {
         if self.read_stretch(lookup, keys, &mut each)? {
             return Ok(());
         }
-        let (width, table) = (lookup.by.len(), lookup.keyed_table.as_deref());
+        let (width, table) = (lookup.by.len(), lookup.table.as_deref());
         let is_null = |cell: usize| keys.cell(cell).is_empty() && lookup.by[cell % width].1 != SqlType::Code;
         if !(0..keys.cells()).any(is_null) {
             return if keys.cells() == 0 { Ok(()) } else { self.engine(table)?.lookup(lookup, "", keys, &mut each) };
@@ -177,14 +177,14 @@ impl Store {
     /// each. Returns whether they do, and so were read.
     fn read_stretch(&mut self, lookup: &Lookup, keys: &Batch, each: Each<'_>) -> Result<bool> {
         let cells = (0..keys.cells()).map(|cell| keys.cell(cell));
-        let Some(table) = lookup.keyed_table.as_ref().filter(|_| keys.cells() >= 1000 && cells.clone().is_sorted())
+        let Some(table) = lookup.keyed_rows.as_ref().filter(|_| keys.cells() >= 1000 && cells.clone().is_sorted())
         else {
             return Ok(false);
         };
         let [(key, _)] = lookup.by.as_slice() else { return Ok(false) };
         let bounds = [keys.cell(0).into(), keys.cell(keys.cells() - 1).into()];
         let stretch = format!("WHERE {key} >= $1 AND {key} <= $2 ORDER BY {key}");
-        let (engine, mut beyond) = (self.engine(Some(table))?, Vec::new());
+        let (engine, mut beyond) = (self.engine(lookup.table.as_deref())?, Vec::new());
         let too_far = format!("SELECT 1 FROM {table} {stretch} LIMIT 1 OFFSET {}", 2 * keys.cells());
         engine.query(&too_far, &bounds, &mut keep_in(&mut beyond))?;
         if !beyond.is_empty() {

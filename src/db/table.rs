@@ -51,9 +51,18 @@ impl Table {
         let is_leading_key = |name: &str| self.fields.first() == Some(&Field::new(name, SqlType::Code));
         let by_leading_key = matches!(names, [only] if is_leading_key(only));
         Lookup {
-            keyed_table: by_leading_key.then(|| self.sql.clone()),
+            table: by_leading_key.then(|| self.sql.clone()),
+            keyed_rows: by_leading_key.then(|| self.sql.clone()),
             ..Lookup::new(self.select(), self.probes(names))
         }
+    }
+
+    /// Finds whole rows by their first field, where `condition` fixes what stands before that in the table's key.
+    pub fn within(&self, condition: &str) -> Lookup {
+        let rows = format!("({} WHERE {condition}) within_rows", self.select());
+        let first = self.fields.iter().take(1).map(|field| (quote(&field.name), field.kind)).collect();
+        let statement = format!("SELECT {} FROM {rows}", self.column_list());
+        Lookup { table: Some(self.sql.clone()), keyed_rows: Some(rows), ..Lookup::new(statement, first) }
     }
 }
 
@@ -67,13 +76,15 @@ pub struct Lookup {
     pub by: Vec<Probe>,
     /// Without an index, all keys must be looked for in one pass.
     pub indexed: bool,
-    /// Where the one value is the table's leading key and each row's first cell, so that a stretch can be read instead.
-    pub keyed_table: Option<String>,
+    /// The one table that it reads, if that is known. Writes to the others need not be waited for.
+    pub table: Option<String>,
+    /// What follows FROM, where the one value orders those rows and is their first cell, so that a stretch can be read.
+    pub keyed_rows: Option<String>,
 }
 
 impl Lookup {
     pub fn new(statement: String, by: Vec<Probe>) -> Self {
-        Self { statement, by, indexed: true, keyed_table: None }
+        Self { statement, by, indexed: true, table: None, keyed_rows: None }
     }
 
     /// The first expression that keys are compared with.

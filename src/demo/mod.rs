@@ -119,7 +119,7 @@ fn fill(backend: &mut Backend, folder: &Path) -> Result<()> {
         backend.load(&LoadRequest { feed: feed.into(), files, ..LoadRequest::default() })
     };
     for (feed, name) in FEEDS {
-        if let Some(refusal) = load(feed, name)?.refusal {
+        if let Some(refusal) = load(feed, name)?.into_iter().find_map(|run| run.refusal) {
             return Err(refusal);
         }
     }

@@ -21,6 +21,7 @@ mod sink;
 mod staging;
 mod xlsx;
 
+use std::io::Write;
 use std::path::Path;
 
 use self::csv::CsvSink;
@@ -31,6 +32,15 @@ use self::xlsx::XlsxSink;
 use crate::error::Result;
 use crate::model::value::{Text, Type};
 use crate::model::words::printable;
+
+/// Writes text as it is. Like a table, it appears only once it is complete.
+pub fn write_text(path: &Path, text: &str) -> Result<()> {
+    let written = staging::open(path).and_then(|(mut file, staged)| {
+        file.write_all(text.as_bytes())?;
+        staged.map_or(Ok(()), StagedFile::persist)
+    });
+    written.map_err(|error| SinkError::from(error).at(&printable(&path.display().to_string())))
+}
 
 /// Writes one table. A file appears, or replaces an older one, only at [`finish`](Self::finish).
 pub struct SheetWriter {

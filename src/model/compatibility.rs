@@ -1,5 +1,6 @@
 //! Which changes to a feed's columns keep every stored value, and keep its meaning.
 
+use super::code;
 use super::definition::{Column, Definition, Feed, Mode};
 use super::id::{Domain, MOST_ID_BYTES};
 use super::typing::System;
@@ -22,11 +23,29 @@ pub enum Obstacle {
     ChangesDomainOrYear,
     /// A key or an ID that was stored in one form could now be read as another.
     TellsMoreApart,
+    /// Stored codes would be taken for IDs, or IDs for codes.
+    MixesCodesAndIds,
+    /// A formula would overwrite values that were read.
+    Overwritten,
 }
 
-/// Whether two versions of a feed have the same rows: its kind and its keys.
+impl Obstacle {
+    /// Whether it concerns the column's values from this system.
+    pub fn concerns(self, column: &Column, system: System) -> bool {
+        match self {
+            Obstacle::MixesCodesAndIds | Obstacle::Overwritten => system == System::New,
+            // Only history can have got such a column's values from a file.
+            Obstacle::Removed if column.compute.is_some() => system == System::Legacy,
+            _ => true,
+        }
+    }
+}
+
+/// Whether two versions of a feed have the same rows: its kind, its keys and its slices.
 pub fn has_same_identity(was: &Feed, is: &Feed) -> bool {
     was.kind == is.kind
+        && (was.mode == Mode::Slice) == (is.mode == Mode::Slice)
+        && was.names(&was.slice) == is.names(&is.slice)
         && was.names(&was.key) == is.names(&is.key)
         && was.names(&was.warehouse_key()) == is.names(&is.warehouse_key())
 }
@@ -40,6 +59,10 @@ pub fn obstacle(was: Declared<'_>, is: Option<Declared<'_>>) -> Option<Obstacle>
         Some(Obstacle::ChangesDomainOrYear)
     } else if was.tells_more_apart_as(is) {
         Some(Obstacle::TellsMoreApart)
+    } else if was.column.id.is_some() && was.column.is_coded() != is.column.is_coded() {
+        Some(Obstacle::MixesCodesAndIds)
+    } else if was.column.compute.is_none() && is.column.compute.is_some() {
+        Some(Obstacle::Overwritten)
     } else {
         None
     }
@@ -72,7 +95,7 @@ impl<'a> Declared<'a> {
         }
         match (self.column.kind, is.column.kind) {
             (Type::Text, _) | (Type::Integer, Type::Decimal) | (Type::Decimal, Type::Integer) => false,
-            (Type::Integer, Type::Text) => !is.domain.is_some_and(ignores_zeros),
+            (Type::Integer, Type::Text) => is.column.is_coded() || !is.domain.is_some_and(ignores_zeros),
             _ => true,
         }
     }
@@ -88,7 +111,10 @@ impl<'a> Declared<'a> {
     /// Whether the stored values must be written again, beside any change of the database's own type.
     pub fn is_rewritten_as(self, is: Self) -> bool {
         let padded = |domain: Option<&Domain>| domain.map_or("1".into(), |domain| domain.stored("1".into()));
-        self.loses_its_ids_as(is) || padded(self.domain) != padded(is.domain) || self.column.kind != is.column.kind
+        self.loses_its_ids_as(is)
+            || padded(self.domain) != padded(is.domain)
+            || self.column.kind != is.column.kind
+            || self.column.is_coded() != is.column.is_coded()
     }
 
     /// A stored value under the new declaration. It may stay only if its canonical text stays, since keys, hashes and
@@ -105,6 +131,7 @@ impl<'a> Declared<'a> {
                 let id = domain.old_id(&bare);
                 (id == bare && domain.fits(&id)).then(|| domain.stored(id))
             }
+            (Some(_), System::New) if is.column.is_coded() => code::as_stored(&bare).ok().filter(|code| *code == bare),
             (Some(domain), System::New) => (domain.new_id(&bare) == bare).then_some(bare),
             (None, _) => is.column.kind.is_canonical(&bare).then_some(bare),
         }

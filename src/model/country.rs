@@ -144,7 +144,7 @@ impl Rule {
 
     pub fn describe(&self) -> String {
         let date = |word: &str, day: &str| if day.is_empty() { String::new() } else { format!(" {word} {day}") };
-        let dates = date("from", &self.valid_from) + &date("until", &self.valid_to);
+        let dates = date("from", &self.valid_from) + date("until", &self.valid_to).as_str();
         format!("{} {} → {}{dates}", self.attribute, self.value, self.country)
     }
 }

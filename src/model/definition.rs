@@ -2,9 +2,11 @@
 
 use super::country::{country_code, rule_value};
 use super::currency::SapDecimals;
+use super::formula::{Formula, RowCheck, computing_order};
 use super::id::{Domain, without_zeros};
+use super::key::key_of;
 use super::types::{CountryCode, DomainIx, FeedIx, FeedName, Year};
-use super::value::{Text, Type};
+use super::value::{Text, Type, trim};
 
 /// The schema of keybridge's own tables.
 pub const OWN_SCHEMA: &str = "keybridge";
@@ -39,6 +41,8 @@ pub enum Kind {
 pub enum Mode {
     Full,
     Delta,
+    /// A file replaces the stored rows of each slice that it holds.
+    Slice,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,14 +52,22 @@ pub struct Feed {
     pub kind: Kind,
     pub mode: Mode,
     pub columns: Vec<Column>,
+    /// Empty only in slice mode.
     pub key: Vec<usize>,
+    /// In slice mode, the columns that name a row's slice. Without any, its file's name does.
+    pub slice: Vec<usize>,
     pub route: Route,
+    /// The country of the rows whose routing column is empty.
+    pub otherwise: Option<CountryCode>,
+    pub checks: Vec<RowCheck>,
     pub label: Option<usize>,
     pub filter: Vec<Condition>,
     pub delete_when: Vec<Condition>,
     pub latest_by: Option<usize>,
     pub window: Option<Window>,
     pub amount: Option<Amount>,
+    /// For how many days the ODS keeps what `purge` may drop.
+    pub keep_days: Option<u32>,
     pub manual_release: bool,
     pub replaces_legacy: bool,
     /// On Citus, its tables are spread over the workers instead of copied to each.
@@ -65,7 +77,7 @@ pub struct Feed {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Column {
     pub name: Text,
-    /// Its header in extracts.
+    /// Its header in legacy files and tables. Loads go by the feed's layouts, which may be newer.
     pub header: Text,
     /// IDs are text until they are placed.
     pub kind: Type,
@@ -75,6 +87,8 @@ pub struct Column {
     pub id: Option<IdColumn>,
     /// For an amount from SAP's raw tables, the column with its currency.
     pub sap_currency: Option<usize>,
+    /// With a formula, the column is not read from extracts.
+    pub compute: Option<Formula>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +96,8 @@ pub struct IdColumn {
     pub domain: DomainIx,
     pub year: Option<usize>,
     pub reference: Option<Reference>,
+    /// Where the source sends a partner's code instead of the ID, the column with the partner.
+    pub partner: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,7 +145,8 @@ pub struct Amount {
 /// A source column has one of these values.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Condition {
-    pub header: Text,
+    /// A declared column's name, or else a header.
+    pub name: Text,
     /// The declared column's type, else text.
     pub kind: Type,
     pub values: Vec<Text>,
@@ -152,6 +169,13 @@ impl Condition {
             return self.values.iter().any(|accepted| accepted == value);
         }
         self.values.iter().any(|accepted| without_zeros(accepted) == without_zeros(value))
+    }
+}
+
+impl Column {
+    /// Whether its source values are partners' codes, which must never be taken for IDs.
+    pub fn is_coded(&self) -> bool {
+        self.id.is_some_and(|id| id.partner.is_some())
     }
 }
 
@@ -223,6 +247,19 @@ impl Feed {
         self.columns.iter().position(|column| column.name == name)
     }
 
+    /// The slice of a row from this file; empty in the other modes.
+    pub fn slice_of(&self, values: &[Text], file: &str) -> Text {
+        match self.mode {
+            Mode::Slice if self.slice.is_empty() => file.into(),
+            Mode::Slice => key_of(values, &self.slice),
+            Mode::Full | Mode::Delta => Text::default(),
+        }
+    }
+
+    pub fn is_sliced_by_file(&self) -> bool {
+        self.mode == Mode::Slice && self.slice.is_empty()
+    }
+
     pub fn names(&self, columns: &[usize]) -> Vec<&str> {
         columns.iter().map(|&column| self.columns[column].name.as_str()).collect()
     }
@@ -231,8 +268,28 @@ impl Feed {
         self.columns.iter().enumerate().filter_map(|(index, column)| Some((index, column.id?)))
     }
 
+    pub fn coded_columns(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.columns.len()).filter(|&column| self.columns[column].is_coded())
+    }
+
+    /// Where an ID column's new ID stands among a placed row's values.
+    pub fn source_id_position(&self, column: usize) -> usize {
+        self.columns.len() + self.id_columns().take_while(|(other, _)| *other < column).count()
+    }
+
+    /// Whether a file with the `present` columns gives this one, as it is or by its formula.
+    pub fn is_given(&self, column: usize, present: &[bool]) -> bool {
+        let mut given = present.to_vec();
+        for computed in computing_order(&self.columns).unwrap_or_default() {
+            let mut inputs = self.columns[computed].compute.iter().flat_map(Formula::inputs);
+            given[computed] |= inputs.all(|input| given[input]);
+        }
+        given[column]
+    }
+
     pub fn owns(&self, column: usize) -> bool {
-        self.key.contains(&column) && self.columns[column].id.is_some_and(|id| id.reference.is_none())
+        let is_own = |id: IdColumn| id.reference.is_none() && id.partner.is_none();
+        self.key.contains(&column) && self.columns[column].id.is_some_and(is_own)
     }
 
     /// The column that names this column's ID. Only the one ID that a feed owns has a name.
@@ -261,6 +318,11 @@ impl Feed {
             Route::Column(column) | Route::Rule { column, .. } => Some(column),
             _ => None,
         }
+    }
+
+    /// The country that `otherwise` gives this row.
+    pub fn otherwise_for(&self, values: &[Text]) -> Option<&CountryCode> {
+        self.otherwise.as_ref().filter(|_| self.routing_column().is_some_and(|column| trim(&values[column]).is_empty()))
     }
 
     /// What a cell of the routing column means: a rule's value, or a country's code.

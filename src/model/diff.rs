@@ -36,6 +36,8 @@ pub struct Incoming {
     pub kind: LineKind,
     pub values: Row,
     pub hash: u128,
+    /// See [`Feed::slice_of`].
+    pub slice: Text,
 }
 
 impl Incoming {
@@ -53,23 +55,67 @@ impl Incoming {
 /// Whether a row has a value beside its key, its stamp and the columns that `filter` and `delete_when` look at.
 pub fn has_content(feed: &Feed, values: &[Text]) -> bool {
     let is_tested = |column: usize| {
-        feed.delete_when.iter().chain(&feed.filter).any(|test| test.header == feed.columns[column].header)
+        let column = &feed.columns[column];
+        feed.delete_when.iter().chain(&feed.filter).any(|test| test.name == column.name || test.name == column.header)
     };
     (0..values.len()).any(|column| {
         !trim(&values[column]).is_empty()
             && !feed.key.contains(&column)
             && feed.latest_by != Some(column)
+            && feed.columns[column].compute.is_none()
             && !is_tested(column)
     })
 }
 
-/// A row of the ODS with what only loads need.
-#[derive(Clone, Debug, Default)]
+/// A version in the journal, with what only loads need.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Stored {
     pub row: SourceRow,
     pub hash: Text,
     /// The `latest_by` value of the delete, since a deleted row keeps its own values.
     pub delete_stamp: Text,
+    /// The run of the version before it.
+    pub follows: Option<i64>,
+    /// None where no line made it, as when a row is absent from a full extract.
+    pub place: Option<Place>,
+    pub slice: Text,
+    /// The journal no longer has it, and it was read back from its country's table.
+    pub purged: bool,
+}
+
+/// What a version did to its row, as a person would say it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display, strum::EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum RowEffect {
+    Inserted,
+    Updated,
+    Restored,
+    Deleted,
+}
+
+/// None for a version that only notes a delete of what was not there.
+pub fn effect_between(before: Option<&SourceRow>, after: &SourceRow) -> Option<RowEffect> {
+    let was_deleted = before.filter(|before| !before.created.is_empty()).map(|before| before.current.deleted);
+    match (was_deleted, after.current.deleted) {
+        (Some(false), true) => Some(RowEffect::Deleted),
+        (_, true) => None,
+        (None, false) => Some(RowEffect::Inserted),
+        (Some(true), false) => Some(RowEffect::Restored),
+        (Some(false), false) => Some(RowEffect::Updated),
+    }
+}
+
+/// A master's earlier versions, from all that the journal has before the current one, oldest first.
+/// A version replaces one with the same stamp, and the record of a delete of nothing is none.
+pub fn past_versions(earlier: Vec<SourceRow>, current: &Version) -> Vec<Version> {
+    let mut past: Vec<Version> = Vec::new();
+    for row in earlier.into_iter().filter(|row| !row.created.is_empty()) {
+        past.pop_if(|last| last.since == row.current.since);
+        past.push(row.current);
+    }
+    past.pop_if(|last| last.since == current.since);
+    past
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -146,7 +192,9 @@ pub fn effect(feed: &Feed, incoming: &Incoming, stored: Option<&Stored>) -> Effe
         (true, false) => Effect::Delete,
         (false, true) if stored.row.created.is_empty() => Effect::Insert,
         (false, true) => Effect::Restore,
-        (false, false) if hash_text(incoming.hash) == stored.hash => Effect::Unchanged,
+        (false, false) if hash_text(incoming.hash) == stored.hash && incoming.slice == stored.slice => {
+            Effect::Unchanged
+        }
         (false, false) => Effect::Update,
     }
 }
@@ -171,35 +219,37 @@ impl Stored {
     }
 
     /// Makes the next version the current one. Without a line, the row is absent from a full extract.
-    /// Returns whether a master's version has ended, and is now the last of its past ones.
-    pub fn advance(&mut self, feed: &Feed, effect: Effect, line: Option<Incoming>, stamp: Stamp<'_>) -> bool {
+    /// A master's version that ends becomes the last of its past ones.
+    pub fn advance(&mut self, feed: &Feed, effect: Effect, line: Option<Incoming>, stamp: Stamp<'_>) {
         let row = &mut self.row;
+        self.follows = Some(row.run).filter(|run| *run != 0);
+        self.place = line.as_ref().map(|line| line.place);
+        self.purged = false;
+        row.run = stamp.run;
         self.delete_stamp = match (&line, feed.latest_by) {
             (Some(line), Some(column)) if line.is_delete() => line.values[column].clone(),
             _ => Text::default(),
         };
         if effect == Effect::Tombstone && !row.created.is_empty() {
-            return false;
+            return;
         }
         // A version replaces one with the same stamp.
-        let ends_a_version = feed.kind == Kind::Master && !row.created.is_empty() && row.current.since != stamp.as_of;
-        if ends_a_version {
+        if feed.kind == Kind::Master && !row.created.is_empty() && row.current.since != stamp.as_of {
             row.past.push(row.current.clone());
         }
         let values = match line.filter(|_| effect != Effect::Delete) {
             Some(line) => {
                 self.hash = hash_text(line.hash);
+                self.slice = line.slice;
                 line.values
             }
             None => std::mem::take(&mut row.current.values),
         };
         let deleted = matches!(effect, Effect::Delete | Effect::Tombstone);
         row.current = Version { values, deleted, since: stamp.as_of.clone() };
-        row.run = stamp.run;
         if effect == Effect::Insert {
             row.created = stamp.as_of.clone();
         }
-        ends_a_version
     }
 }
 

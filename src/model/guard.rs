@@ -37,6 +37,16 @@ pub fn too_many_deletes(deletes: u64, live: u64) -> bool {
     (deletes > 0 && deletes == live) || too_many(deletes, live)
 }
 
+/// For a file that replaces one of its own name, where that name is the slice. It may well be the next delivery.
+pub fn keeps_too_little(kept: u64, stored: u64) -> bool {
+    kept * 2 < stored
+}
+
+/// For a file under a new name, where the name is the slice. It may well be a second copy.
+pub fn is_mostly_stored(stored: u64, lines: u64) -> bool {
+    stored * 2 > lines
+}
+
 /// Whether the deletes look like the rows of a file that did not arrive. Each slice has a file's number of rows; a file
 /// without rows is as good as missing.
 pub fn lacks_a_file(files_before: &[u64], files_now: &[u64], deletes: u64) -> bool {

@@ -7,7 +7,10 @@
 //! |---|---|
 //! | What a definition can say | [`definition`]; which changes to it are safe: [`compatibility`] |
 //! | What a row of an extract must be, and what it changes | [`typing`], [`repeats`], [`diff`] |
+//! | What is left when a run is taken back | [`replay`] |
+//! | Computed columns and checks; partners' codes | [`formula`]; [`code`] |
 //! | When a load is refused | [`guard`] |
+//! | When a feed is late | [`lateness`] |
 //! | Where a row goes, and why it is held | [`place`]; what a steward may do with it: [`release`] |
 //! | Countries, rules, mappings and ranges | [`steward`], [`country`], [`mapping`], [`range`]; their edits: [`check`] |
 //! | What blocks a change | [`finding`] |
@@ -18,6 +21,7 @@
 pub mod amounts;
 pub mod base24;
 pub mod check;
+pub mod code;
 pub mod compatibility;
 pub mod country;
 pub mod currency;
@@ -25,16 +29,20 @@ pub mod definition;
 pub mod diff;
 pub mod filter;
 pub mod finding;
+pub mod formula;
 pub mod guard;
 pub mod id;
 pub mod key;
 pub mod language;
+pub mod lateness;
 pub mod mapping;
 pub mod names;
 pub mod place;
 pub mod range;
 pub mod release;
 pub mod repeats;
+pub mod replay;
+pub mod row_hash;
 pub mod selection;
 pub mod status;
 pub mod steward;

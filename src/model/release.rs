@@ -10,6 +10,8 @@ use super::types::CountryCode;
 pub enum HeldAction {
     /// Rows that are `ready`.
     Release,
+    /// Rows that only fail checks.
+    ReleaseChecked,
     ReleaseUnassigned,
     ReleaseInferred,
     Discard,
@@ -26,13 +28,22 @@ pub enum Decision {
     Unassigned,
     Inferred,
     Discarded,
+    /// The row counts although it fails checks.
+    Waived,
 }
 
 impl HeldAction {
+    /// The plain release of rows that were chosen by this cause. Checks are waived only where they are named, so that a
+    /// routine release of what is ready never lets a failed row in.
+    pub fn release_of(cause: Option<Cause>) -> Self {
+        if cause == Some(Cause::Check) { HeldAction::ReleaseChecked } else { HeldAction::Release }
+    }
+
     pub fn decision(self) -> Option<Decision> {
         match self {
             HeldAction::ReleaseUnassigned => Some(Decision::Unassigned),
             HeldAction::ReleaseInferred => Some(Decision::Inferred),
+            HeldAction::ReleaseChecked => Some(Decision::Waived),
             HeldAction::Discard => Some(Decision::Discarded),
             HeldAction::Release | HeldAction::Same | HeldAction::Different => None,
         }
@@ -42,6 +53,7 @@ impl HeldAction {
     pub fn answers(self, cause: Cause) -> bool {
         match self {
             HeldAction::Release => cause == Cause::Ready,
+            HeldAction::ReleaseChecked => cause == Cause::Check,
             HeldAction::ReleaseUnassigned | HeldAction::ReleaseInferred => cause == Cause::MissingMaster,
             HeldAction::Discard => cause != Cause::Discarded,
             HeldAction::Same | HeldAction::Different => cause == Cause::Collision,

@@ -12,6 +12,8 @@ pub enum RunStatus {
     Failed,
     /// Its process ended before the run did.
     Interrupted,
+    /// It was loaded, and then taken back.
+    Undone,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr)]

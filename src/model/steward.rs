@@ -36,6 +36,7 @@ named_cells! {
     RuleCells { attribute, value, valid_from, country, valid_to }
     MappingCells { domain, country, year, new_id, old_id, role, note }
     RangeCells { domain, name, from, to, countries, from_year, to_year, note }
+    CodeCells { domain, partner, code, id, note }
 }
 
 /// What a mapping is to its old ID.
@@ -73,6 +74,7 @@ pub enum StewardTable {
     Rules,
     Mappings,
     Ranges,
+    Codes,
 }
 
 impl StewardTable {
@@ -85,6 +87,7 @@ impl StewardTable {
             Self::Rules => RuleCells::COLUMNS,
             Self::Mappings => MappingCells::COLUMNS,
             Self::Ranges => RangeCells::COLUMNS,
+            Self::Codes => CodeCells::COLUMNS,
         }
     }
 
@@ -107,6 +110,10 @@ impl StewardTable {
             Self::Ranges => {
                 let RangeCells { domain, name, .. } = RangeCells::of(row);
                 vec![domain, name]
+            }
+            Self::Codes => {
+                let CodeCells { domain, partner, code, .. } = CodeCells::of(row);
+                vec![domain, partner, code]
             }
         }
     }

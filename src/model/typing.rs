@@ -1,7 +1,10 @@
 //! What a feed asks of a row beyond its cells' types: canonical IDs and languages, a whole key, required values.
+//! Computed columns get their values here too.
 
+use super::code;
 use super::currency::shift_sap_amount;
 use super::definition::{Definition, Feed, Reach};
+use super::formula::{Formula, computing_order};
 use super::id::{MOST_ID_BYTES, THOUSANDS_MARKS, has_thousands_marks};
 use super::key::MOST_KEY_BYTES;
 use super::language;
@@ -29,6 +32,8 @@ pub struct Typing<'a> {
     special: Vec<usize>,
     /// Columns whose values are indexed, or stand in an indexed total.
     limited: Vec<usize>,
+    /// Each after those that it reads.
+    computed: Vec<(usize, &'a Formula)>,
 }
 
 impl<'a> Typing<'a> {
@@ -38,6 +43,8 @@ impl<'a> Typing<'a> {
             definition.feeds.iter().filter(|item| item.parent().is_some_and(|(parent, _)| parent == feed.index));
         let mut limited: Vec<usize> =
             feed.id_columns().map(|(column, _)| column).chain(feed.routing_column()).collect();
+        limited.extend(&feed.slice);
+        limited.extend(feed.id_columns().filter_map(|(_, id)| id.partner));
         limited.extend(feed.parent().iter().flat_map(|(_, on)| *on));
         if let Some(Reach::Own(column)) = currency(feed) {
             limited.push(column);
@@ -50,8 +57,11 @@ impl<'a> Typing<'a> {
         let is_special = |index: &usize| {
             let column = &feed.columns[*index];
             let plain = !column.required && column.sap_currency.is_none() && !limited.contains(index);
-            if feed.key.contains(index) { column.required || column.sap_currency.is_some() } else { !plain }
+            let has_work =
+                if feed.key.contains(index) { column.required || column.sap_currency.is_some() } else { !plain };
+            has_work && (column.compute.is_none() || system == System::Legacy)
         };
+        let order = computing_order(&feed.columns).unwrap_or_default().into_iter();
         Self {
             definition,
             feed,
@@ -59,6 +69,7 @@ impl<'a> Typing<'a> {
             trusts_ids,
             special: (0..feed.columns.len()).filter(is_special).collect(),
             limited,
+            computed: order.filter_map(|column| Some((column, feed.columns[column].compute.as_ref()?))).collect(),
         }
     }
 
@@ -106,6 +117,59 @@ impl<'a> Typing<'a> {
                 values[index] = decimal_text(shifted.ok_or_else(|| (index, "the amount is too large".to_owned()))?);
             }
         }
+        if self.system == System::New { self.derive(values) } else { Ok(()) }
+    }
+
+    /// All that needs the values which were read to be canonical.
+    fn derive(&self, values: &mut [Text]) -> Result<(), Flaw> {
+        self.compute(values)?;
+        for &(column, _) in &self.computed {
+            if self.feed.columns[column].required && values[column].is_empty() {
+                return Err((column, "a value is required, and the formula gives none".into()));
+            }
+        }
+        for (column, id) in self.feed.id_columns().filter(|(column, _)| !values[*column].is_empty()) {
+            if let Some(partner) = id.partner.filter(|&partner| trim(&values[partner]).is_empty()) {
+                return Err((partner, format!("the code in {} needs its partner", self.feed.columns[column].name)));
+            }
+        }
+        for check in &self.feed.checks {
+            let column = check.formula.inputs().next().unwrap_or_default();
+            check.formula.evaluate(values).map_err(|why| (column, format!("the check {}: {why}", check.name)))?;
+        }
+        Ok(())
+    }
+
+    /// Gives the computed columns of a canonical row their values. Returns whether that changes any.
+    pub fn compute(&self, values: &mut [Text]) -> Result<bool, Flaw> {
+        let mut differs = false;
+        for &(column, formula) in &self.computed {
+            let before = std::mem::take(&mut values[column]);
+            values[column] = formula.evaluate(values).map_err(|why| (column, why))?;
+            self.canonical(values, column)?;
+            differs |= values[column] != before;
+        }
+        Ok(differs)
+    }
+
+    /// Computes what a legacy file lacks, from its values and the `stored` row's, and marks that as `present`. A stored
+    /// value may have come from another file, so it stays unless this one has something to compute it from.
+    pub fn complete(&self, values: &mut [Text], present: &mut [bool], stored: Option<&[Text]>) -> Result<(), Flaw> {
+        for (column, value) in stored.into_iter().flatten().enumerate().filter(|(column, _)| !present[*column]) {
+            values[column] = value.clone();
+        }
+        for &(column, formula) in &self.computed {
+            let is_due = values[column].is_empty() || formula.inputs().any(|input| present[input]);
+            // Such a formula gives a partner's code, where history has warehouse IDs.
+            if present[column] || !is_due || self.feed.columns[column].is_coded() {
+                continue;
+            }
+            let value = formula.evaluate(values).map_err(|why| (column, why))?;
+            if !value.is_empty() {
+                (values[column], present[column]) = (value, true);
+                self.canonical(values, column)?;
+            }
+        }
         Ok(())
     }
 
@@ -114,6 +178,10 @@ impl<'a> Typing<'a> {
             return Err((column, format!("the value is longer than {MOST_ID_BYTES} bytes")));
         }
         let Some(id) = self.feed.columns[column].id.filter(|_| !values[column].is_empty()) else { return Ok(()) };
+        if id.partner.is_some() && self.system == System::New {
+            values[column] = code::as_stored(&values[column]).map_err(|why| (column, why))?;
+            return Ok(());
+        }
         if let Some(year) = id.year.filter(|_| id.year_in(values).is_none()) {
             return Err((year, format!("{} needs its fiscal year", self.feed.columns[column].name)));
         }

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::model::value::{Text, Type};
+use super::options::ReadOptions;
+use super::way::{Origin, Way};
+use crate::model::value::{Text, Type, trim};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
@@ -28,10 +30,33 @@ pub enum Cell {
 /// A column that the caller asks for. Several may name one header.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Wanted {
+    /// `Units#2` is the second column of that name. For a value from elsewhere, this is its name in messages.
     pub header: String,
     pub cell: Cell,
     /// An absent optional column reads as empty; any other absent column refuses the input.
     pub optional: bool,
     /// Texts that mean NULL in this column, beside those of `read.null`.
     pub null: Vec<Text>,
+    pub way: Way,
+}
+
+impl Wanted {
+    /// A column that must stand under this header.
+    pub fn new(header: &str, cell: Cell) -> Self {
+        Self { header: header.into(), cell, optional: false, null: Vec::new(), way: Way::default() }
+    }
+
+    /// The headers that it may stand under, best first. None if its value comes from elsewhere.
+    pub(super) fn headers(&self) -> &[String] {
+        match &self.way.origin {
+            Origin::Header => std::slice::from_ref(&self.header),
+            Origin::Headers(headers) => headers,
+            _ => &[],
+        }
+    }
+
+    pub(super) fn null_texts<'a>(&'a self, options: &'a ReadOptions) -> Vec<&'a str> {
+        let in_every_column = options.null.iter().map(|text| trim(text));
+        in_every_column.chain(self.null.iter().map(|text| trim(text))).collect()
+    }
 }

@@ -9,7 +9,8 @@
 //!    each make one. For a file, `open` picks by its first bytes, whatever its name.
 //! 2. `header` finds the header among the first lines, and each wanted column in it.
 //! 3. `values` turns each cell into canonical text, the one spelling that keybridge stores: `1.234,50` is `1234.5`.
-//! 4. `record` collects a row's values for the caller.
+//! 4. `record` collects a row's values for the caller. Where a column's [`Way`] says so, `supplied` gives it a constant
+//!    or a part of the file's name or title, and `unpivot` makes several records of one row.
 //!
 //! A bad cell or row becomes a [`Fault`] in its record, and reading goes on. What puts the whole input in doubt, such
 //! as a missing column or an unclosed quote, is an error.
@@ -23,7 +24,7 @@
 //! use keybridge::read::{Cell, Input, ReadOptions, Wanted, read};
 //!
 //! let input = Input::Pasted("supplier\tamount\n0007\t1.234,50\n".into());
-//! let column = |header: &str, cell| Wanted { header: header.into(), cell, optional: false, null: Vec::new() };
+//! let column = |header: &str, cell| Wanted::new(header, cell);
 //! let wanted = [column("supplier", Cell::Id), column("amount", Cell::Typed(Type::Decimal))];
 //!
 //! let mut rows = Vec::new();
@@ -47,9 +48,12 @@ mod propose;
 mod query;
 mod reading;
 mod record;
+mod supplied;
 mod table;
 mod text;
+mod unpivot;
 mod values;
+mod way;
 mod workbook;
 
 pub use self::connection_string::{holds_a_password, is_connection_string};
@@ -60,6 +64,7 @@ pub use self::options::{DateOrder, ReadOptions};
 pub use self::propose::{
     LikelyEncoding, Sample, SampleColumn, SapAmounts, TellingLine, likely_encoding, propose, telling_line,
 };
-pub use self::reading::{PartRead, Reading, read};
+pub use self::reading::{PartRead, Reading, check_headers, read};
 pub use self::record::{Fault, Record};
-pub use self::values::{id_damage, typed_value};
+pub use self::values::{id_damage, lone_value, typed_value};
+pub use self::way::{Origin, Pattern, Way};

@@ -1,14 +1,14 @@
 //! Reads an input from start to end, part by part, and reports how it was read.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::header::Sought;
 use super::input::{Input, Wanted};
 use super::options::ReadOptions;
 use super::record::{Record, RecordBuilder};
 use super::table::Table;
-use super::{open, query, text};
+use super::{header, open, query, text, unpivot};
 use crate::error::{Error, Result};
 
 /// What one file, paste or query of an input was like.
@@ -43,9 +43,19 @@ pub fn read(
     options.check()?;
     match input {
         Input::Files(paths) => read_files(paths, wanted, options, each),
-        Input::Pasted(cells) => read_table(&text::pasted(cells, wanted)?, wanted, options, each),
-        Input::Query { url, statement } => read_table(&query::open(url, statement, wanted)?, wanted, options, each),
+        Input::Pasted(cells) => read_table(&text::pasted(cells, wanted)?, None, wanted, options, each),
+        Input::Query { url, statement } => {
+            read_table(&query::open(url, statement, wanted)?, None, wanted, options, each)
+        }
     }
+}
+
+/// Refuses a file that lacks a wanted header. Its rows are not read.
+pub fn check_headers(path: &Path, wanted: &[Wanted], options: &ReadOptions) -> Result<()> {
+    open::with_table(path, Sought::Columns(wanted), options, |table| {
+        let positions = header::positions(table.layout(), wanted)?;
+        unpivot::find(table.layout(), wanted, &positions, options).map(drop)
+    })
 }
 
 fn read_files(
@@ -65,7 +75,8 @@ fn read_files(
             record.progress = (done + done_in_part.min(size), total);
             each(record)
         };
-        let read = |table: &dyn Table| read_table(table, wanted, options, &mut each);
+        let name = path.file_name().map(|name| name.to_string_lossy());
+        let read = |table: &dyn Table| read_table(table, name.as_deref(), wanted, options, &mut each);
         let (mut reading, hash) = open::with_table_and_hash(path, Sought::Columns(wanted), options, read)?;
         for part in &mut reading.parts {
             part.content_hash = Some(hash);
@@ -78,16 +89,17 @@ fn read_files(
 
 fn read_table(
     table: &dyn Table,
+    file: Option<&str>,
     wanted: &[Wanted],
     options: &ReadOptions,
     each: &mut dyn FnMut(Record<'_>) -> Result<()>,
 ) -> Result<Reading> {
-    let mut builder = RecordBuilder::new(table, wanted, options)?;
-    let mut summary = table.scan(&mut |row| each(builder.record(row)?).map(ControlFlow::Continue))?;
+    let mut builder = RecordBuilder::new(table, file, wanted, options)?;
+    let mut summary = table.scan(&mut |row| builder.records(row, each).map(ControlFlow::Continue))?;
     summary.extend(builder.remarks());
     let layout = table.layout();
     let part = PartRead {
-        headers: layout.headers.clone(),
+        headers: builder.column_names(),
         content_hash: None,
         ends_its_last_line: table.ends_its_last_line(),
     };

@@ -3,7 +3,9 @@
 use super::header;
 use super::input::Wanted;
 use super::options::ReadOptions;
+use super::supplied::{self, Supplied};
 use super::table::{RawRow, Table};
+use super::unpivot::{self, Unpivot, Unpivoted};
 use super::values::{CellError, CellReader, HOLDS_NUL, PlacedColumn};
 use crate::error::Result;
 use crate::model::value::{EMPTY, Text, trim};
@@ -54,6 +56,9 @@ impl Record<'_> {
 /// Turns the rows of one table into records.
 pub struct RecordBuilder<'a> {
     headers: &'a [String],
+    wanted: &'a [Wanted],
+    supplied: Vec<Supplied>,
+    unpivot: Option<Unpivot>,
     cells: CellReader<'a>,
     present: Vec<bool>,
     unread_remark: Option<String>,
@@ -63,23 +68,72 @@ pub struct RecordBuilder<'a> {
 }
 
 impl<'a> RecordBuilder<'a> {
-    pub fn new(table: &'a dyn Table, wanted: &'a [Wanted], options: &'a ReadOptions) -> Result<Self> {
+    /// `file` is the table's file name, without its folders.
+    pub fn new(
+        table: &'a dyn Table,
+        file: Option<&str>,
+        wanted: &'a [Wanted],
+        options: &'a ReadOptions,
+    ) -> Result<Self> {
         let layout = table.layout();
         let positions = header::positions(layout, wanted)?;
+        let unpivot = unpivot::find(layout, wanted, &positions, options)?;
         Ok(Self {
+            wanted,
+            supplied: supplied::find(table, file, wanted, options)?,
             present: positions.iter().map(Option::is_some).collect(),
-            unread_remark: header::unread(layout, &positions),
+            unread_remark: header::unread(layout, wanted, &positions),
             unread_positions: (0..layout.headers.len()).filter(|at| !positions.contains(&Some(*at))).collect(),
             values: vec![EMPTY; wanted.len()],
             faults: Vec::new(),
             headers: &layout.headers,
-            cells: CellReader::new(table, wanted, &positions, options),
+            cells: CellReader::new(table, wanted, &positions, unpivot.as_ref(), options),
+            unpivot,
         })
     }
 
-    pub fn record<'r>(&'r mut self, row: &'r RawRow<'r>) -> Result<Record<'r>> {
-        self.faults.clear();
+    /// Gives `each` the row's record, or one for each of its unpivoted cells that is filled.
+    #[inline]
+    pub fn records(&mut self, row: &RawRow<'_>, each: &mut dyn FnMut(Record<'_>) -> Result<()>) -> Result<()> {
         let row_fault = self.cells.row_fault(row);
+        let Some(unpivot) = self.unpivot.take_if(|_| row_fault.is_none()) else {
+            return each(self.record(row, row_fault, None)?);
+        };
+        let done = self.unpivoted_records(&unpivot, row, each);
+        for &taker in &unpivot.takers {
+            self.cells.place(taker, None);
+        }
+        self.unpivot = Some(unpivot);
+        done
+    }
+
+    fn unpivoted_records(
+        &mut self,
+        unpivot: &Unpivot,
+        row: &RawRow<'_>,
+        each: &mut dyn FnMut(Record<'_>) -> Result<()>,
+    ) -> Result<()> {
+        for column in &unpivot.columns {
+            let text = row.cell(column.position);
+            if trim(text).is_empty() || unpivot.takers.iter().all(|&taker| self.cells.is_null(taker, text)) {
+                continue;
+            }
+            for &taker in &unpivot.takers {
+                self.cells
+                    .place(taker, Some(PlacedColumn { position: column.position, cell: self.wanted[taker].cell }));
+            }
+            each(self.record(row, None, Some(column))?)?;
+        }
+        Ok(())
+    }
+
+    fn record<'r>(
+        &'r mut self,
+        row: &'r RawRow<'r>,
+        row_fault: Option<String>,
+        unpivoted: Option<&Unpivoted>,
+    ) -> Result<Record<'r>> {
+        self.faults.clear();
         let sound = row_fault.is_none();
         if let Some(message) = row_fault {
             self.faults.push(Fault { column: None, raw: row.whole_text(), message });
@@ -105,9 +159,22 @@ impl<'a> RecordBuilder<'a> {
                 Err(CellError::Fault(why)) => self.faults.push(Fault {
                     column: Some(column),
                     raw: text.replace('\0', "␀"),
-                    message: format!("{} {why}", quoted(trim(text))),
+                    message: match unpivoted.filter(|unpivoted| unpivoted.position == position) {
+                        Some(_) => format!("{} under {} {why}", quoted(trim(text)), quoted(&self.headers[position])),
+                        None => format!("{} {why}", quoted(trim(text))),
+                    },
                 }),
             }
+        }
+        for Supplied { column, value, is_default } in &self.supplied {
+            // A cell that could not be read is not empty.
+            let is_read = || self.faults.iter().all(|fault| fault.column.is_some_and(|faulty| faulty != *column));
+            if !is_default || (trim(&self.values[*column]).is_empty() && is_read()) {
+                self.values[*column].clone_from(value);
+            }
+        }
+        for (column, name) in unpivoted.iter().flat_map(|unpivoted| &unpivoted.names) {
+            self.values[*column].clone_from(name);
         }
         Ok(Record {
             part: 0,
@@ -120,6 +187,15 @@ impl<'a> RecordBuilder<'a> {
             headers: self.headers,
             unread: &self.unread_positions,
         })
+    }
+
+    /// Without those that are unpivoted, which are values and differ from file to file.
+    pub fn column_names(&self) -> Vec<String> {
+        let mut names = self.headers.to_vec();
+        for column in self.unpivot.iter().flat_map(|unpivot| &unpivot.columns) {
+            names[column.position].clear();
+        }
+        names
     }
 
     /// Phrases for the summary.

@@ -158,6 +158,11 @@ pub trait Table {
     /// `visit` may start another walk, to look ahead.
     fn scan(&self, visit: &mut Visit<'_>) -> Result<Vec<String>>;
 
+    /// The lines above the header that hold anything.
+    fn titles(&self) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
     /// Whether the last line has its line end, once a walk has reached it. None for all but text.
     fn ends_its_last_line(&self) -> Option<bool> {
         None

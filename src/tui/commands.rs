@@ -41,7 +41,7 @@ impl Scope {
             Self::Screens => "On every screen",
             Self::Grid => "In every grid",
             Self::Overview => "Overview",
-            Self::Editing => "Mappings, countries, rules and ranges",
+            Self::Editing => "Mappings, codes, countries, rules and ranges",
             Self::Mappings => "Mappings",
             Self::Unmapped => "Historic IDs without a mapping",
             Self::Rules => "Country rules",

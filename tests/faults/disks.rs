@@ -116,7 +116,7 @@ fn a_read_only_folder() {
 #[test]
 fn the_last_write_of_a_change_fails() {
     let site = Site::new(Engine::Sqlite, &one_feed("", "id = \"text\""), "DE HR");
-    site.load("t", &(0..1500).fold("id\n".to_owned(), |file, id| file + &format!("{id}\n")), "").ok();
+    site.load("t", &(0..1500).fold("id\n".to_owned(), |file, id| file + format!("{id}\n").as_str()), "").ok();
     site.db.sql("CREATE TRIGGER no_room BEFORE INSERT ON dwh_hr_t_loaded BEGIN SELECT RAISE(FAIL, 'no room'); END");
     site.write("keybridge.toml", one_feed("country = \"HR\"", "id = \"text\"\nname = \"text\""));
     site.run("apply").exits(2).says("no room");

@@ -40,11 +40,14 @@ fn names_stay_names(engine: Engine) {
 fn values_stay_text(engine: Engine) {
     let domain = "[domains.d]\nleading_zeros = \"keep\"\n";
     let settings = "label = \"name\"\ncountry = { rule = \"plant\", column = \"name\" }";
-    let site =
-        Site::new(engine, &(domain.to_owned() + &one_feed(settings, "id = { domain = \"d\" }\nname = \"text\"")), "DE");
+    let site = Site::new(
+        engine,
+        &(domain.to_owned() + one_feed(settings, "id = { domain = \"d\" }\nname = \"text\"").as_str()),
+        "DE",
+    );
     let values: Vec<_> = NASTY.into_iter().chain(["\x1b[2J\x1b]0;x\x07", "a\u{9b}2J\rb", "a\x1fb"]).collect();
     let file = |header: &str, line: &dyn Fn(String) -> String| {
-        values.iter().fold(format!("{header}\n"), |file, value| file + &line(in_csv(value)) + "\n")
+        values.iter().fold(format!("{header}\n"), |file, value| file + line(in_csv(value)).as_str() + "\n")
     };
     let rows = file("id,name", &|value| format!("{value},{value}"));
     site.history("t", "DE", &rows, "").ok();
@@ -59,8 +62,8 @@ fn values_stay_text(engine: Engine) {
         printed += &site.run_args(&[value]).exits(2).said;
     }
     printed += &(site.run_args(&["log"]).ok().said
-        + &site.run_args(&["log", "4"]).ok().said
-        + &site.run_args(&["status"]).ok().said);
+        + site.run_args(&["log", "4"]).ok().said.as_str()
+        + site.run_args(&["status"]).ok().said.as_str());
     assert!(!printed.contains(|c: char| c.is_control() && c != '\n'), "{printed:?}");
     site.expect("SELECT name FROM dwh.t WHERE id_source = id AND id_global = name", &values);
     site.verify();
@@ -92,9 +95,10 @@ fn long_names_never_merge(engine: Engine) {
     apply(feed(&"f".repeat(55))).exits(2).says("longer than 54 bytes");
     apply(feed(&"é".repeat(28))).exits(2).says("longer than 54 bytes");
     apply(column(&"c".repeat(63))).exits(2).says("longer than 63 bytes");
-    apply(feed("a") + &feed("a_versions")).exits(2).says("clashes");
-    apply(feed("a") + &feed("A")).exits(2).says("clashes");
-    apply(feed(&("f".repeat(53) + "a")) + &feed(&("f".repeat(53) + "b")) + &column(&"c".repeat(62))).ok();
+    apply(feed("a") + feed("a_versions").as_str()).exits(2).says("clashes");
+    apply(feed("a") + feed("A").as_str()).exits(2).says("clashes");
+    apply(feed(&("f".repeat(53) + "a")) + feed(&("f".repeat(53) + "b")).as_str() + column(&"c".repeat(62)).as_str())
+        .ok();
     site.load("t", &format!("id,{0}a,{0}b\n1,x,y\n", "c".repeat(62)), "").ok();
     site.expect(&format!("SELECT {0}a, {0}b FROM dwh.t", "c".repeat(62)), &["x|y"]);
 }

@@ -83,7 +83,7 @@ fn two_loads_never_share_a_pipe(engine: Engine) {
     assert!(backend.load(&request).unwrap_err().message.contains("cancelled"));
     let _silent_pipe = receive("the load opens the pipe", &exporter).unwrap();
     backend.watch(Cancel::default(), |_| {});
-    assert!(backend.load(&request).unwrap().refusal.unwrap().message.contains("still waits on this pipe"));
+    assert!(backend.load(&request).unwrap().remove(0).refusal.unwrap().message.contains("still waits on this pipe"));
 }
 
 fn a_file_that_grows_while_it_is_read(engine: Engine) {
@@ -93,7 +93,7 @@ fn a_file_that_grows_while_it_is_read(engine: Engine) {
     backend.watch(Cancel::default(), move |_| {
         File::options().append(true).open(&file).unwrap().write_all(b"800000,Late\n").unwrap()
     });
-    let refusal = backend.load(&request(&site)).unwrap().refusal.unwrap();
+    let refusal = backend.load(&request(&site)).unwrap().remove(0).refusal.unwrap();
     assert!(refusal.message.contains("changed while"), "{refusal}");
     drop(backend);
     site.write("next.csv", suppliers(ROWS, "Cedar"));
@@ -117,8 +117,13 @@ fn a_closed_pipe(engine: Engine) {
 fn a_clock_that_steps_back(engine: Engine) {
     let site = shop(engine);
     let (before, workspace) = (contents(&site), Workspace::open(site.path(), site.db.url()).unwrap());
-    let run =
-        workspace.at_time("2025-12-31T23:59:59".parse().unwrap()).connect().unwrap().load(&request(&site)).unwrap();
+    let run = workspace
+        .at_time("2025-12-31T23:59:59".parse().unwrap())
+        .connect()
+        .unwrap()
+        .load(&request(&site))
+        .unwrap()
+        .remove(0);
     assert!(run.refusal.unwrap().hint.unwrap().contains("clock is behind"));
     assert_unharmed(&site, &before);
 }

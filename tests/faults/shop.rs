@@ -6,7 +6,7 @@ use crate::support::{Engine, PURCHASE, RETAIL, Site};
 pub const ROWS: u32 = 1500;
 
 pub fn suppliers(count: u32, name: &str) -> String {
-    (0..count).fold("id,name\n".to_owned(), |file, id| file + &format!("{},{name} {id}\n", 700_000 + id))
+    (0..count).fold("id,name\n".to_owned(), |file, id| file + format!("{},{name} {id}\n", 700_000 + id).as_str())
 }
 
 /// Every third purchase waits for a supplier that `next.csv` brings; every tenth is supplier 700000's.
@@ -21,8 +21,12 @@ pub fn shop(engine: Engine) -> Site {
             1 + id % 2
         )
     };
-    site.load("purchase", &(0..ROWS).fold(PURCHASE.to_owned(), |file, id| file + &purchase(id)), "--as-of 2026-01-01")
-        .ok();
+    site.load(
+        "purchase",
+        &(0..ROWS).fold(PURCHASE.to_owned(), |file, id| file + purchase(id).as_str()),
+        "--as-of 2026-01-01",
+    )
+    .ok();
     site.write("next.csv", suppliers(ROWS, "Cedar"));
     site
 }

@@ -36,7 +36,7 @@ impl Story {
     fn try_load(&mut self, feed: &Feed, files: Vec<PathBuf>) -> Run {
         let as_of = self.today.and_hms_opt(0, 0, 0);
         let request = LoadRequest { feed: feed.name.into(), files: Some(files), as_of, ..LoadRequest::default() };
-        self.backend.load(&request).unwrap()
+        self.backend.load(&request).unwrap().remove(0)
     }
 
     fn old_delta_again(&mut self, feed: &Feed, file: PathBuf) {

@@ -220,6 +220,6 @@ impl Shape {
             };
             text += &format!("[domains.{domain}]\n{settings}\nenforce_ranges = {}\n", domain == self.enforced);
         }
-        self.feeds.iter().fold(text, |text, feed| text + &feed.toml())
+        self.feeds.iter().fold(text, |text, feed| text + feed.toml().as_str())
     }
 }

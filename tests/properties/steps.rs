@@ -247,6 +247,7 @@ impl Story {
                     (self.pick(&["", "", &country]), self.pick(&[[year, ""], [year, year], ["", ""]]));
                 vec![domain, self.pick(&["first", "second"]), bounds[0], bounds[1], countries, years[0], years[1], ""]
             }
+            StewardTable::Codes => vec![domain, "North", "1", self.pick(new_ids(domain)), ""],
         };
         cells.into_iter().map(String::from).collect()
     }

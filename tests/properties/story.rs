@@ -62,7 +62,7 @@ impl Story {
     }
 
     pub fn load(&mut self, request: LoadRequest) {
-        let run = self.backend.load(&request).unwrap();
+        let run = self.backend.load(&request).unwrap().remove(0);
         assert_eq!((run.refusal, run.counts.rejected), (None, 0), "{:?}", run.rejects);
         self.events.push(Event::Load(request));
     }

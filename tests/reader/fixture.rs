@@ -12,10 +12,7 @@ use tempfile::NamedTempFile;
 pub const CLEAN: [&str; 2] = ["007|Müller Söhne|2026-12-31|1234.5", "008|Bäckerei Groß||-12.5"];
 
 pub fn wanted(columns: &[(&str, Cell)]) -> Vec<Wanted> {
-    columns
-        .iter()
-        .map(|(header, cell)| Wanted { header: (*header).into(), cell: *cell, optional: false, null: Vec::new() })
-        .collect()
+    columns.iter().map(|(header, cell)| Wanted::new(header, *cell)).collect()
 }
 
 pub fn feed() -> Vec<Wanted> {

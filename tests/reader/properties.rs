@@ -148,7 +148,7 @@ proptest! {
         body in noise(40),
         kind in prop::sample::select(&Type::ALL[..]),
     ) {
-        let (text, wanted) = (header + &body, wanted(&[("a", Cell::Id), ("b", Cell::Typed(kind))]));
+        let (text, wanted) = (header + body.as_str(), wanted(&[("a", Cell::Id), ("b", Cell::Typed(kind))]));
         let file = file(&text);
         for input in [input(file.path()), Input::Pasted(text)] {
             let outcome = read::read(&input, &wanted, &ReadOptions::default(), &mut |record| {

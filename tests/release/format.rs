@@ -60,8 +60,12 @@ fn write_the_current_formats_fixtures_for_sqlite_and_postgres() {
             .iter()
             .zip(1..)
             .map(|(amount, n)| format!("10{n},70000{n},1000,2026-01-05,{amount}\n"));
-        site.load("purchase", &purchases.fold(PURCHASE.to_owned(), |file, line| file + &line), "--as-of 2026-01-05")
-            .exits(3);
+        site.load(
+            "purchase",
+            &purchases.fold(PURCHASE.to_owned(), |file, line| file + line.as_str()),
+            "--as-of 2026-01-05",
+        )
+        .exits(3);
         site.run("held release --feed purchase --value 700003 --as unassigned -m test").ok();
         site.run("held discard --feed purchase --value 700004 -m test").ok();
         site.write("keybridge.toml", format!("approval = true\n{definition}"));

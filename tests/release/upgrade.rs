@@ -155,6 +155,10 @@ fn on_postgres_the_owner_upgrades_and_all_keep_their_rights() {
         "SELECT has_column_privilege('public', 'ods.sale', 'doc', 'SELECT'), has_table_privilege('public', 'dwh.sale', 'SELECT')",
         &["t|t"],
     );
+    for (role, rights) in [(reader, "t|f"), (loader, "t|f"), (steward, "t|t")] {
+        let may = |right: &str| format!("has_table_privilege('{role}', 'keybridge.codes', '{right}')");
+        site.expect(&format!("SELECT {}, {}", may("SELECT"), may("INSERT, UPDATE, DELETE")), &[rights]);
+    }
     let server = postgres_server();
     drop(site);
     postgres(&server, &format!("DROP ROLE {}", roles.join(", "))).unwrap();

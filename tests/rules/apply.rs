@@ -22,7 +22,7 @@ fn shows_its_plan_and_adds(engine: Engine) {
 
     let grown = moved.replace("name = \"text\"", "name = \"text\"\ncity = \"text\"")
         + "[domains.store]\nleading_zeros = 'ignore'\n"
-        + &one_feed("", "id = { domain = 'store' }");
+        + one_feed("", "id = { domain = 'store' }").as_str();
     site.write("keybridge.toml", grown);
     site.run("load supplier").exits(2).says("keybridge apply");
     site.import("countries", "country\nAT\n", "").exits(2).says("keybridge apply");

@@ -46,15 +46,23 @@ fn slips_with_files(engine: Engine) {
 
 fn consent_covers_only_what_was_seen(engine: Engine) {
     let site = Site::retail(engine, RETAIL);
-    let suppliers = |count: u32| (0..count).fold("id,name\n".to_owned(), |file, id| file + &format!("70000{id},a\n"));
+    let suppliers =
+        |count: u32| (0..count).fold("id,name\n".to_owned(), |file, id| file + format!("70000{id},a\n").as_str());
     site.load("supplier", &suppliers(50), "").ok();
     let mut backend = Workspace::open(site.path(), site.db.url()).unwrap().connect().unwrap();
     let request = LoadRequest { feed: "supplier".into(), allow_deletes: true, ..LoadRequest::default() };
     site.write("supplier.csv", suppliers(30));
-    let previewed = Some(backend.load(&LoadRequest { dry_run: true, ..request.clone() }).unwrap().counts);
+    let previewed = Some(backend.load(&LoadRequest { dry_run: true, ..request.clone() }).unwrap().remove(0).counts);
     site.write("supplier.csv", suppliers(0));
     assert!(
-        backend.load(&LoadRequest { previewed, ..request }).unwrap().refusal.unwrap().message.contains("delete 50")
+        backend
+            .load(&LoadRequest { previewed, ..request })
+            .unwrap()
+            .remove(0)
+            .refusal
+            .unwrap()
+            .message
+            .contains("delete 50")
     );
 
     let input = Input::Pasted(format!("{MAPPING}supplier,DE,700001,1001,\n").replace(',', "\t"));

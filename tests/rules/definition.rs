@@ -77,12 +77,12 @@ fn each_fault_has_its_line_and_a_hint() {
         refused(&site, &RETAIL.replacen(sound, faulty, 1), (*line, message, hint));
     }
     let yearly = "[domains.d]\nleading_zeros = 'ignore'\nyearly = true\n".to_owned()
-        + &one_feed("", "id = { domain = 'd', year = 'y' }\ny = 'integer'");
+        + one_feed("", "id = { domain = 'd', year = 'y' }\ny = 'integer'").as_str();
     refused(&site, &yearly, (7, "start again each year", "add \"y\""));
     let item = one_feed("kind = 'fact'\nmode = 'delta'\ncountry = { parent = 'purchase', on = ['id'] }", "id = 'text'");
-    refused(&site, &(RETAIL.to_owned() + &item), (39, "whole key of purchase", "doc"));
+    refused(&site, &(RETAIL.to_owned() + item.as_str()), (39, "whole key of purchase", "doc"));
     let shared_dummy = one_feed("", "id = { references = 'supplier', missing = 'unassigned' }");
-    refused(&site, &(RETAIL.to_owned() + &shared_dummy), (42, "dummy's key", "infer"));
+    refused(&site, &(RETAIL.to_owned() + shared_dummy.as_str()), (42, "dummy's key", "infer"));
     assert!(!std::path::Path::new(site.db.url().unwrap()).exists(), "a faulty definition sets nothing up");
 }
 
@@ -99,7 +99,7 @@ fn a_steward_needs_only_the_database(engine: Engine) {
 
 fn schemas_can_be_named(engine: Engine) {
     let schemas = "schemas = { warehouse = 'mart', ods = 'raw', reference = 'lookup' }\n";
-    let site = Site::new(engine, &(schemas.to_owned() + &one_feed("", "id = 'text'")), "DE");
+    let site = Site::new(engine, &(schemas.to_owned() + one_feed("", "id = 'text'").as_str()), "DE");
     site.load("t", "id\nx\n", "").ok();
     let dot = if engine == Engine::Sqlite { "_" } else { "." };
     let tables = format!("mart{dot}t a, mart_de{dot}t b, raw{dot}t c, lookup{dot}countries d");
@@ -108,12 +108,12 @@ fn schemas_can_be_named(engine: Engine) {
 
 fn names_must_not_clash(engine: Engine) {
     let feed = one_feed("", "id = 'text'");
-    let site = Site::new(engine, &(feed.clone() + &feed.replace("feeds.t", "feeds.t_held")), "");
+    let site = Site::new(engine, &(feed.clone() + feed.replace("feeds.t", "feeds.t_held").as_str()), "");
     site.run("status").exits(2).says("another generated name");
     site.write("keybridge.toml", &feed);
     site.run("apply").ok();
     site.db.sql("CREATE TABLE dwh.theirs (id integer)");
-    site.write("keybridge.toml", feed.clone() + &feed.replace("feeds.t", "feeds.theirs"));
+    site.write("keybridge.toml", feed.clone() + feed.replace("feeds.t", "feeds.theirs").as_str());
     site.run("apply").exits(2).says("did not make");
 }
 

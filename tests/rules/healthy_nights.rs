@@ -82,7 +82,7 @@ impl Source {
 
     fn extract(&self, wanted: impl Fn(&Sale) -> bool) -> String {
         let sales = self.sales.iter().filter(|(_, sale)| wanted(sale));
-        sales.fold(HEADER.to_owned(), |file, (id, sale)| file + &line(*id, sale, ""))
+        sales.fold(HEADER.to_owned(), |file, (id, sale)| file + line(*id, sale, "").as_str())
     }
 
     fn export(&mut self, site: &Site, today: NaiveDate) {
@@ -95,7 +95,7 @@ impl Source {
         // After a quiet day, the log is either a bare header or not written at all.
         let log = std::mem::take(&mut self.log);
         if !log.is_empty() || self.random.bool() {
-            site.write(&format!("changes/{today}.csv"), HEADER.to_owned() + &log);
+            site.write(&format!("changes/{today}.csv"), HEADER.to_owned() + log.as_str());
         }
     }
 

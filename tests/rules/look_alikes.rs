@@ -25,7 +25,7 @@ fn a_padded_country_or_plant_follows_its_country_and_rule(engine: Engine) {
         one_feed(&format!("kind = \"fact\"\nmode = \"delta\"\ncountry = {route}"), "id = \"text\"\nat = \"text\"")
     };
     let by_plant = fact("{ rule = \"plant\", column = \"at\" }").replace("feeds.t", "feeds.u");
-    let site = Site::new(engine, &(fact("{ column = \"at\" }") + &by_plant), "DE");
+    let site = Site::new(engine, &(fact("{ column = \"at\" }") + by_plant.as_str()), "DE");
     site.load("t", "id,at\n1,FR\u{a0}\n2,\u{200b}fr\n", "").ok().counts("held=2");
     site.load("u", "id,at\n1,01000\u{a0}\n2,1000\t\n", "").ok().counts("held=2");
     site.import("countries", "country\nFR\n", "").ok();

@@ -46,7 +46,7 @@ fn drop_folder(engine: Engine, settings: &str) -> Site {
 }
 
 fn lines(header: &str, lines: impl Iterator<Item = String>) -> String {
-    lines.fold(format!("{header}\n"), |file, line| file + &line + "\n")
+    lines.fold(format!("{header}\n"), |file, line| file + line.as_str() + "\n")
 }
 
 /// Twelve rows on each of the thirty days that end on this day of December.
@@ -299,7 +299,7 @@ fn a_filter_keeps_the_zeros_that_count(engine: Engine) {
 }
 
 fn a_dry_run_of_all_feeds_counts_as_the_load_will(engine: Engine) {
-    let site = Site::retail(engine, &(crate::support::RETAIL.to_owned() + &one_feed("", NET)));
+    let site = Site::retail(engine, &(crate::support::RETAIL.to_owned() + one_feed("", NET).as_str()));
     site.write("supplier.csv", "id,name\n700001,Birch\n");
     site.write("purchase.csv", format!("{}101,700001,1000,2026-01-05,40\n", crate::support::PURCHASE));
     let runs = site.run("load --dry-run").ok().json["runs"].clone();

@@ -3,14 +3,23 @@
 use crate::NONE;
 use crate::support::{Engine, MAPPING, PURCHASE, RETAIL, Site, one_feed};
 
-on_both_engines!(by_column_or_name, by_the_rule_of_the_day, texts_by_language, texts_follow_their_master);
+on_both_engines!(
+    by_column_or_name,
+    by_the_rule_of_the_day,
+    texts_by_language,
+    texts_follow_their_master,
+    empty_values_go_the_other_way
+);
 
 const TEXTS: &str = "kind = 'text'\nkey = ['id', 'lang']\ncountry = { language = 'lang' }";
 
 fn by_column_or_name(engine: Engine) {
     let named = one_feed("country = 'AT'", "id = 'text'").replace("feeds.t", "feeds.named");
-    let site =
-        Site::new(engine, &(one_feed("country = { column = 'land' }", "id = 'text'\nland = 'text'") + &named), "DE");
+    let site = Site::new(
+        engine,
+        &(one_feed("country = { column = 'land' }", "id = 'text'\nland = 'text'") + named.as_str()),
+        "DE",
+    );
     site.load("t", "id,land\na, de\nb,AT\nc,\n", "").ok().counts("inserted=3 held=2");
     site.load("named", "id\nn\n", "").ok();
     assert_eq!(site.held(), ["t no_country - - 1", "t no_country AT - 1", "named no_country AT - 1"]);
@@ -24,7 +33,7 @@ fn by_column_or_name(engine: Engine) {
 
 fn by_the_rule_of_the_day(engine: Engine) {
     let undated = one_feed("country = { rule = 'plant', column = 'id' }", "id = 'text'");
-    let site = Site::retail(engine, &(RETAIL.to_owned() + &undated));
+    let site = Site::retail(engine, &(RETAIL.to_owned() + undated.as_str()));
     let rows = "10,,0030,2026-06-30,1\n11,,30,2026-07-01,1\n12,,30,,1\n13,,1000,,1\n";
     site.load("purchase", &format!("{PURCHASE}{rows}"), "").ok().counts("held=3");
     site.load("t", "id\n30\n", "").ok().counts("held=1");
@@ -36,6 +45,20 @@ fn by_the_rule_of_the_day(engine: Engine) {
     );
     site.expect("SELECT country_code FROM dwh.t", &["HR"]);
     assert_eq!(site.held(), ["purchase no_country 30 - 1"]);
+}
+
+fn empty_values_go_the_other_way(engine: Engine) {
+    for route in ["column = 'land'", "rule = 'plant', column = 'land'"] {
+        let feed = one_feed(&format!("country = {{ {route}, otherwise = 'AT' }}"), "id = 'text'\nland = 'text'");
+        let site = Site::new(engine, &feed, "DE");
+        site.load("t", "id,land\na,\nb,FR\n", "").ok();
+        assert_eq!(site.held(), ["t no_country AT - 1", "t no_country FR - 1"]);
+        site.import("countries", "country\nAT\n", "").ok();
+        site.expect("SELECT country_code, id FROM dwh.t", &["AT|a"]);
+        site.import("countries", "country,action\nAT,remove\n", "--accept-warnings").ok();
+        assert_eq!(site.held().len(), 2);
+        site.verify();
+    }
 }
 
 fn texts_by_language(engine: Engine) {
@@ -56,7 +79,7 @@ fn texts_by_language(engine: Engine) {
 
 fn texts_follow_their_master(engine: Engine) {
     let texts = one_feed(TEXTS, "id = { references = 'supplier' }\nlang = 'text'\nwords = 'text'");
-    let site = Site::retail(engine, &(RETAIL.to_owned() + &texts));
+    let site = Site::retail(engine, &(RETAIL.to_owned() + texts.as_str()));
     site.history("t", "DE", "id,lang,words\n1001,D,alt\n1001,F,vieux\n1002,D,alt\n1002,F,vieux\n", "").ok();
     site.load("t", "id,lang,words\n7,E,new\n", "").ok().counts("held=1");
     assert_eq!(site.held(), ["t missing_master 7 DE 1", "t missing_master 7 HR 1"]);

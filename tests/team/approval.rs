@@ -50,7 +50,18 @@ fn assert_refused(outcome: &Outcome, code: Code) {
 
 /// All that a change could alter.
 fn state(site: &Site) -> Vec<Vec<String>> {
-    let own = ["meta", "countries", "rules", "mappings", "ranges", "historic_ids", "adoptions", "decisions", "objects"];
+    let own = [
+        "meta",
+        "countries",
+        "rules",
+        "mappings",
+        "ranges",
+        "codes",
+        "historic_ids",
+        "adoptions",
+        "decisions",
+        "objects",
+    ];
     let tables = own
         .map(|name| format!("keybridge.{name}"))
         .into_iter()

@@ -129,10 +129,10 @@ fn a_restart_loses_only_the_open_run(server: &Arc<Server>, site: &Site) {
             server.control("restart");
         }
     });
-    assert!(backend.load(&request).unwrap().refusal.unwrap().message.contains("was lost"));
+    assert!(backend.load(&request).unwrap().remove(0).refusal.unwrap().message.contains("was lost"));
     site.expect("SELECT id FROM dwh.supplier", &["1"]);
     site.run("status").ok().says("interrupted");
-    assert_eq!(backend.load(&request).unwrap().counts.inserted, 1);
+    assert_eq!(backend.load(&request).unwrap().remove(0).counts.inserted, 1);
     site.verify();
 }
 

@@ -110,8 +110,8 @@ fn a_write_that_is_refused_leaves_the_next_load_sound() {
     let mut backend = Workspace::open(team.path(), Some(&team.url("cron"))).unwrap().connect().unwrap();
     let request = LoadRequest { feed: "supplier".into(), ..LoadRequest::default() };
     team.db.sql(&format!("REVOKE INSERT ON ods.supplier FROM {}", team.role("loader")));
-    assert!(backend.load(&request).unwrap().refusal.unwrap().message.contains("permission denied"));
+    assert!(backend.load(&request).unwrap().remove(0).refusal.unwrap().message.contains("permission denied"));
     team.grant();
-    assert_eq!(backend.load(&request).unwrap().counts.inserted, 1);
+    assert_eq!(backend.load(&request).unwrap().remove(0).counts.inserted, 1);
     team.verify();
 }

@@ -25,7 +25,7 @@ fn edit(table: StewardTable, before: Option<&[&str]>, after: &[&str]) -> Change 
 fn load(backend: &mut Backend, site: &Site, feed: &str, file: &str) {
     let request =
         LoadRequest { feed: feed.into(), files: Some(vec![site.path().join(file)]), ..LoadRequest::default() };
-    assert_eq!(backend.load(&request).unwrap().refusal, None);
+    assert_eq!(backend.load(&request).unwrap().remove(0).refusal, None);
 }
 
 /// Returns how often it raised the shared counter, and how many ranges it added.

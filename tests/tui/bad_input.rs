@@ -25,7 +25,7 @@ fn odd_values_stay_text_in_their_cells(engine: Engine) {
     std::fs::write(demo.file("odd.csv"), extract).unwrap();
     let request =
         LoadRequest { feed: "supplier".into(), files: Some(vec![demo.file("odd.csv")]), ..LoadRequest::default() };
-    assert_eq!(demo.workspace.connect().unwrap().load(&request).unwrap().counts.inserted, 6);
+    assert_eq!(demo.workspace.connect().unwrap().load(&request).unwrap().remove(0).counts.inserted, 6);
 
     let mut tui = demo.open();
     tui.keys("7{Enter}").filter("country_code=DE city=Oddtown");

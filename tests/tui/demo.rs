@@ -3,8 +3,7 @@
 use std::cell::RefCell;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::mpsc::{Sender, channel};
-use std::thread::JoinHandle;
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use chrono::NaiveDateTime;
 use keybridge::backend::{Cancel, Dataset, LoadRequest, Offset, Progress, Query, Workspace};
@@ -12,7 +11,7 @@ use keybridge::demo;
 use keybridge::model::steward::StewardTable;
 
 use crate::driver::Tui;
-use crate::support::{Engine, Scratch, postgres};
+use crate::support::{Engine, Scratch, deadline, postgres};
 
 /// As long as a role's name with its unique ending, so that screens are laid out alike on both engines.
 const STEWARD: &str = "steward.novak";
@@ -132,22 +131,25 @@ impl Demo {
         let released = std::sync::Mutex::new(released);
         backend.watch(Cancel::default(), move |progress| {
             if matches!(progress, Progress::Working { .. }) && has_lock.send(()).is_ok() {
-                let _ = released.lock().unwrap().recv();
+                let _ = released.lock().unwrap().recv_timeout(deadline::patience());
             }
         });
         let request = LoadRequest { feed: "invoice".into(), dry_run: true, ..LoadRequest::default() };
-        let thread = std::thread::spawn(move || drop(backend.load(&request).unwrap()));
-        locked.recv().unwrap();
-        OtherWriter(Some((release, thread)))
+        let ended = deadline::in_background(move || drop(backend.load(&request).unwrap().remove(0)));
+        deadline::receive("the other writer takes the lock", &locked);
+        OtherWriter(Some((release, ended)))
     }
 }
 
-pub struct OtherWriter(Option<(Sender<()>, JoinHandle<()>)>);
+pub struct OtherWriter(Option<(Sender<()>, Receiver<()>)>);
 
 impl Drop for OtherWriter {
     fn drop(&mut self) {
-        let (release, thread) = self.0.take().unwrap();
+        let (release, ended) = self.0.take().unwrap();
         drop(release);
-        thread.join().unwrap();
+        // A second panic would end the whole test program.
+        if !std::thread::panicking() {
+            deadline::receive("the other writer ends", &ended);
+        }
     }
 }

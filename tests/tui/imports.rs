@@ -13,6 +13,7 @@ on_both_engines!(
     an_unread_column_reaches_the_review,
     our_own_export_has_no_unread_column,
     a_refusal_names_the_field_that_lifts_it,
+    a_file_can_replace_a_table,
 );
 
 fn the_form_proposes_an_encoding(engine: Engine) {
@@ -63,4 +64,13 @@ fn a_refusal_names_the_field_that_lifts_it(engine: Engine) {
     let mut tui = demo.open();
     tui.keys("3{Tab}o").text("plants.csv{Enter}{Enter}").sees("set read.dates").sees_no("--read");
     tui.text("{Tab}{Tab}{Tab}dates=mdy{Enter}").sees("2027-03-04");
+}
+
+fn a_file_can_replace_a_table(engine: Engine) {
+    let site = Site::new(engine, &one_feed("", "id = 'text'"), "DE HR AT");
+    site.write("lands.csv", "country\nDE\nSI\n");
+    let mut tui = Tui::open(Workspace::open(site.path(), site.db.url()).unwrap(), site.path().join("drafts"));
+    tui.keys("3o").text("lands.csv{Enter}{Tab}{Tab}{Tab}{Tab}remove{Enter}").sees("remove 2 rows that the file lacks");
+    tui.commit("as tested");
+    site.expect("SELECT country FROM ref.countries", &["DE", "SI"]);
 }

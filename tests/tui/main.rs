@@ -5,6 +5,7 @@
 mod support;
 
 mod bad_input;
+mod codes;
 mod demo;
 mod drafts;
 mod driver;

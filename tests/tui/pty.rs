@@ -3,11 +3,10 @@
 use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::{Arc, Condvar, Mutex};
-use std::time::Duration;
 
-use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native_pty_system};
 
-const PATIENCE: Duration = Duration::from_secs(120);
+use crate::support::deadline;
 
 pub struct Pty {
     pub child: Box<dyn Child + Send + Sync>,
@@ -56,7 +55,7 @@ impl Pty {
         let (parser, waited) = self
             .shown
             .1
-            .wait_timeout_while(self.shown.0.lock().unwrap(), PATIENCE, |parser| !holds(parser.screen()))
+            .wait_timeout_while(self.shown.0.lock().unwrap(), deadline::patience(), |parser| !holds(parser.screen()))
             .unwrap();
         let contents = parser.screen().contents();
         drop(parser);
@@ -68,13 +67,22 @@ impl Pty {
     pub fn wait_for(&mut self, text: &str) -> &mut Self {
         self.wait_until(text, |screen| screen.contents().contains(text))
     }
+
+    #[track_caller]
+    pub fn wait_for_end(&mut self) -> ExitStatus {
+        deadline::wait_until("the program ends", || self.child.try_wait().unwrap().is_some());
+        self.child.try_wait().unwrap().unwrap()
+    }
 }
 
 impl Drop for Pty {
     fn drop(&mut self) {
         if matches!(self.child.try_wait(), Ok(None)) {
             let _ = self.child.kill();
-            let _ = self.child.wait();
+            // A second panic would end the whole test program.
+            if !std::thread::panicking() {
+                self.wait_for_end();
+            }
         }
     }
 }

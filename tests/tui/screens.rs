@@ -9,7 +9,7 @@ on_both_engines!(at_80_by_24, at_140_by_40);
 const TOUR: [(&str, &str, &str); 19] = [
     ("overview", "1", ""),
     ("mappings", "2/supplier{Enter}jjjjjji", "i{Esc}"),
-    ("unmapped", "2{Tab}/domain=supplier country=DE{Enter}", "{Tab}"),
+    ("unmapped", "2{Tab}/domain=supplier country=DE{Enter}", "{Shift+Tab}"),
     ("countries", "3", ""),
     ("rules", "3{Tab}", ""),
     ("values_without_rule", "3{Tab}", "{Tab}"),

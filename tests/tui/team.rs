@@ -49,7 +49,7 @@ fn a_review_that_grew_must_be_looked_at_again(engine: Engine) {
     std::fs::write(demo.file("late.csv"), late).unwrap();
     let request =
         LoadRequest { feed: "purchase".into(), files: Some(vec![demo.file("late.csv")]), ..LoadRequest::default() };
-    assert_eq!(demo.workspace.connect().unwrap().load(&request).unwrap().counts.inserted, 1);
+    assert_eq!(demo.workspace.connect().unwrap().load(&request).unwrap().remove(0).counts.inserted, 1);
     tui.resize(140, 60).wait_for("4500009999").settle().keys("{Ctrl+S}").sees("Please look again");
     assert!(demo.held("cause=discarded").is_empty());
     tui.keys("{Ctrl+S}").sees("Committed as change");

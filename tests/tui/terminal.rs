@@ -1,13 +1,13 @@
 //! The real program in a real pseudo-terminal: the main job, and the terminal's state on every way out.
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use keybridge::model::steward::StewardTable::Ranges;
 use vt100::{Color, MouseProtocolMode, Screen};
 
 use crate::demo::Demo;
 use crate::pty::Pty;
-use crate::support::Engine;
+use crate::support::{Engine, deadline};
 
 on_both_engines!(the_main_job_by_keys_alone);
 
@@ -43,7 +43,7 @@ fn echoes(program: &Pty) -> bool {
 
 fn signal(program: &Pty, name: &str) {
     let command = format!("kill -{name} {}", program.child.process_id().unwrap());
-    assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+    assert!(deadline::output(Command::new("sh").args(["-c", &command])).status.success());
 }
 
 fn the_main_job_by_keys_alone(engine: Engine) {
@@ -90,7 +90,7 @@ fn every_way_out_restores_the_terminal_and_keeps_the_draft() {
         } else {
             signal(&program, way_out)
         }
-        assert!(program.wait_until("the restored modes", is_restored).child.wait().unwrap().success(), "{way_out}");
+        assert!(program.wait_until("the restored modes", is_restored).wait_for_end().success(), "{way_out}");
         assert!(echoes(&program), "{way_out}");
     }
     start(&demo, &[]).wait_for("Your draft of 4 rows is back");
@@ -102,14 +102,12 @@ fn a_killed_program_leaves_its_draft() {
     let mut program = start(&demo, &[]);
     program.send("3").wait_for("Austria").send("d").wait_for("removed in the draft");
     let drafts = demo.home.path().join("keybridge/drafts");
-    while !std::fs::read_dir(&drafts)
-        .unwrap()
-        .any(|file| file.unwrap().path().extension().is_some_and(|kind| kind == "json"))
-    {
-        std::thread::yield_now();
-    }
+    deadline::wait_until("the draft is saved", || {
+        let mut files = std::fs::read_dir(&drafts).into_iter().flatten();
+        files.any(|file| file.unwrap().path().extension().is_some_and(|kind| kind == "json"))
+    });
     signal(&program, "KILL");
-    program.child.wait().unwrap();
+    program.wait_for_end();
     start(&demo, &[]).wait_for("Your draft of 1 row is back");
 }
 
@@ -119,9 +117,10 @@ fn suspending_gives_the_terminal_back_until_the_program_goes_on() {
     let mut program = start(&demo, &[]);
     program.send(CTRL_Z).wait_until("the restored modes", is_restored);
     // A signal to go on that comes before the stop is lost, so it is repeated.
-    while !is_taken_over(&program.screen()) {
+    deadline::wait_until("the program goes on", || {
         signal(&program, "CONT");
-    }
+        is_taken_over(&program.screen())
+    });
     program.wait_for("need you").send("3").wait_for("Austria");
 }
 
@@ -148,12 +147,7 @@ fn cells_that_arrive_as_keystrokes_are_a_paste() {
 fn without_a_terminal_it_names_the_commands() {
     let demo = todays_demo(Engine::Sqlite);
     let mut program = Command::new(env!("CARGO_BIN_EXE_keybridge"));
-    let output = program
-        .current_dir(demo.workspace.folder())
-        .env_remove("KEYBRIDGE_DATABASE")
-        .stdin(Stdio::null())
-        .output()
-        .unwrap();
+    let output = deadline::output(program.current_dir(demo.workspace.folder()).env_remove("KEYBRIDGE_DATABASE"));
     let said = String::from_utf8_lossy(&output.stderr);
     assert!(
         output.status.code() == Some(2) && said.contains("needs a terminal") && said.contains("load, held"),

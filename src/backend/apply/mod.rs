@@ -2,8 +2,9 @@
 //!
 //! [`new_definition`] lists what differs, and which rows must be placed again for it. [`reshape`] fits the stored rows to
 //! changed columns, or refuses where the model's `compatibility` sees a loss. [`rescale`] follows a change of a
-//! currency's decimals.
+//! currency's decimals, and [`recompute`] one of a formula.
 
 pub mod new_definition;
+pub mod recompute;
 pub mod rescale;
 pub mod reshape;

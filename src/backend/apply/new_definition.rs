@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{rescale, reshape};
+use super::{recompute, rescale, reshape};
 use crate::backend::change::entry::{DefinitionText, Entry, OwnTarget};
 use crate::backend::change::execution::Execution;
 use crate::backend::change::outcome::Plan;
@@ -62,7 +62,7 @@ impl Difference {
     fn moves_rows_of(&self, feed: &Feed, new: &Config) -> bool {
         match self.parts()[..] {
             ["default_language"] => feed.kind == Kind::Text,
-            ["feeds", name, "country" | "amount" | "release" | "replaces_legacy"] => feed.name == name,
+            ["feeds", name, "country" | "amount" | "checks" | "release" | "replaces_legacy"] => feed.name == name,
             ["feeds", name, "columns", _] => feed.name == name && self.was.is_some(),
             ["domains", name, _] => feed.id_columns().any(|(_, id)| new.definition.domains[id.domain].name == name),
             _ => false,
@@ -142,14 +142,18 @@ pub fn execute_definition(tx: &mut Tx<'_>, entry: &Entry<DefinitionText>, execut
     let mut moved = BTreeSet::new();
     for feed in &new.definition().feeds {
         let Some(was) = old.definition().feed(&feed.name) else { continue };
+        rescale::stored_amounts(tx, (old.definition(), was), feed, execution)?;
+        let is_recomputed = recompute::stored_rows(tx, (old.definition(), was), feed, execution)?;
         let masters = feed.id_columns().filter_map(|(_, id)| Some(id.reference?.master));
         let follows_one = masters.chain(feed.parent().map(|(parent, _)| parent)).any(|other| moved.contains(&other));
-        if follows_one || differences.iter().any(|difference| difference.moves_rows_of(feed, &new.config)) {
+        if is_recomputed
+            || follows_one
+            || differences.iter().any(|difference| difference.moves_rows_of(feed, &new.config))
+        {
             moved.insert(feed.index);
             execution.placing.affected.whole_feed(feed);
             routing_values::refill(tx, feed)?;
         }
-        rescale::stored_amounts(tx, (old.definition(), was), feed, execution)?;
         let name = |feed: &Feed, column: Option<usize>| column.map(|column| feed.columns[column].name.clone());
         if was.id_columns().count() != feed.id_columns().count()
             || name(was, was.label) != name(feed, feed.label)

@@ -5,7 +5,7 @@ use crate::backend::schema::sync::SchemaSync;
 use crate::backend::tables::historic_ids::HistoricId;
 use crate::backend::tables::layout::{Layout, value_cells};
 use crate::backend::tables::transaction::{BATCH, Tx};
-use crate::backend::tables::{historic_ids, legacy, mappings, ods, run_files};
+use crate::backend::tables::{codes, historic_ids, legacy, mappings, ods, run_files};
 use crate::config::FILE_NAME;
 use crate::db::{Batch, Table};
 use crate::error::{Error, Result};
@@ -66,7 +66,7 @@ pub fn lift(tx: &mut Tx<'_>, old: &Layout, new: &Layout) -> Result<Lifted> {
             lift_feed(tx, was, FeedIn { layout: new, feed: same }, &mut lifted)?;
         } else if !has_rows(tx, was)? {
             let mut totals = Totals::default();
-            totals.close_rejects(tx.store, &feed.name)?;
+            totals.close_rejects(tx.store, &feed.name, None, 0)?;
             totals.flush(tx.store)?;
             run_files::forget(tx.store, &feed.name)?;
             SchemaSync::clear(tx.store, old, feed, &was.tables())?;
@@ -77,7 +77,10 @@ pub fn lift(tx: &mut Tx<'_>, old: &Layout, new: &Layout) -> Result<Lifted> {
             let hint = "put `schemas` back, and make views of your own";
             return Err(refusal("the schemas hold data, so they cannot be renamed".into(), hint));
         } else {
-            return Err(refusal(format!("{} has rows, so its key and kind cannot change", feed.name), NEW_FEED));
+            return Err(refusal(
+                format!("{} has rows, so its key and kind cannot change, nor how it is sliced", feed.name),
+                NEW_FEED,
+            ));
         }
     }
     Ok(lifted)
@@ -91,9 +94,11 @@ fn has_rows(tx: &mut Tx<'_>, was: FeedIn<'_>) -> Result<bool> {
     Ok(found)
 }
 
-fn has_values(tx: &mut Tx<'_>, declared: Declared<'_>) -> Result<bool> {
-    let mut found = ods::has_values(tx, declared.feed, declared.column)?;
-    for country in &tx.layout.clone().countries {
+/// Whether the column has values that the obstacle concerns.
+fn has_values(tx: &mut Tx<'_>, declared: Declared<'_>, obstacle: Obstacle) -> Result<bool> {
+    let concerns = |system| obstacle.concerns(declared.column, system);
+    let mut found = concerns(System::New) && ods::has_values(tx, declared.feed, declared.column)?;
+    for country in tx.layout.clone().countries.iter().filter(|_| concerns(System::Legacy)) {
         found = found || legacy::has_values(tx, declared.feed, country, declared.column)?;
     }
     Ok(found)
@@ -112,6 +117,14 @@ fn worded(obstacle: Obstacle, declared: Declared<'_>) -> Error {
         Obstacle::ChangesDomainOrYear => {
             refusal(format!("{feed}.{column} holds IDs, so it must keep its domain and year"), NEW_COLUMN)
         }
+        Obstacle::MixesCodesAndIds => refusal(
+            format!("{feed}.{column} has values, so it cannot change between IDs and partners' codes"),
+            NEW_COLUMN,
+        ),
+        Obstacle::Overwritten => refusal(
+            format!("a formula would overwrite the values that were read into {feed}.{column}"),
+            "keep this column as it is, and add the computed one under another name",
+        ),
         Obstacle::TellsMoreApart => refusal(
             format!(
                 "{feed}.{column} was stored without what would now count, such as leading zeros, so its rows would come \
@@ -127,7 +140,7 @@ fn lift_feed(tx: &mut Tx<'_>, was: FeedIn<'_>, is: FeedIn<'_>, lifted: &mut Lift
     for before in was.feed.columns.iter().filter_map(|column| was.column(&column.name)) {
         let after = is.column(&before.column.name);
         if let Some(obstacle) = compatibility::obstacle(before, after)
-            && has_values(tx, before)?
+            && has_values(tx, before, obstacle)?
         {
             return Err(worded(obstacle, before));
         }
@@ -146,6 +159,8 @@ fn lift_feed(tx: &mut Tx<'_>, was: FeedIn<'_>, is: FeedIn<'_>, lifted: &mut Lift
     if !converts && !rewrites {
         return Ok(());
     }
+    // Purged facts stand only in the country tables, whose columns are about to mean something else.
+    ods::restore_purged(tx, was.feed)?;
     for (from, to) in was.layout.irreplaceable(was.feed).into_iter().zip(is.layout.irreplaceable(is.feed)) {
         let mut rows = tx.queue(16);
         tx.store.each_reshaped(&from.table, &to.table, |mut row| {
@@ -161,7 +176,7 @@ fn lift_feed(tx: &mut Tx<'_>, was: FeedIn<'_>, is: FeedIn<'_>, lifted: &mut Lift
     }
     if rewrites {
         let mut tables = was.tables();
-        tables.retain(|table| *table != was.layout.holds(was.feed));
+        tables.retain(|table| *table != was.layout.holds(was.feed) && *table != was.layout.current(was.feed));
         SchemaSync::clear(tx.store, was.layout, was.feed, &tables)?;
     }
     Ok(())
@@ -210,6 +225,12 @@ fn check_domain(tx: &mut Tx<'_>, was: &Domain, new: &Layout) -> Result<()> {
             return Ok(());
         }
         lost("mappings", &[&mapping.country, &Year::to_cell(mapping.year), &mapping.new_id, &mapping.old_id])
+    })?;
+    codes::each_of_domain(tx.store, &was.name, |code| {
+        if stays(StewardTable::Codes, &code.clone().steward_row()) {
+            return Ok(());
+        }
+        lost("codes", &[&code.partner, &code.code, &code.id])
     })?;
     historic_ids::each_of_domain(tx.store, &was.name, |HistoricId { country, id, .. }| {
         if is.is_some_and(|is| is.old_id(&id) == id && is.fits(&id)) {

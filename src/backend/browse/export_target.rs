@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::backend::load::input::matching;
+use crate::backend::load::input::existing_files;
+use crate::backend::load::patterns::{finds, resolved};
 use crate::backend::workspace::session::Session;
-use crate::config::{FILE_NAME, Source};
+use crate::config::FILE_NAME;
 use crate::db::Database;
 use crate::error::{Error, Result};
 
@@ -23,6 +24,12 @@ pub fn check_export_target(session: &mut Session, file: &Path, existing: Existin
             .hint("export to another name, or replace it with --force; to read it, use `keybridge import`"));
     }
     Ok(())
+}
+
+/// The same, but a folder without a definition may be given one.
+pub fn check_definition_target(session: &mut Session, file: &Path, existing: ExistingFile) -> Result<()> {
+    let is_first = !file.exists() && resolved(file) == resolved(&session.workspace.folder().join(FILE_NAME));
+    if is_first { Ok(()) } else { check_export_target(session, file, existing) }
 }
 
 /// Refuses a name that is never written: that of the database, the definition, or a feed's extract.
@@ -55,39 +62,11 @@ fn own_use_of(session: &mut Session, target: &Path) -> Result<Option<String>> {
         }
     }
     for (feed, settings) in &config.sources {
-        let Some(Source::Files(pattern)) = &settings.source else { continue };
-        let is_among_files = matching(folder, pattern).into_iter().flatten().any(|path| resolved(&path) == target);
-        if is_among_files || would_match(folder, pattern, target) {
+        let is_among_files =
+            existing_files(folder, settings).into_iter().flatten().any(|path| resolved(&path) == target);
+        if is_among_files || settings.patterns().iter().any(|pattern| finds(folder, pattern, target)) {
             return Ok(Some(format!("what {feed} is loaded from")));
         }
     }
     Ok(None)
-}
-
-/// Whether a glob would find the file, once it is there.
-fn would_match(folder: &Path, pattern: &str, target: &Path) -> bool {
-    let (mut start, mut rest) = (folder.to_owned(), PathBuf::new());
-    for part in Path::new(pattern) {
-        if rest.as_os_str().is_empty() && !part.to_string_lossy().contains(['*', '?', '[']) {
-            start.push(part);
-        } else {
-            rest.push(part);
-        }
-    }
-    let options =
-        glob::MatchOptions { case_sensitive: true, require_literal_separator: true, require_literal_leading_dot: true };
-    match (glob::Pattern::new(&rest.to_string_lossy()), target.strip_prefix(resolved(&start))) {
-        (Ok(glob), Ok(below)) => glob.matches_path_with(below, options),
-        _ => false,
-    }
-}
-
-/// The whole path without links, also of a file that is not there yet.
-fn resolved(path: &Path) -> PathBuf {
-    let whole = std::path::absolute(Path::new(".").join(path)).unwrap_or(path.to_owned());
-    match (whole.canonicalize(), whole.parent(), whole.file_name()) {
-        (Ok(real), ..) => real,
-        (Err(_), Some(parent), Some(name)) => resolved(parent).join(name),
-        _ => whole,
-    }
 }

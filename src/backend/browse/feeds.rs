@@ -39,7 +39,7 @@ pub fn ods(tx: &Tx<'_>, feed: &str) -> Result<Grid> {
     if let [only] = feed.key[..] {
         columns[only].shortcut = Some(Box::new(|value, params| format!("t.{SOURCE_KEY} = {}", params.bind(value))));
     }
-    Ok(Grid::new(columns, format!("{} t", table.sql), &[&format!("t.{SOURCE_KEY}")]))
+    Ok(Grid::new(columns, format!("{} t", tx.layout.ods_rows(feed)), &[&format!("t.{SOURCE_KEY}")]))
 }
 
 /// What the views show, but with SQLite's decimals exact.
@@ -51,6 +51,9 @@ pub fn warehouse(tx: &Tx<'_>, feed: &str, country: Option<&str>, versions: bool)
     let country = country.map(|code| country::known(code, &tx.stewards.countries)).transpose()?;
     let view = tx.layout.union_view(feed, country.map(|country| &country.code), versions, Precision::Exact);
     let mut order: Vec<String> = feed.key.iter().map(|&column| feed.columns[column].name.to_string()).collect();
+    if feed.key.is_empty() {
+        order.extend(feed.columns.iter().map(|column| column.name.to_string()));
+    }
     order.push("country_code".into());
     // Facts that point at the dummy differ only in their source IDs.
     order.extend(
@@ -59,6 +62,8 @@ pub fn warehouse(tx: &Tx<'_>, feed: &str, country: Option<&str>, versions: bool)
             .filter(|&&column| feed.columns[column].id.is_some() && !feed.owns(column))
             .map(|&column| format!("{}_source", feed.columns[column].name)),
     );
+    let coded_keys = feed.coded_columns().filter(|column| feed.key.contains(column));
+    order.extend(coded_keys.map(|column| format!("{}_code", feed.columns[column].name)));
     if versions {
         order.push("_valid_from".into());
     }
@@ -139,7 +144,7 @@ fn open_rejects(tx: &mut Tx<'_>, selection: &HeldSelection) -> Result<Grid> {
 }
 
 fn hold_rows(tx: &Tx<'_>, feed: &Feed, selection: &HeldSelection) -> Grid {
-    let (holds, ods) = (tx.layout.holds(feed), tx.layout.ods(feed));
+    let (holds, ods) = (tx.layout.holds(feed), tx.layout.ods_rows(feed));
     let same_place = format!("FROM {} s WHERE s.{SOURCE_KEY} = h.{SOURCE_KEY} AND s.country = h.country", holds.sql);
     let mut columns = own_columns(&holds, "h", &format!("source_key={SOURCE_KEY}"));
     columns.push(Col::new("country", "h.country", SqlType::Code).key());
@@ -147,10 +152,7 @@ fn hold_rows(tx: &Tx<'_>, feed: &Feed, selection: &HeldSelection) -> Grid {
     columns.push(Col::new("since", "h.since", SqlType::Code));
     columns
         .extend(Layout::source_fields(feed).map(|field| Col { key: false, ..field_column(&tx.layout, feed, &field) }));
-    let (from, key) = (
-        format!("{} h LEFT JOIN {} t ON t.{SOURCE_KEY} = h.{SOURCE_KEY}", holds.sql, ods.sql),
-        format!("h.{SOURCE_KEY}"),
-    );
+    let (from, key) = (format!("{} h CROSS JOIN {ods} t", holds.sql), format!("h.{SOURCE_KEY}"));
     // One group's rows stand together in the index of causes; any wider choice is read in the order of the keys.
     let is_one_group = selection.cause.is_some() && selection.value.is_some();
     let mut grid = Grid::new(columns, from, &if is_one_group { ["h.country", &key] } else { [&key, "h.country"] });
@@ -161,7 +163,8 @@ fn hold_rows(tx: &Tx<'_>, feed: &Feed, selection: &HeldSelection) -> Grid {
             holds::condition(selection, "s", &mut grid.params)
         ),
     };
-    grid.conditions.push(condition);
+    // CROSS JOIN has SQLite start from the holds.
+    grid.conditions.extend([format!("t.{SOURCE_KEY} = {key}"), condition]);
     grid
 }
 

@@ -29,6 +29,7 @@ pub fn table(tx: &Tx<'_>, table: StewardTable) -> Grid {
     let identity = table.identity(&names);
     let column = |name: &Text| Col {
         key: identity.contains(name),
+        ignores_zeros: table == StewardTable::Codes && ["code", "id"].contains(&name.as_str()),
         ..Col::new(name, format!("t.{}", quote(name)), SqlType::Code)
     };
     let order: &[&str] = match table {
@@ -57,7 +58,7 @@ pub fn mappings_grid(tx: &Tx<'_>) -> Result<Grid> {
             let label = quote(&feed.columns[label].name);
             let name = format!(
                 "SELECT MAX(CAST(o.{label} AS text)) FROM {} o WHERE o.{} = {}",
-                layout.ods(feed).sql,
+                layout.ods_rows(feed),
                 probe,
                 layout.dialect.cast("t.new_id", kind)
             );
@@ -171,9 +172,9 @@ fn masters_starting_like<'a>(
     let starts: Vec<_> = starts.iter().map(|start| params.bind(start.as_str())).collect();
     let label = format!("CAST({} AS text)", quote(&feed.columns[label].name));
     let statement = format!(
-        "SELECT {}, {label} FROM {} WHERE _deleted_fg = 0 AND {} IN ({}) LIMIT 5000",
+        "SELECT {}, {label} FROM {} t WHERE _deleted_fg = 0 AND {} IN ({}) LIMIT 5000",
         quote(&feed.columns[id].name),
-        tx.layout.ods(feed).sql,
+        tx.layout.ods_rows(feed),
         tx.layout.dialect.lower(&format!("substr({label}, 1, 3)")),
         starts.join(", ")
     );

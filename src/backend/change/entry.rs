@@ -12,6 +12,7 @@ use crate::backend::tables::steward_tables;
 use crate::backend::tables::transaction::Tx;
 use crate::db::{Cells, FromRow, Record, ToRow, record};
 use crate::error::{Error, Result};
+use crate::model::status::RunStatus;
 use crate::model::steward::StewardTable;
 use crate::model::types::{CountryCode, DomainName, FeedName, WarehouseId, Year};
 use crate::model::value::{Row, Text};
@@ -39,6 +40,8 @@ pub enum OwnTarget {
     /// Open rejects; discarding one removes it from them.
     Rejects,
     Definition,
+    /// Loads that are taken back.
+    Runs,
 }
 
 record! {
@@ -73,6 +76,15 @@ record! {
     }
 }
 
+record! {
+    pub struct LoggedRun in "the log" {
+        pub run: i64,
+        pub feed: FeedName,
+        pub source: Text,
+        pub status: RunStatus,
+    }
+}
+
 impl Target {
     /// As the log names it.
     pub fn name(&self) -> Text {
@@ -101,6 +113,7 @@ impl Target {
             Target::Own(OwnTarget::Waits) => WaitingRow::fields(),
             Target::Own(OwnTarget::Rejects) => OpenReject::fields(),
             Target::Own(OwnTarget::Definition) => DefinitionText::fields(),
+            Target::Own(OwnTarget::Runs) => LoggedRun::fields(),
         };
         Ok(fields.into_iter().map(|field| field.name).collect())
     }

@@ -15,7 +15,7 @@ pub fn proposed_encoding(session: &mut Session, file: &Path, feed: Option<&FeedN
         return Ok(None);
     }
     let of_feed = match feed {
-        Some(feed) => session.source_of(feed)?.read.encoding,
+        Some(feed) => session.source_of(feed)?.own.read.encoding,
         None => None,
     };
     Ok(match read::likely_encoding(file)? {

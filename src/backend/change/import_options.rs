@@ -9,6 +9,7 @@ use crate::model::id::without_zeros;
 use crate::model::value::{Row, Text, Type, parse_timestamp};
 use crate::model::words::{did_you_mean, quoted};
 use crate::read;
+use crate::read::Way;
 use crate::read::{Cell, Fault, Input, ReadOptions, Reading, Wanted, typed_value};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,6 +22,8 @@ pub struct ImportOptions {
     pub only: Vec<(String, String)>,
     /// Settings of `read`, with their values.
     pub read: Vec<(String, String)>,
+    /// For a steward table: also remove the rows that the file lacks.
+    pub replace: bool,
 }
 
 /// One of our columns, found under the first of its headers that the file has.
@@ -113,14 +116,13 @@ impl ImportOptions {
                 continue;
             }
             match Self::given(&self.columns, column, sought)? {
-                Some(header) => {
-                    wanted.push(Wanted { header: header.into(), cell, optional: false, null: column.null.clone() })
-                }
+                Some(header) => wanted.push(Wanted { null: column.null.clone(), ..Wanted::new(header, cell) }),
                 None => wanted.extend(column.headers.iter().map(|header| Wanted {
                     header: header.to_string(),
                     cell,
                     optional: column.optional || column.headers.len() > 1,
                     null: column.null.clone(),
+                    way: Way::default(),
                 })),
             }
             origins.push(ColumnSource::Headers(start..wanted.len()));
@@ -131,6 +133,7 @@ impl ImportOptions {
             cell: Cell::Trimmed,
             optional: false,
             null: Vec::new(),
+            way: Way::default(),
         }));
         read::read(input, &wanted, options, &mut |record| {
             let tests = || self.only.iter().zip(&record.values[tested..]);

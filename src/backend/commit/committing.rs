@@ -17,6 +17,7 @@ use crate::backend::history::ids::plan_ids;
 use crate::backend::history::rows::plan_rows;
 use crate::backend::tables::changes;
 use crate::backend::tables::transaction::Tx;
+use crate::backend::undo::run_undo::plan_run_undo;
 use crate::backend::workspace::location::{no_definition, read_definition};
 use crate::backend::workspace::session::Session;
 use crate::config::Config;
@@ -28,7 +29,7 @@ pub fn commit(session: &mut Session, change: &Change, intent: &Intent) -> Result
     let reason = reason(change, intent)?;
     let work = |session: &mut Session| {
         let read = match change {
-            Change::HistoryRows { feed, .. } => session.source_of(feed)?.read,
+            Change::HistoryRows { feed, .. } => session.source_of(feed)?.own.read,
             _ => ReadOptions::default(),
         };
         let file = session.workspace.file.clone();
@@ -68,6 +69,7 @@ fn plan(tx: &mut Tx<'_>, change: &Change, read: &ReadOptions, file: Option<&Conf
         Change::Adopt { feed, table, country, columns } => plan_adoption(tx, feed, table, country, columns, &mut plan)?,
         Change::Held { action, selections } => plan_held(tx, *action, selections, &mut plan)?,
         Change::Undo(number) => plan_undo(tx, *number, &mut plan)?,
+        Change::UndoRun(run) => plan_run_undo(tx, *run, &mut plan)?,
         Change::Apply => plan_definition(tx, file.ok_or_else(no_definition)?, &mut plan)?,
     }
     Ok(plan)

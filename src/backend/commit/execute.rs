@@ -10,6 +10,7 @@ use crate::backend::history::adopt::execute_adoption;
 use crate::backend::history::ids::execute_ids;
 use crate::backend::history::rows::execute_rows;
 use crate::backend::tables::transaction::{BATCH, Tx};
+use crate::backend::undo::run_undo::execute_run_undo;
 use crate::error::Result;
 use crate::model::steward::Edit;
 
@@ -54,6 +55,7 @@ fn execute_own(tx: &mut Tx<'_>, target: OwnTarget, entries: &[Entry], execution:
         OwnTarget::Adoptions => {
             typed_entries(entries)?.iter().try_for_each(|entry| execute_adoption(tx, entry, execution))
         }
+        OwnTarget::Runs => typed_entries(entries)?.iter().try_for_each(|entry| execute_run_undo(tx, entry, execution)),
         OwnTarget::Definition => {
             typed_entries(entries)?.iter().try_for_each(|entry| execute_definition(tx, entry, execution))
         }

@@ -43,6 +43,8 @@ pub enum Change {
         selections: Vec<HeldSelection>,
     },
     Undo(i64),
+    /// Takes a load back.
+    UndoRun(i64),
     /// Makes `keybridge.toml` the stored definition.
     Apply,
 }

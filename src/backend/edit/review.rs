@@ -9,7 +9,7 @@ use crate::backend::tables::address::IdScope;
 use crate::backend::tables::country_rows::PlacedId;
 use crate::backend::tables::historic_ids::HistoricYear;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{country_rows, historic_ids, legacy, mappings};
+use crate::backend::tables::{codes, country_rows, historic_ids, legacy, mappings};
 use crate::error::Result;
 use crate::model::check;
 use crate::model::check::{Check, Findings, Number, StewardRows, Surroundings, numbers_of};
@@ -32,7 +32,7 @@ const MOST_NAMED: usize = 5;
 pub fn steward_cell(column: &str) -> Cell {
     match column {
         "valid_from" | "valid_to" => Cell::Typed(Type::Date),
-        "new_id" | "old_id" | "from" | "to" | "value" => Cell::Id,
+        "new_id" | "old_id" | "from" | "to" | "value" | "code" | "id" => Cell::Id,
         "note" => Cell::Typed(Type::Text),
         _ => Cell::Trimmed,
     }
@@ -86,7 +86,11 @@ pub fn review(tx: &mut Tx<'_>, edits: &mut [Edit]) -> Result<Vec<Finding>> {
         .flat_map(|(target, own)| [Some(target), own])
         .flatten()
         .collect();
-    let before = with_mappings_near(tx, &letters, &mappings, &numbers)?;
+    let mut before = with_mappings_near(tx, &letters, &mappings, &numbers)?;
+    let edited_codes = edits.iter().filter(|edit| edit.table == StewardTable::Codes).flat_map(Edit::sides);
+    for row in codes::like(tx.store, edited_codes)? {
+        before.insert(StewardTable::Codes, row);
+    }
     let after = before.edited(edits, &mut findings);
     let stewards = after.parsed(definition);
     let ranged = edits

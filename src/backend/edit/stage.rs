@@ -4,17 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
+use super::replace;
 use super::review::{canonical_row, steward_cell};
 use super::write_edits::{MOST_EDITS, plan_edits, too_many_edits};
 use crate::backend::change::import_options;
 use crate::backend::change::import_options::{ImportOptions, ShapedRow, Sought};
 use crate::backend::change::outcome::Plan;
 use crate::backend::tables::address::IdScope;
-use crate::backend::tables::mappings;
 use crate::backend::tables::transaction::Tx;
+use crate::backend::tables::{codes, mappings};
 use crate::error::Result;
 use crate::export::unguard;
-use crate::model::check::{StewardRows, describe, identifying};
+use crate::model::check::identifying;
+use crate::model::check::{StewardRows, describe};
 use crate::model::finding::{Code, Finding};
 use crate::model::id::{THOUSANDS_MARKS, has_thousands_marks};
 use crate::model::mapping::Role;
@@ -66,6 +68,7 @@ fn needed(table: StewardTable) -> &'static [&'static str] {
         StewardTable::Rules => &["attribute", "value"],
         StewardTable::Mappings => &["domain", "country", "new_id"],
         StewardTable::Ranges => &["domain", "name"],
+        StewardTable::Codes => &["domain", "partner", "code"],
     }
 }
 
@@ -76,6 +79,7 @@ fn needed_to_add(table: StewardTable) -> &'static [&'static str] {
         StewardTable::Rules => &["country"],
         StewardTable::Mappings => &["old_id"],
         StewardTable::Ranges => &["from", "to"],
+        StewardTable::Codes => &["id"],
     }
 }
 
@@ -86,13 +90,15 @@ pub fn plan_import(
     options: &ImportOptions,
     plan: &mut Plan,
 ) -> Result<()> {
+    replace::check_takes_every_row(options)?;
     let Staging { rows: staged, unread_columns, reading } = stage(tx, table, input, options)?;
     (plan.outcome.summary, plan.outcome.notes) = (format!("import {}", table), vec![reading]);
     if let Some(columns) = unread_columns {
         let hint = format!("if it is one of ours ({}), say so with --column OURS=THEIRS", table.columns().join(", "));
         plan.outcome.find(unread_warning(&columns).hint(hint));
     }
-    let mut edits = Vec::new();
+    let mut edits =
+        if options.replace { replace::removals(tx, table, &staged, &mut plan.outcome)? } else { Vec::new() };
     for Staged { edit, class, unreadable } in staged {
         match unreadable {
             Some(finding) => plan.outcome.find(finding),
@@ -133,7 +139,7 @@ fn read_rows(tx: &Tx<'_>, table: StewardTable, input: &Input, options: &ImportOp
             }
         }
         for (column, value) in row.values.iter().enumerate() {
-            let is_mapped_id = matches!(sought[column].name.as_str(), "new_id" | "old_id");
+            let is_mapped_id = matches!(sought[column].name.as_str(), "new_id" | "old_id" | "id");
             if is_mapped_id && !read.trust_ids && has_thousands_marks(value) {
                 row.faults.push(Fault {
                     column: Some(column),
@@ -164,7 +170,7 @@ fn in_words(columns: &BTreeMap<usize, String>) -> Text {
         names.push(if header.is_empty() { format!("column {}", position + 1) } else { quoted(header) });
     }
     let more = if columns.len() > SHOWN { format!(" and {} more", columns.len() - SHOWN) } else { String::new() };
-    (names.join(", ") + &more).into()
+    (names.join(", ") + more.as_str()).into()
 }
 
 /// Reads and classes rows; writes nothing.
@@ -237,6 +243,11 @@ pub fn stage(tx: &mut Tx<'_>, table: StewardTable, input: &Input, options: &Impo
 
 fn stored_rows(tx: &mut Tx<'_>, table: StewardTable, identified: &[Row]) -> Result<StewardRows> {
     let mut stored = StewardRows::clone(&tx.steward_rows);
+    if table == StewardTable::Codes {
+        for row in codes::like(tx.store, identified.iter())? {
+            stored.insert(table, row);
+        }
+    }
     if table != StewardTable::Mappings {
         return Ok(stored);
     }

@@ -9,14 +9,16 @@ use crate::backend::change::execution::Execution;
 use crate::backend::change::outcome::Plan;
 use crate::backend::placing::affected_rows::AffectedRows;
 use crate::backend::tables::layout::Layout;
+use crate::backend::tables::ods::PurgedFacts;
+use crate::backend::tables::ods_ids::{IdsIn, id_columns};
 use crate::backend::tables::transaction::{BATCH, Tx};
-use crate::backend::tables::{ods, steward_tables};
+use crate::backend::tables::{codes, ods, steward_tables};
 use crate::error::{Error, Result};
 use crate::model::country::Rule;
 use crate::model::definition::{Feed, Route};
 use crate::model::mapping::Mapping;
 use crate::model::place::StewardData;
-use crate::model::steward::{Edit, StewardTable};
+use crate::model::steward::{CodeCells, Edit, StewardTable};
 use crate::model::types::{DomainIx, NewId};
 use crate::model::value::Text;
 use crate::model::words::grouped;
@@ -64,7 +66,7 @@ pub fn execute_edits(tx: &mut Tx<'_>, mut edits: Vec<Edit>, execution: &mut Exec
         let added: Vec<_> = of(table).flat_map(|edit| &edit.after).collect();
         steward_tables::write(tx.store, layout.definition(), table, &removed, &added)?;
     }
-    if edits.iter().any(|edit| edit.table != StewardTable::Mappings) {
+    if edits.iter().any(|edit| !matches!(edit.table, StewardTable::Mappings | StewardTable::Codes)) {
         tx.reload()?;
     }
     if tx.layout.languages != layout.languages {
@@ -79,6 +81,7 @@ pub fn execute_edits(tx: &mut Tx<'_>, mut edits: Vec<Edit>, execution: &mut Exec
     let rules: Vec<_> = of(StewardTable::Rules).flat_map(Edit::sides).map(|row| Rule::from_row(row)).collect();
     affected_by_rules(tx, &rules, affected)?;
     affected_by_ranges(tx, &before, affected)?;
+    affected_by_codes(tx, of(StewardTable::Codes), affected)?;
     let translations = of(StewardTable::Mappings)
         .map(|edit| [&edit.before, &edit.after].map(|row| row.as_deref().and_then(Mapping::from_row)));
     affected_by_mappings(tx, translations.filter(|[was, is]| was != is).flatten().flatten(), affected)
@@ -96,6 +99,7 @@ fn affected_by_countries(tx: &mut Tx<'_>, before: &StewardData, affected: &mut A
                 (Some((was, is)), _) if was.letter != is.letter && is_encoded(feed) => affected.whole_feed(feed),
                 (None, Route::All | Route::Language(_)) => affected.whole_feed(feed),
                 (None, Route::One(only)) if only == code => affected.whole_feed(feed),
+                (None, _) if feed.otherwise.as_ref() == Some(code) => affected.whole_feed(feed),
                 (None, Route::Column(_)) => affected.routed_by(tx, feed, [&code.text()])?,
                 _ => {}
             }
@@ -110,6 +114,28 @@ fn affected_by_rules(tx: &mut Tx<'_>, rules: &[Rule], affected: &mut AffectedRow
         let of_attribute = rules.iter().filter(|rule| rule.attribute == attribute);
         let values: BTreeSet<Text> = of_attribute.map(|rule| feed.routing_value(&rule.value)).collect();
         affected.routed_by(tx, feed, &values)?;
+    }
+    Ok(())
+}
+
+fn affected_by_codes<'a>(
+    tx: &mut Tx<'_>,
+    edits: impl Iterator<Item = &'a Edit>,
+    affected: &mut AffectedRows,
+) -> Result<()> {
+    let layout = tx.layout.clone();
+    let mut codes: BTreeMap<DomainIx, Vec<Text>> = BTreeMap::new();
+    for CodeCells { domain, code, .. } in edits.flat_map(Edit::sides).map(|row| CodeCells::of(row)) {
+        if let Some(domain) = layout.definition().domain(&domain) {
+            codes.entry(domain.index).or_default().push(code);
+        }
+    }
+    for (domain, codes) in codes {
+        for (feed, column) in layout.definition().columns_of(domain) {
+            if feed.columns[column].is_coded() {
+                affected.coded(tx, feed, (column, PurgedFacts::Included), &codes)?;
+            }
+        }
     }
     Ok(())
 }
@@ -143,13 +169,14 @@ fn affected_by_ranges(tx: &mut Tx<'_>, before: &StewardData, affected: &mut Affe
             continue;
         }
         let mut ids = tx.sorter(8);
-        for (feed, column) in layout.definition().columns_of(domain.index) {
-            ods::each_distinct(tx, feed, column, |id| {
-                let id = NewId::from(id);
-                let is_inside = changed.iter().any(|range| range.place_of(domain, None, &id).is_some());
-                if is_inside { ids.push_as(&id, &id) } else { Ok(()) }
-            })?;
+        let mut note = |id: NewId| {
+            let is_inside = changed.iter().any(|range| range.place_of(domain, None, &id).is_some());
+            if is_inside { ids.push_as(&id, &id) } else { Ok(()) }
+        };
+        for IdsIn { feed, column } in id_columns(layout.definition(), domain.index) {
+            ods::each_distinct(tx, feed, column, |id| note(id.into()))?;
         }
+        codes::each_of_domain(tx.store, &domain.name, |code| note(code.id))?;
         let mut ids = ids.finish()?;
         while let Some(batch) = ids.next_distinct_as(BATCH)? {
             affected.ids(tx, domain.index, &batch.into_iter().collect())?;

@@ -13,7 +13,7 @@ use crate::backend::tables::address::IdScope;
 use crate::backend::tables::holds::StoredHold;
 use crate::backend::tables::ods_ids::id_columns;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{labels, mappings};
+use crate::backend::tables::{codes, labels, mappings};
 use crate::error::{Error, Result};
 use crate::model::check::StewardRows;
 use crate::model::finding::{Code, Finding};
@@ -155,6 +155,8 @@ fn unused(tx: &mut Tx<'_>, scope: IdScope<'_>, mut ids: Vec<WarehouseId>) -> Res
     for column in id_columns(tx.layout.clone().definition(), domain.index) {
         used.extend(column.among(tx, &new_ids)?.iter().filter_map(|id| domain.pass_through(id, letter)));
     }
+    let coded = codes::leading_to(tx.store, &domain.name, &new_ids)?;
+    used.extend(coded.iter().filter_map(|code| domain.pass_through(&code.id, letter)));
     ids.retain(|id| !used.contains(id));
     Ok(ids)
 }

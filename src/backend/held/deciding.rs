@@ -71,8 +71,9 @@ pub fn plan_held(tx: &mut Tx<'_>, action: HeldAction, selections: &[HeldSelectio
         HeldAction::Different => return plan_collisions(tx, Role::Rekey, selections, plan),
         HeldAction::Release => (
             "release",
-            "only rows that are ready can be released; those that lack only a master need --as unassigned or --as inferred",
+            "only rows that are ready can be released; those that lack only a master need --as unassigned or --as inferred, and those that fail a check --cause check",
         ),
+        HeldAction::ReleaseChecked => ("release despite their checks", "they have another cause too; mend that first"),
         HeldAction::ReleaseUnassigned => ("release as unassigned", only_masters),
         HeldAction::ReleaseInferred => ("release as inferred", only_masters),
         HeldAction::Discard => ("discard", "they are discarded already"),

@@ -45,6 +45,10 @@ pub fn no_amount(feed: &Feed, present: impl Fn(usize) -> bool) -> Option<Finding
 pub fn plan_rows(tx: &mut Tx<'_>, feed: &str, files: &HistoryFiles<'_>, plan: &mut Plan) -> Result<()> {
     let layout = tx.layout.clone();
     let feed = layout.feed(feed)?;
+    if feed.key.is_empty() {
+        return Err(Error::refused(format!("{} has no key to tell its legacy rows apart by", feed.name))
+            .hint("put them in a table of the database, and use `keybridge history adopt`"));
+    }
     plan.outcome.summary = format!("import {} history", feed.name);
     let sought = feed.columns.iter().enumerate().map(|(index, column)| {
         let mut headers = vec![column.header.clone()];
@@ -63,7 +67,7 @@ pub fn plan_rows(tx: &mut Tx<'_>, feed: &str, files: &HistoryFiles<'_>, plan: &m
         }
     })?;
     for (part, present) in &rows.present {
-        if let Some(finding) = no_amount(feed, |column| present[column]) {
+        if let Some(finding) = no_amount(feed, |column| feed.is_given(column, present)) {
             plan.outcome.findings.push(files.in_file(*part, finding));
         }
     }
@@ -77,9 +81,15 @@ pub fn plan_rows(tx: &mut Tx<'_>, feed: &str, files: &HistoryFiles<'_>, plan: &m
         let keys: Vec<_> = lines.iter().map(|line| key_of(&line.values, &feed.key)).collect();
         let mut stored = legacy::find(tx, feed, country, &keys)?;
         let target = Target::Legacy { country: country.clone(), feed: feed.name.clone() };
-        for (line, key) in lines.into_iter().zip(keys) {
-            let place = line.place;
-            let Some(entry) = line.entry(stored.remove(&key)) else { continue };
+        for (mut line, key) in lines.into_iter().zip(keys) {
+            let (place, before) = (line.place, stored.remove(&key));
+            if let Err((column, why)) = typing.complete(&mut line.values, &mut line.present, before.as_deref()) {
+                let message = format!("{} cannot be computed: {why}", feed.columns[column].name);
+                let hint = "mend the row, or give the file this column";
+                plan.outcome.find(files.at(place, Finding::new(Code::Invalid, message).hint(hint)));
+                continue;
+            }
+            let Some(entry) = line.entry(before) else { continue };
             if entry.before.is_some() {
                 restated.note(place);
             }

@@ -5,14 +5,15 @@
 
 use std::collections::BTreeMap;
 
+use compact_str::ToCompactString;
 use foldhash::HashSet;
 
 use super::merge::Merge;
 use crate::backend::tables::ods_window::{DateColumn, Window};
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::error::Result;
-use crate::model::definition::Kind;
-use crate::model::value::{Text, day_of};
+use crate::model::definition::{Kind, Mode};
+use crate::model::value::{EMPTY, Text, day_of};
 use crate::spill::Sorter;
 
 #[derive(Default)]
@@ -21,6 +22,8 @@ pub struct Absent {
     pub kept: u64,
     /// The extract has no date inside the window at all.
     pub shows_no_date: bool,
+    /// The earliest value of the window's date from which rows were deleted, if any row was absent.
+    pub deleted_from: Option<Text>,
     /// For each date of a fact, how many rows were deleted on each day.
     pub deletes_by_day: Vec<(DateColumn, BTreeMap<Text, u64>)>,
 }
@@ -38,15 +41,18 @@ pub fn delete(
         return Ok(absent);
     }
     let mut starts = Vec::new();
-    for date in window.rolling_dates() {
+    for date in window.rolling_dates().into_iter().filter(|_| merge.feed.mode == Mode::Full) {
         let start;
         (start, keys) = earliest_shown(tx, window, &date, keys)?;
         absent.shows_no_date |= start.is_none();
+        // With no date to start from, either every absent row goes or none does.
+        absent.deleted_from =
+            Some(start.clone().unwrap_or(if empties_window { EMPTY } else { char::MAX.to_compact_string() }));
         if start.is_some() || !empties_window {
             starts.push((date, start));
         }
     }
-    if merge.feed.kind == Kind::Fact {
+    if merge.feed.kind == Kind::Fact && merge.feed.mode == Mode::Full {
         absent.deletes_by_day = window.dating_columns().into_iter().map(|date| (date, BTreeMap::new())).collect();
     }
     let mut keys = keys.finish()?;

@@ -3,24 +3,32 @@
 use compact_str::ToCompactString;
 use foldhash::HashSet;
 
+use super::layouts::{Layouts, Stretch, wanted};
 use super::packet::{PACKET_BYTES, Packet};
 use super::rejected::{Reject, Rejects};
 use crate::backend::tables::transaction::BATCH;
 use crate::error::Result;
 use crate::model::definition::{Column, Condition, Definition, Feed};
 use crate::model::diff::{LineKind, Place};
-use crate::model::key::{Fingerprint, RowHasher, key_of};
+use crate::model::key::{Fingerprint, key_of};
 use crate::model::place::Cause;
+use crate::model::row_hash::RowHasher;
 use crate::model::typing::{System, Typing};
 use crate::model::value::{EMPTY, Text, Type};
 use crate::progress::Watch;
 use crate::read;
-use crate::read::{Cell, Fault, Input, PartRead, ReadOptions, Wanted};
+use crate::read::{Cell, Fault, Input, Origin, PartRead, Wanted};
 
 /// One file of an extract, or its query.
 #[derive(Default)]
 pub struct Part {
     pub name: Text,
+    /// Empty where the feed's own columns were read.
+    pub layout: Text,
+    /// Whether it has values from outside its bytes, so that the same bytes may be another week or another sender.
+    pub has_outside_values: bool,
+    /// Its time of change. Empty for a query or a pipe.
+    pub modified: Text,
     /// Without the rows that the feed's filter left out.
     pub rows: u64,
     pub rows_hash: Fingerprint,
@@ -46,22 +54,6 @@ pub fn cell_of(feed: &Feed, index: usize) -> Cell {
     if *kind == Type::Text && (id.is_some() || holds_a_key) { Cell::Id } else { Cell::Typed(*kind) }
 }
 
-/// The declared columns, then those of `filter`, then those of `delete_when`.
-fn wanted(feed: &Feed) -> Vec<Wanted> {
-    let mut wanted = Vec::new();
-    for (index, column) in feed.columns.iter().enumerate() {
-        let header = column.header.to_string();
-        wanted.push(Wanted { header, cell: cell_of(feed, index), optional: false, null: column.null.clone() });
-    }
-    for test in feed.filter.iter().chain(&feed.delete_when) {
-        let cell = if test.kind == Type::Text { Cell::Trimmed } else { Cell::Typed(test.kind) };
-        let declared = feed.columns.iter().find(|column| column.header == test.header);
-        let null = declared.map(|column| column.null.clone()).unwrap_or_default();
-        wanted.push(Wanted { header: test.header.to_string(), cell, optional: false, null });
-    }
-    wanted
-}
-
 struct Reader<'a> {
     feed: &'a Feed,
     typing: Typing<'a>,
@@ -78,15 +70,33 @@ impl Extract {
     }
 
     pub fn read(
-        self,
+        mut self,
         definition: &Definition,
         feed: &Feed,
         input: &Input,
-        options: &ReadOptions,
+        layouts: &Layouts,
         watch: &Watch,
         send: &dyn Fn(Packet) -> Result<()>,
     ) -> Result<Self> {
-        let wanted = wanted(feed);
+        let mut ways = indexmap::IndexSet::new();
+        for stretch in layouts.stretches(feed, input)? {
+            self = self.read_stretch(definition, feed, &stretch, layouts, watch, send)?;
+            let (name, way) = (&stretch.layout.name, std::mem::take(&mut self.reading));
+            ways.insert(if name.is_empty() { way } else { format!("layout {name}: {way}") });
+        }
+        Ok(Self { reading: Vec::from_iter(ways).join(" / "), ..self })
+    }
+
+    fn read_stretch(
+        self,
+        definition: &Definition,
+        feed: &Feed,
+        Stretch { layout, input, first_part }: &Stretch<'_>,
+        layouts: &Layouts,
+        watch: &Watch,
+        send: &dyn Fn(Packet) -> Result<()>,
+    ) -> Result<Self> {
+        let (wanted, options) = (wanted(feed, layout), &layouts.options(layout));
         let mut reader = Reader {
             feed,
             typing: Typing::new(definition, feed, System::New, options.trust_ids),
@@ -96,7 +106,8 @@ impl Extract {
             packet: Packet::default(),
         };
         let step = format!("reading {}", feed.name);
-        let reading = read::read(input, &wanted, options, &mut |record| {
+        let reading = read::read(input, &wanted, options, &mut |mut record| {
+            record.part += first_part;
             if reader.extract.read.is_multiple_of(BATCH as u64) {
                 watch.working(&step, record.progress, reader.extract.read)?;
             }
@@ -106,7 +117,10 @@ impl Extract {
             reader.take(record)
         })?;
         send(reader.packet)?;
-        for (part, read) in reader.extract.parts.iter_mut().zip(reading.parts) {
+        for (part, read) in reader.extract.parts.iter_mut().skip(*first_part).zip(reading.parts) {
+            part.layout = layout.name.clone();
+            part.has_outside_values =
+                layout.ways.values().any(|way| matches!(way.origin, Origin::FileName(_) | Origin::Constant(_)));
             part.read = read;
         }
         Ok(Self { reading: reading.summary, ..reader.extract })

@@ -53,7 +53,7 @@ impl Written<'_> {
             counted(overlaps[at].rows, "row")
         );
         Some(Error::refused(message).at(printable(&self.delivery.files[at].name)).hint(
-            "load the newest alone, and move the older ones away; if they are parts that overlap, set files = \"parts\"",
+            "load the newest alone, and move the older ones away; to load each in turn, set files = \"snapshots\"; if they are parts that overlap, set files = \"parts\"",
         ))
     }
 
@@ -65,12 +65,28 @@ impl Written<'_> {
         }))
     }
 
+    pub fn taken_back(&self, tx: &mut Tx<'_>) -> Result<Option<Error>> {
+        let Some((file, run)) =
+            self.delivery.taken_back(tx.store, self.feed.mode == Mode::Full)?.filter(|_| self.counts.changed() > 0)
+        else {
+            return Ok(None);
+        };
+        let error =
+            Error::refused(format!("this is what run {run} loaded, which was taken back")).at(printable(&file.name));
+        Ok(Some(error.hint("put the right extract in its place; if it is right after all, pass --again")))
+    }
+
     pub fn repeated_delta(&self, tx: &mut Tx<'_>) -> Result<Option<Error>> {
         if self.counts.changed() == 0 && self.delivery.has_only_copies(tx.store)? {
             return Ok(None);
         }
-        for (position, effect) in self.merged.parts.iter().enumerate().filter(|(_, effect)| effect.changed_rows > 0) {
-            let mended = self.delivery.mended_file(tx.store, position)?;
+        for (position, effect) in self.merged.parts.iter().enumerate() {
+            // A slice's deletes are its file's doing too.
+            let changed_rows = if self.feed.mode == Mode::Slice { self.counts.changed() } else { effect.changed_rows };
+            if changed_rows == 0 {
+                continue;
+            }
+            let mended = self.delivery.mended_file(tx.store, position)?.filter(|_| self.feed.mode == Mode::Delta);
             if let Some(earlier) = mended.filter(|earlier| earlier.run < effect.latest_replaced_run) {
                 let message = format!(
                     "this looks like a corrected copy of run {}'s file, and would take back changes of run {}",
@@ -83,9 +99,9 @@ impl Written<'_> {
             let Some(original) = self.delivery.original_of(tx.store, position)? else { continue };
             let when = if original.run == self.run { "this run".into() } else { format!("run {}", original.run) };
             let message = format!(
-                "this delta was loaded by {when} already, as {}, and would now take back later changes to {}",
+                "this file was loaded by {when} already, as {}, and would now take back later changes to {}",
                 printable(&original.name),
-                counted(effect.changed_rows, "row")
+                counted(changed_rows, "row")
             );
             let error = Error::refused(message).at(printable(&self.delivery.files[position].name));
             return Ok(Some(error.hint("move the file away; if it is meant to count again, pass --again")));
@@ -116,6 +132,7 @@ impl Written<'_> {
                 let live = self.live + self.merged.deleted_outside_window;
                 (live, guard::too_many_deletes(deletes, live), "is it cut short?")
             }
+            Mode::Slice => return Ok(None),
             Mode::Delta if deletes <= FEW_ROWS => return Ok(None),
             Mode::Delta => {
                 let arrived = self.counts.inserted + self.counts.restored;
@@ -135,7 +152,7 @@ impl Written<'_> {
 
     /// `countries` follows the layout's.
     pub fn share_of_a_country(&self, tx: &mut Tx<'_>, countries: &[CountryDeletes]) -> Result<Option<Error>> {
-        if matches!(self.feed.route, Route::All | Route::One(_)) {
+        if matches!(self.feed.route, Route::All | Route::One(_)) || self.feed.mode == Mode::Slice {
             return Ok(None);
         }
         for (code, &CountryDeletes { deleted, arrived }) in tx.layout.clone().countries.iter().zip(countries) {
@@ -154,8 +171,8 @@ impl Written<'_> {
 
     fn missing_file(&self) -> Option<Error> {
         let sizes = |files: &[RunFile]| files.iter().map(|file| file.row_count).collect::<Vec<_>>();
-        let Delivery { files, last } = self.delivery;
-        if self.feed.mode == Mode::Delta || !guard::lacks_a_file(&sizes(last), &sizes(files), self.counts.deleted) {
+        let Delivery { files, last, .. } = self.delivery;
+        if self.feed.mode != Mode::Full || !guard::lacks_a_file(&sizes(last), &sizes(files), self.counts.deleted) {
             return None;
         }
         let has_come = |was: &&RunFile| files.iter().any(|file| file.name == was.name && file.row_count > 0);

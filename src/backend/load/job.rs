@@ -1,16 +1,21 @@
 //! The work of one run inside its transaction: read, merge, guard, place.
 
+use std::path::PathBuf;
+
 use chrono::Datelike;
 
 use super::absent::Absent;
-use super::delivery::Delivery;
+use super::delivery::{Delivery, note_times_of_change};
 use super::extract::Extract;
 use super::guards::Written;
+use super::layouts::Layouts;
 use super::merge::{Merge, Merged};
 use super::reading::BackgroundRead;
 use super::rejected::{Reject, Rejects, RejectsOf};
 use super::request::{LoadRequest, Run};
 use super::run_record::Started;
+use super::slice_guards::SlicedRun;
+use super::slicing::{SliceFile, SliceFilter, Slices};
 use super::unchanged_filter::{Sifted, UnchangedFilter};
 use super::{absent, guards};
 use crate::backend::placing::placing_run::{Placing, Purpose};
@@ -18,16 +23,17 @@ use crate::backend::placing::totals::held_count;
 use crate::backend::schema::late_indexes;
 use crate::backend::tables::ods_window::Window;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{ods, rejects, runs};
-use crate::config::FeedSource;
+use crate::backend::tables::{ods, rejects, run_coverage, runs};
+use crate::config::{FeedSource, FilesAre};
 use crate::error::{Error, Result};
 use crate::model::definition::{Feed, Mode};
 use crate::model::diff::{Counts, Stamp};
 use crate::model::guard::Guard;
 use crate::model::place::FIRST_MOMENT;
+use crate::model::replay::{Coverage, Extent};
 use crate::model::value::{Text, parse_date};
-use crate::model::words::{counted, quoted};
-use crate::read::{Input, ReadOptions};
+use crate::model::words::{counted, printable, quoted};
+use crate::read::Input;
 use crate::spill::Sorter;
 
 const REJECTS_IN_ANSWER: usize = 20;
@@ -35,13 +41,22 @@ const NEW_HEADERS_NAMED: usize = 10;
 
 pub struct Job<'a> {
     pub request: &'a LoadRequest,
+    pub folder: PathBuf,
     pub source: FeedSource,
-    /// None where a delta's glob has no new file.
+    /// None where a drop folder has no new file.
     pub input: Result<Option<Input>>,
     pub part_names: Vec<Text>,
     pub run: Run,
     /// For the record of a run that is refused.
     pub first_rejects: Vec<Reject>,
+}
+
+/// An extract that has been read and compared with the stored hashes.
+struct Read {
+    extract: Extract,
+    sifted: Sifted,
+    /// In slice mode.
+    slices: Option<(SliceFile, Slices)>,
 }
 
 impl Job<'_> {
@@ -51,11 +66,18 @@ impl Job<'_> {
         check_stamp(tx, feed, &started.as_of, self.request.as_of.is_none())?;
         let run_date = parse_date(&started.as_of).unwrap_or_default();
         let window = Window::new(&layout, feed, run_date, self.request.window)?;
+        let mut coverage = Coverage::of_no_file();
         if let Some(input) = self.input.clone()? {
-            let options = ReadOptions { this_year: Some(run_date.year()), ..self.source.read.clone() };
-            let (extract, sifted) = self.read(tx, feed, &window, input, options)?;
-            self.write(tx, feed, started, &window, extract, sifted)?;
+            let layouts = Layouts {
+                folder: self.folder.clone(),
+                source: self.source.clone(),
+                named: self.request.layout.clone(),
+                this_year: Some(run_date.year()),
+            };
+            let read = self.read(tx, feed, started, &window, input, layouts)?;
+            coverage = self.write(tx, feed, started, &window, read)?;
         }
+        run_coverage::insert(tx.store, started.run, coverage)?;
         self.run.counts.held = held_count(tx.store, &feed.name)?;
         if self.request.dry_run { Ok(()) } else { started.record_end(tx, &self.run) }
     }
@@ -64,25 +86,63 @@ impl Job<'_> {
         &mut self,
         tx: &mut Tx<'_>,
         feed: &Feed,
+        started: &Started,
         window: &Window<'_>,
         input: Input,
-        options: ReadOptions,
-    ) -> Result<(Extract, Sifted)> {
+        layouts: Layouts,
+    ) -> Result<Read> {
         let discarded_lines = rejects::discarded_lines(tx.store, &feed.name)?;
-        let empty = Extract::new(Rejects::new(tx), &self.part_names, discarded_lines);
-        let reading = BackgroundRead::start(tx, feed, input, options, empty)?;
+        let mut empty = Extract::new(Rejects::new(tx), &self.part_names, discarded_lines);
+        note_times_of_change(&mut empty.parts, &input);
+        let reading = BackgroundRead::start(tx, feed, input, layouts, empty)?;
+        if feed.mode == Mode::Slice {
+            return self.read_slices(tx, feed, started, reading);
+        }
         let mut unchanged = UnchangedFilter::new(tx, feed);
         if feed.mode == Mode::Full {
             window.each_hash(tx.store, |key, hash| unchanged.expect(key, hash))?;
         }
         let mut extract = reading.finish(|packet| unchanged.sift(packet))?;
-        self.run.reading = std::mem::take(&mut extract.reading);
-        self.run.counts = Counts { read: extract.read, filtered: extract.filtered, ..Counts::default() };
+        self.note_reading(&mut extract);
         if feed.mode == Mode::Full && extract.read == extract.filtered && !self.request.allow_deletes {
             self.run.guard = Some(Guard::Deletes);
             return Err(guards::no_rows(&self.run.counts));
         }
-        Ok((extract, unchanged.finish()?))
+        Ok(Read { extract, sifted: unchanged.finish()?, slices: None })
+    }
+
+    fn read_slices(
+        &mut self,
+        tx: &mut Tx<'_>,
+        feed: &Feed,
+        started: &Started,
+        reading: BackgroundRead,
+    ) -> Result<Read> {
+        let name = self.part_names.first().cloned().unwrap_or_default();
+        let mut filter = SliceFilter::new(tx, feed, &name);
+        let mut extract = reading.finish(|packet| filter.sift(packet))?;
+        self.note_reading(&mut extract);
+        // A clock that runs ahead must not make a file newer than all that follow it.
+        let modified =
+            extract.parts.first().map(|part| &part.modified).filter(|time| !time.is_empty() && **time < tx.now);
+        let modified = modified.unwrap_or(&tx.now).clone();
+        let file = SliceFile { run: started.run, name: name.clone(), modified, again: self.request.again };
+        let (sifted, slices, passed_over) = filter.finish(tx, &file)?;
+        self.run.counts.superseded += passed_over;
+        if let Some(newer) = slices.newer_load() {
+            self.note(format!(
+                "passed over {}, since run {} loaded the newer file {}",
+                counted(passed_over, "line"),
+                newer.run,
+                printable(&newer.file)
+            ));
+        }
+        Ok(Read { extract, sifted, slices: Some((file, slices)) })
+    }
+
+    fn note_reading(&mut self, extract: &mut Extract) {
+        self.run.reading = std::mem::take(&mut extract.reading);
+        self.run.counts = Counts { read: extract.read, filtered: extract.filtered, ..Counts::default() };
     }
 
     fn write(
@@ -91,13 +151,12 @@ impl Job<'_> {
         feed: &Feed,
         started: &Started,
         window: &Window<'_>,
-        mut extract: Extract,
-        sifted: Sifted,
-    ) -> Result<()> {
+        Read { mut extract, sifted, slices }: Read,
+    ) -> Result<Coverage> {
         let layout = tx.layout.clone();
         let mut placing = Placing::new(tx, Purpose::Update, started.as_of.clone());
         if feed.mode == Mode::Full {
-            placing.totals.close_rejects(tx.store, &feed.name)?;
+            placing.totals.close_rejects(tx.store, &feed.name, None, started.run)?;
         }
         let first_load = !ods::has_rows(tx, feed)?;
         let live = sifted.live;
@@ -130,6 +189,11 @@ impl Job<'_> {
             delivery: &delivery,
         };
         self.guard_the_extract(tx, &written)?;
+        if let Some((file, slices)) = &slices {
+            self.guard_the_slices(&SlicedRun { feed, file: &file.name, slices, counts: self.run.counts })?;
+            let is_copy = self.run.counts.changed() == 0 && delivery.has_only_copies(tx.store)?;
+            slices.record(tx, feed, file, is_copy, &mut placing.totals)?;
+        }
         if !self.run.counts.reconciles(merged.deleted_by_flag) {
             return Err(
                 Error::environment("the run's counts do not reconcile").hint("nothing was changed; please report this")
@@ -148,7 +212,13 @@ impl Job<'_> {
             return Err(Error { hint: finding.hint, ..Error::refused(finding.message) });
         }
         self.run.preview = preview;
-        tx.store.insert_records(&delivery.files)
+        tx.store.insert_records(&delivery.files)?;
+        let extent = match (feed.mode, slices) {
+            (_, Some((_, slices))) => slices.extent(),
+            (Mode::Full, _) => window.extent(absent.deleted_from),
+            _ => Extent::OwnLines,
+        };
+        Ok(Coverage { extent, idle: merged.idle_lines() })
     }
 
     fn delete_absent(
@@ -159,7 +229,11 @@ impl Job<'_> {
         merge: &mut Merge<'_>,
     ) -> Result<Absent> {
         let unreadable_keys = merge.extract.unreadable_keys;
-        if merge.feed.mode == Mode::Full && unreadable_keys > 0 && !self.request.allow_deletes {
+        if merge.feed.mode != Mode::Delta
+            && !merge.feed.key.is_empty()
+            && unreadable_keys > 0
+            && !self.request.allow_deletes
+        {
             self.note(format!(
                 "{} could not be read, so none of {} was deleted; mend or discard those lines, or pass --allow-deletes",
                 counted(unreadable_keys, "key"),
@@ -180,14 +254,25 @@ impl Job<'_> {
 
     /// The likeliest cause comes first: a cut file or a second snapshot also brings rejects and deletes.
     fn guard_the_extract(&mut self, tx: &mut Tx<'_>, written: &Written<'_>) -> Result<()> {
+        self.guard(Guard::Again, || written.taken_back(tx))?;
         match written.feed.mode {
-            Mode::Full if self.source.files_are_parts => {}
+            Mode::Full if self.source.files == Some(FilesAre::Parts) => {}
             Mode::Full => written.snapshots().map_or(Ok(()), Err)?,
-            Mode::Delta => self.guard(Guard::Again, || written.repeated_delta(tx))?,
+            Mode::Delta | Mode::Slice => self.guard(Guard::Again, || written.repeated_delta(tx))?,
         }
         self.guard(Guard::Incomplete, || written.cut_file(tx))?;
         self.guard(Guard::Rejects, || Ok(written.rejects()))?;
         self.guard(Guard::Deletes, || written.deletes(tx))
+    }
+
+    fn guard_the_slices(&mut self, run: &SlicedRun<'_>) -> Result<()> {
+        // In a drop folder an older file is simply late. One that a person names is meant to be loaded.
+        if self.request.files.is_some() {
+            self.guard(Guard::Again, || Ok(run.older_file()))?;
+        }
+        self.guard(Guard::Again, || Ok(run.second_copy()))?;
+        self.guard(Guard::Rejects, || Ok(run.rejected_correction()))?;
+        self.guard(Guard::Deletes, || Ok(run.lost_rows()))
     }
 
     fn guard(&mut self, guard: Guard, refusal: impl FnOnce() -> Result<Option<Error>>) -> Result<()> {

@@ -13,38 +13,61 @@ use crate::model::types::FeedName;
 use crate::progress::Watch;
 use crate::read::{Input, check_is_no_url};
 
-/// A run that is refused, or whose source cannot be read, is `Ok` with its `refusal`.
-pub fn load(session: &mut Session, request: &LoadRequest) -> Result<Run> {
+/// At least one run. One that is refused, or whose source cannot be read, is `Ok` with its `refusal`.
+pub fn load(session: &mut Session, request: &LoadRequest) -> Result<Vec<Run>> {
     for file in request.files.iter().flatten() {
         check_is_no_url(file)?;
+    }
+    if request.dry_run {
+        session.check_may_write()?;
+        let source = session.source_of(&request.feed)?;
+        if session.read(|tx| Ok(input::runs_per_file(tx.layout.feed(&request.feed)?, &source)))? {
+            return rehearsed(session, request, load);
+        }
     }
     session.writing(&format!("loading {}", request.feed), |session| {
         let source = session.source_of(&request.feed)?;
         let folder = session.workspace.folder().to_owned();
-        let mut run = Run { feed: request.feed.clone(), ..Run::default() };
-        let mode = session.read(|tx| Ok(tx.layout.feed(&request.feed)?.mode))?;
-        let input = session.read(|tx| Ok(input::choose(tx, &folder, &source, request, &mut run.notes)))?;
-        let part_names = input.iter().flatten().flat_map(|input| input::part_names(&folder, input)).collect();
-        let mut job = Job { request, source, input, part_names, run, first_rejects: Vec::new() };
-        // Confirming a refused delta must not load again what this run has passed over.
+        let mut notes = Vec::new();
+        session.read(|tx| tx.layout.feed(&request.feed).map(drop))?;
+        let inputs = match session.read(|tx| Ok(input::choose(tx, &folder, &source, request, &mut notes)))? {
+            Ok(inputs) if inputs.is_empty() => vec![Ok(None)],
+            Ok(inputs) => inputs.into_iter().map(|input| Ok(Some(input))).collect(),
+            Err(error) => vec![Err(error)],
+        };
+        in_turn(inputs.into_iter().map(|input| (request.feed.clone(), input)), |feed, input| {
+            let part_names = input.iter().flatten().flat_map(|input| input::part_names(&folder, input)).collect();
+            let run = Run { feed, notes: std::mem::take(&mut notes), ..Run::default() };
+            let (folder, source) = (folder.clone(), source.clone());
+            let job = Job { request, folder, source, input, part_names, run, first_rejects: Vec::new() };
+            Ok(vec![run_job(session, job)?])
+        })
+    })
+}
+
+fn run_job(session: &mut Session, mut job: Job<'_>) -> Result<Run> {
+    let request = job.request;
+    let started = session.write(|tx| {
+        let feed = tx.layout.feed(&request.feed)?;
+        let runs_per_file = input::runs_per_file(feed, &job.source);
+        // Confirming a refused run must not load again what this one has passed over.
         let chosen = match &job.input {
-            Ok(Some(Input::Files(files))) if mode == Mode::Delta => Some(files.clone()),
+            Ok(Some(Input::Files(files))) if runs_per_file || feed.mode == Mode::Delta => Some(files.clone()),
             _ => request.files.clone(),
         };
-        let started = session.write(|tx| {
-            let started = Started::new(tx, request, chosen.as_deref(), job.part_names.join(", ").into())?;
-            if !request.dry_run {
-                started.record_start(tx, &job.run)?;
-                job.run.run = Some(started.run);
-            }
-            Ok(started)
-        })?;
-        match session.write(|tx| job.load(tx, &started)) {
-            Ok(()) => Ok(job.run),
-            Err(error) if error.kind == ErrorKind::InDoubt => Err(error),
-            Err(error) => record_refusal(session, job, &started, error),
+        job.run.file = job.part_names.first().filter(|_| runs_per_file).cloned();
+        let started = Started::new(tx, request, chosen.as_deref(), job.part_names.join(", ").into())?;
+        if !request.dry_run {
+            started.record_start(tx, &job.run)?;
+            job.run.run = Some(started.run);
         }
-    })
+        Ok(started)
+    })?;
+    match session.write(|tx| job.load(tx, &started)) {
+        Ok(()) => Ok(job.run),
+        Err(error) if error.kind == ErrorKind::InDoubt => Err(error),
+        Err(error) => record_refusal(session, job, &started, error),
+    }
 }
 
 fn record_refusal(session: &mut Session, mut job: Job<'_>, started: &Started, error: Error) -> Result<Run> {
@@ -70,13 +93,12 @@ fn record_refusal(session: &mut Session, mut job: Job<'_>, started: &Started, er
     if error.kind == ErrorKind::Cancelled { Err(error) } else { Ok(job.run) }
 }
 
-/// In a dry run, each feed sees what those before it would have loaded.
 pub fn load_all(session: &mut Session, options: &LoadRequest) -> Result<Vec<Run>> {
     let needs_apply = session.needs_apply()?;
     let config = session.latest_config()?;
     let mut feeds: Vec<FeedName> =
         session.read(|tx| Ok(tx.layout.definition().feeds.iter().map(|feed| feed.name.clone()).collect()))?;
-    feeds.retain(|feed| config.sources.get(feed).is_some_and(|settings| settings.source.is_some()));
+    feeds.retain(|feed| config.sources.get(feed).is_some_and(|settings| settings.has_source()));
     if feeds.is_empty() {
         let hint = match needs_apply {
             true => "`keybridge apply` takes up the edits to keybridge.toml",
@@ -84,29 +106,41 @@ pub fn load_all(session: &mut Session, options: &LoadRequest) -> Result<Vec<Run>
         };
         return Err(Error::usage("there is no feed with a source").hint(hint));
     }
-    if !options.dry_run {
-        return load_in_turn(session, feeds, options);
-    }
+    let each_feed = |session: &mut Session, options: &LoadRequest| {
+        in_turn(feeds.into_iter().map(|feed| (feed, ())), |feed, ()| {
+            load(session, &LoadRequest { feed, ..options.clone() })
+        })
+    };
+    if options.dry_run { rehearsed(session, options, each_feed) } else { each_feed(session, options) }
+}
+
+/// A dry run in which each run sees what those before it would have loaded.
+fn rehearsed(
+    session: &mut Session,
+    request: &LoadRequest,
+    work: impl FnOnce(&mut Session, &LoadRequest) -> Result<Vec<Run>>,
+) -> Result<Vec<Run>> {
     session.check_may_write()?;
-    let for_real = LoadRequest { dry_run: false, ..options.clone() };
-    let runs = session.rehearse("previewing a load", |session| load_in_turn(session, feeds, &for_real))?;
+    let for_real = LoadRequest { dry_run: false, ..request.clone() };
+    let runs = session.rehearse("previewing a load", |session| work(session, &for_real))?;
     Ok(runs.into_iter().map(|run| Run { run: None, ..run }).collect())
 }
 
-fn load_in_turn(session: &mut Session, feeds: Vec<FeedName>, options: &LoadRequest) -> Result<Vec<Run>> {
+/// Only a cancel stops the rest.
+fn in_turn<T>(
+    turns: impl Iterator<Item = (FeedName, T)>,
+    mut load_one: impl FnMut(FeedName, T) -> Result<Vec<Run>>,
+) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
-    for feed in feeds {
-        match load(session, &LoadRequest { feed: feed.clone(), ..options.clone() }) {
-            Ok(run) => runs.push(run),
+    for (feed, turn) in turns {
+        match load_one(feed.clone(), turn) {
+            Ok(more) => runs.extend(more),
             Err(error) if runs.is_empty() => return Err(error),
-            // The feeds before this one are stored, so the answer must still tell of them.
-            Err(error) => {
-                let is_cancelled = error.kind == ErrorKind::Cancelled;
-                runs.push(Run { feed, refusal: Some(error), ..Run::default() });
-                if is_cancelled {
-                    break;
-                }
-            }
+            // The runs before this one are stored, so the answer must still tell of them.
+            Err(error) => runs.push(Run { feed, refusal: Some(error), ..Run::default() }),
+        }
+        if runs.last().and_then(|run| run.refusal.as_ref()).is_some_and(|error| error.kind == ErrorKind::Cancelled) {
+            break;
         }
     }
     Ok(runs)

@@ -1,5 +1,6 @@
 //! Walks the sorted extract beside the sorted stored hashes, and writes and places only what differs.
 
+use std::collections::BTreeMap;
 use std::collections::BTreeSet;
 
 use super::extract::Extract;
@@ -7,7 +8,7 @@ use super::packet::PackedLine;
 use super::rejected::Reject;
 use super::unchanged_filter::Sifted;
 use crate::backend::placing::placing_run::Placing;
-use crate::backend::tables::ods::NewVersions;
+use crate::backend::tables::journal::JournalWrites;
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::tables::{ods, rejects, routing_values};
 use crate::db::Batch;
@@ -17,6 +18,7 @@ use crate::model::diff;
 use crate::model::diff::{Counts, Effect, Incoming, LineKind, Place, Stamp, Stored};
 use crate::model::place::{Cause, SourceRow};
 use crate::model::repeats::{Contest, Objection};
+use crate::model::replay::{IdleLine, MOST_LISTED};
 use crate::model::value::{EMPTY, Text};
 use crate::spill::{Sorted, Sorter, text};
 
@@ -49,8 +51,16 @@ pub struct Merged {
     /// Of those, the rows that a full extract does not otherwise speak for.
     pub deleted_outside_window: u64,
     pub parts: Vec<PartEffect>,
+    /// For [`Coverage::idle`]. One more than [`MOST_LISTED`] says that they are too many.
+    idle: BTreeMap<Text, IdleLine>,
     /// The routing column's values that are stored already.
     spellings: foldhash::HashSet<Text>,
+}
+
+impl Merged {
+    pub fn idle_lines(&self) -> Option<BTreeMap<Text, IdleLine>> {
+        (self.idle.len() <= MOST_LISTED).then(|| self.idle.clone())
+    }
 }
 
 pub struct Merge<'a> {
@@ -81,11 +91,12 @@ impl Merge<'_> {
             line.clone_into(&mut first);
             lines.advance()?;
             let stored_hash = advance_to(&mut deletable, Some(&key), &mut absent)?;
-            if let Some(line) = self.winner(&mut lines, &key, PackedLine(&first))? {
+            if let Some(mut line) = self.winner(&mut lines, &key, PackedLine(&first))? {
                 if line.kind == LineKind::Row && stored_hash == Some(line.hash) {
                     self.counts.unchanged += 1;
                 } else {
                     bytes += first.len();
+                    line.slice = self.feed.slice_of(&line.values, &self.extract.parts[line.place.part as usize].name);
                     candidates.push(Candidate { key, line: Some(line), expected: stored_hash.is_some() });
                 }
             }
@@ -195,7 +206,7 @@ impl Merge<'_> {
         let feed = self.feed;
         let keys = Batch::singles(candidates.iter().filter(|_| !self.first_load).map(|candidate| &candidate.key));
         let mut found = ods::fetch(tx, feed, &keys)?.into_iter().peekable();
-        let mut versions = NewVersions::default();
+        let mut versions = JournalWrites::default();
         let mut rows = Vec::with_capacity(candidates.len());
         let mut fresh = Vec::new();
         let mut mended = Vec::new();
@@ -209,6 +220,11 @@ impl Merge<'_> {
                 mended.push(key.clone());
             }
             if !effect.is_written() {
+                if self.merged.idle.len() <= MOST_LISTED {
+                    self.merged
+                        .idle
+                        .insert(key, if effect == Effect::Unchanged { IdleLine::Unchanged } else { IdleLine::Lost });
+                }
                 continue;
             }
             if let Some((line, stored)) = line.as_ref().zip(stored.as_ref()) {
@@ -217,18 +233,22 @@ impl Merge<'_> {
             }
             let is_fresh = stored.is_none();
             let mut stored = stored.unwrap_or_else(|| Stored::new(key));
-            if stored.advance(feed, effect, line, self.stamp)
-                && let Some(ended) = stored.row.past.last()
-            {
-                versions.push_ended(&stored.row.key, ended);
+            if stored.purged {
+                versions.append(&stored);
             }
-            versions.push(&stored, !is_fresh);
+            stored.advance(feed, effect, line, self.stamp);
+            versions.append(&stored);
+            if is_fresh {
+                versions.add_key(&stored);
+            } else {
+                versions.set_current(&stored);
+            }
             fresh.push(is_fresh);
             rows.push(stored.row);
         }
         self.note_routing_values(tx, &rows)?;
         versions.write(tx, feed)?;
-        for reject in rejects::close_keys(tx.store, &feed.name, &mended)? {
+        for reject in rejects::close_keys(tx.store, &feed.name, &mended, self.stamp.run)? {
             self.placing.totals.count_reject(&reject, -1);
         }
         self.placing.loaded(tx, feed, &rows, &fresh)

@@ -1,25 +1,31 @@
 //! Loads. One run of one feed is one transaction over the ODS, every country, the held rows and what depends on them.
 //!
-//! [`loader`] takes the lock, chooses the [`input`] and keeps the [`run_record`]. The [`job`] then does these steps:
+//! [`loader`] takes the lock, chooses the [`input`], of a [`drop_folder`] the new files, and keeps the [`run_record`]. The [`job`] then does these steps:
 //!
 //! | Step | Module |
 //! |---|---|
+//! | Choose each file's layout | [`layouts`], [`patterns`] |
 //! | Read the files into typed lines, on a thread of their own | [`reading`], [`extract`], [`packet`] |
-//! | Drop the lines whose hash is the stored one, and sort the rest | [`unchanged_filter`] |
+//! | Drop the lines whose hash is the stored one, and sort the rest | [`unchanged_filter`], [`slicing`] |
 //! | Write what differs to the ODS, and place it | [`merge`], [`absent`], [`rejected`] |
-//! | Refuse the run if it looks like a mishap | [`guards`], [`delivery`] |
+//! | Refuse the run if it looks like a mishap | [`guards`], [`slice_guards`], [`delivery`] |
 
 pub mod absent;
 pub mod delivery;
+pub mod drop_folder;
 pub mod extract;
 pub mod guards;
 pub mod input;
 pub mod job;
+pub mod layouts;
 pub mod loader;
 pub mod merge;
 pub mod packet;
+pub mod patterns;
 pub mod reading;
 pub mod rejected;
 pub mod request;
 pub mod run_record;
+pub mod slice_guards;
+pub mod slicing;
 pub mod unchanged_filter;

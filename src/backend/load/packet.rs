@@ -42,7 +42,13 @@ impl PackedLine<'_> {
     }
 
     pub fn unpacked(self) -> Incoming {
-        Incoming { place: self.place(), kind: self.kind(), values: unpack(&self.0[VALUES_AT..]), hash: self.hash() }
+        Incoming {
+            place: self.place(),
+            kind: self.kind(),
+            values: unpack(&self.0[VALUES_AT..]),
+            hash: self.hash(),
+            slice: Text::default(),
+        }
     }
 }
 

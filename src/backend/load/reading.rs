@@ -7,12 +7,13 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use super::extract::Extract;
+use super::layouts::Layouts;
 use super::packet::{PACKET_BYTES, Packet};
 use crate::backend::tables::transaction::Tx;
 use crate::error::{Error, Result};
 use crate::model::definition::Feed;
 use crate::progress::Cancel;
-use crate::read::{Input, ReadOptions};
+use crate::read::Input;
 use crate::thread;
 
 const LOOK_FOR_CANCEL: Duration = Duration::from_millis(20);
@@ -25,7 +26,7 @@ pub struct BackgroundRead {
 
 impl BackgroundRead {
     /// The thread runs ahead of [`Self::finish`] by up to a quarter of the memory budget.
-    pub fn start(tx: &Tx<'_>, feed: &Feed, input: Input, options: ReadOptions, empty: Extract) -> Result<Self> {
+    pub fn start(tx: &Tx<'_>, feed: &Feed, input: Input, layouts: Layouts, empty: Extract) -> Result<Self> {
         let (sender, packets) = sync_channel((tx.memory(4) / PACKET_BYTES).min(1 << 16));
         let (config, watch) = (tx.layout.config.clone(), tx.store.watch.clone());
         let feed = feed.index;
@@ -38,7 +39,7 @@ impl BackgroundRead {
                 .try_for_each(|packet| sender.send(packet).map_err(|_| Error::cancelled()))
         };
         let reader = thread::spawn(move || {
-            empty.read(&config.definition, &config.definition.feeds[feed], &input, &options, &watch, &send)
+            empty.read(&config.definition, &config.definition.feeds[feed], &input, &layouts, &watch, &send)
         })?;
         Ok(Self { packets, reader, cancel: tx.store.watch.cancel.clone() })
     }

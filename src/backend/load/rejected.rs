@@ -112,6 +112,7 @@ pub fn store_rejects(
             address: None,
             line_hash,
             discarded: false,
+            closed_by: 0,
         };
         if let Some(totals) = &mut totals {
             row.open();

@@ -11,18 +11,21 @@ use crate::error::Error;
 use crate::model::diff::Counts;
 use crate::model::guard::Guard;
 use crate::model::types::FeedName;
+use crate::model::value::Text;
 
 #[derive(Clone, Debug, Default)]
 pub struct LoadRequest {
     pub feed: FeedName,
     /// Instead of the feed's source.
     pub files: Option<Vec<PathBuf>>,
+    /// For every file, instead of the one that its name or its headers suggest.
+    pub layout: Option<Text>,
     pub as_of: Option<NaiveDateTime>,
     pub window: Option<(NaiveDate, NaiveDate)>,
     pub allow_deletes: bool,
     pub allow_rejects: bool,
     pub allow_incomplete: bool,
-    /// Loads a delta that was loaded before.
+    /// Loads a file that was loaded or taken back before, or that is older than what it replaces.
     pub again: bool,
     /// What a person saw before lifting a guard, which stays lifted only that far: the file may have changed since.
     pub previewed: Option<Counts>,
@@ -51,6 +54,8 @@ pub struct Run {
     /// None for a dry run.
     pub run: Option<i64>,
     pub feed: FeedName,
+    /// Where each file is a run of its own.
+    pub file: Option<Text>,
     #[serde(flatten)]
     pub counts: Counts,
     /// Absent rows inside the window that were not deleted, since the extract shows nothing as old.

@@ -37,6 +37,7 @@ impl Started {
             allow_rejects: request.allow_rejects,
             allow_incomplete: request.allow_incomplete,
             again: request.again,
+            layout: request.layout.clone(),
         };
         let as_of = kept.as_of.clone().unwrap_or(tx.now.clone());
         Ok(Self { run: runs::next_number(tx.store)?, as_of, source, request: kept, clock: Instant::now() })
@@ -102,6 +103,7 @@ pub fn confirmation(tx: &mut Tx<'_>, run: i64) -> Result<LoadRequest> {
     Ok(LoadRequest {
         feed,
         files: kept.files.map(|files| files.into_iter().map(Into::into).collect()),
+        layout: kept.layout,
         as_of: kept.as_of.as_deref().and_then(parse_timestamp),
         window: kept.window.and_then(|[from, to]| parse_date(&from).zip(parse_date(&to))),
         allow_deletes: kept.allow_deletes || guard == Guard::Deletes,

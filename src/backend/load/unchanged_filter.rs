@@ -136,6 +136,6 @@ impl UnchangedFilter {
     }
 }
 
-fn push_hash(sorter: &mut Sorter, key: &str, hash: u128) -> Result<()> {
+pub fn push_hash(sorter: &mut Sorter, key: &str, hash: u128) -> Result<()> {
     sorter.push(key, |out| out.extend_from_slice(&hash.to_le_bytes()))
 }

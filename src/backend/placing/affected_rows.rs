@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::backend::tables::address::IdScope;
-use crate::backend::tables::ods::By;
+use crate::backend::tables::ods::{By, PurgedFacts};
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{mappings, ods, routing_values};
+use crate::backend::tables::{codes, mappings, ods, routing_values};
 use crate::db::Batch;
 use crate::error::Result;
 use crate::model::definition::Feed;
@@ -51,12 +51,38 @@ impl AffectedRows {
         Ok(known.has_rows == Some(true) && !known.whole)
     }
 
-    /// The rows that have one of these values, in any version.
+    /// The rows that have one of these values, in any version. A new ID is also found behind a partner's code.
     pub fn matching(&mut self, tx: &mut Tx<'_>, feed: &Feed, by: By<'_>, values: &Batch) -> Result<()> {
+        self.searching(tx, feed, (by, PurgedFacts::Included), values)
+    }
+
+    pub fn searching(&mut self, tx: &mut Tx<'_>, feed: &Feed, by: (By<'_>, PurgedFacts), values: &Batch) -> Result<()> {
         if values.cells() == 0 || !self.is_open(tx, feed)? {
             return Ok(());
         }
+        if let (By::Id(column), purged) = by
+            && let Some(id) = feed.columns[column].id.filter(|id| id.partner.is_some())
+        {
+            let ids = (0..values.cells()).map(|at| values.cell(at));
+            let codes = codes::leading_to(tx.store, &tx.layout.definition().domains[id.domain].name, ids)?;
+            return self.coded(tx, feed, (column, purged), codes.iter().map(|found| &found.code));
+        }
         ods::each_unit_with(tx, feed, by, values, |unit| self.unit(feed, unit))
+    }
+
+    /// The rows that have one of these codes in a coded column, from whichever partner.
+    pub fn coded<'a>(
+        &mut self,
+        tx: &mut Tx<'_>,
+        feed: &Feed,
+        (column, purged): (usize, PurgedFacts),
+        codes: impl IntoIterator<Item = &'a Text>,
+    ) -> Result<()> {
+        match codes::spellings(codes) {
+            Some(spellings) => self.searching(tx, feed, (By::Columns(&[column]), purged), &spellings)?,
+            None => self.whole_feed(feed),
+        }
+        Ok(())
     }
 
     pub fn source_keys(&mut self, tx: &mut Tx<'_>, feed: &Feed, keys: &BTreeSet<Text>) -> Result<()> {

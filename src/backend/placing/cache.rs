@@ -1,9 +1,11 @@
 //! Answers to one kind of question, fetched for many keys at once.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
 
 use crate::backend::tables::keyed_read::KeyedRead;
-use crate::db::Store;
+use crate::db::{Batch, Store};
 use crate::error::Result;
 use crate::model::value::{Row, Text};
 
@@ -43,6 +45,17 @@ impl<V: Default> Cache<V> {
         if !self.whole && self.known.len() > most {
             self.known.clear();
         }
+    }
+
+    /// Has `find` answer the keys that were asked for.
+    pub fn fetch_with(&mut self, find: impl FnOnce(&Batch) -> Result<Vec<(Text, V)>>) -> Result<()> {
+        let asked: BTreeSet<Text> = self.asked.drain(..).map(|(key, _)| key).collect();
+        if !asked.is_empty() {
+            let found = find(&Batch::singles(&asked))?;
+            self.known.extend(asked.into_iter().map(|key| (key, V::default())));
+            self.known.extend(found);
+        }
+        Ok(())
     }
 
     /// Fetches what was asked for. `fold` adds a row to the answer for its key.

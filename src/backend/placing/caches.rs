@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::cache::Cache;
 use crate::backend::tables::address::IdScope;
+use crate::backend::tables::codes::CodedId;
 use crate::backend::tables::country_rows::Presence;
 use crate::backend::tables::decisions::{DecisionOfKey, RunAsText};
 use crate::backend::tables::historic_ids::HistoricYear;
@@ -14,15 +15,16 @@ use crate::backend::tables::holds::HoldCause;
 use crate::backend::tables::layout::Layout;
 use crate::backend::tables::mappings::{MappedId, TargetYear};
 use crate::backend::tables::transaction::{BATCH, Tx};
-use crate::backend::tables::{country_rows, decisions, historic_ids, holds, legacy, mappings, ods, waits};
+use crate::backend::tables::{codes, country_rows, decisions, historic_ids, holds, legacy, mappings, ods, waits};
 use crate::db::{FromRow, Store};
 use crate::error::Result;
+use crate::model::code::PartnerCode;
 use crate::model::id::folded;
 use crate::model::key::key_of_parts;
 use crate::model::mapping::{Role, year_matches};
 use crate::model::place::{Facts, Header, HeaderHold, IdAt, Placer, SourceRow, StewardData, Version};
 use crate::model::release::{BoundDecision, Decision, decision_in_force};
-use crate::model::types::{CountryCode, CountryIx, FeedIx, NewId, WarehouseId, Year};
+use crate::model::types::{CountryCode, CountryIx, DomainIx, FeedIx, NewId, WarehouseId, Year};
 use crate::model::value::{Row, Text};
 
 /// Of one domain in one country, by ID.
@@ -64,6 +66,7 @@ pub struct Caches {
     /// By feed, then by country.
     tables: Vec<Vec<OfTables>>,
     sources: Vec<OfSources>,
+    codes: Cache<Option<NewId>>,
     missed: bool,
 }
 
@@ -78,6 +81,7 @@ impl Caches {
             ids: definition.domains.iter().map(|_| defaults(countries)).collect(),
             tables: definition.feeds.iter().map(|_| defaults(countries)).collect(),
             sources: defaults(definition.feeds.len()),
+            codes: Cache::default(),
             layout: tx.layout.clone(),
             stewards: tx.stewards.clone(),
             missed: false,
@@ -114,6 +118,7 @@ impl Caches {
 
     fn trim(&mut self) {
         let most = (256 * BATCH / self.stewards.countries.len().max(4)).max(BATCH);
+        self.codes.trim(64 * BATCH);
         for ids in self.ids.iter_mut().flatten() {
             ids.mappings.trim(most);
             ids.historic.trim(most);
@@ -133,6 +138,11 @@ impl Caches {
 
     fn fetch_ids(&mut self, store: &mut Store) -> Result<()> {
         let dialect = store.dialect;
+        self.codes.fetch(
+            store,
+            || codes::translations(dialect),
+            |found, row| CodedId::from_row(row).map(|coded| *found = Some(coded.id)),
+        )?;
         for (domain, by_country) in self.layout.definition().domains.iter().zip(&mut self.ids) {
             for (country, ids) in self.stewards.countries.iter().zip(by_country) {
                 let scope = IdScope { domain, country: &country.code };
@@ -178,11 +188,10 @@ impl Caches {
     fn fetch_sources(&mut self, store: &mut Store) -> Result<()> {
         let (layout, dialect) = (&self.layout, store.dialect);
         for (feed, sources) in layout.definition().feeds.iter().zip(&mut self.sources) {
-            sources.versions.fetch(
-                store,
-                || ods::by_key(layout, feed),
-                |found, row| ods::read_stored(feed, row).map(|stored| *found = Some(stored.row.current)),
-            )?;
+            sources.versions.fetch_with(|keys| {
+                let rows = ods::fetch_in(store, layout, feed, keys)?;
+                Ok(rows.into_iter().map(|stored| (stored.row.key, Some(stored.row.current))).collect())
+            })?;
             let add_hold = |found: &mut Option<HeaderHold>, row: &mut Row| {
                 let HoldCause { country, cause, .. } = HoldCause::from_row(row)?;
                 *found = (!cause.is_bridge()).then_some(HeaderHold { country, cause });
@@ -207,6 +216,11 @@ fn is_there(found: &mut bool, _: &mut Row) -> Result<()> {
 }
 
 impl Facts for Caches {
+    fn coded(&mut self, domain: DomainIx, code: &PartnerCode) -> Option<NewId> {
+        let identity = codes::identity(&self.layout.definition().domains[domain].name, code);
+        self.codes.get(&identity, &[], &mut self.missed)?.clone()
+    }
+
     fn mapping(&mut self, new: IdAt<'_, NewId>) -> Option<(WarehouseId, Role)> {
         let found = self.ids[new.domain][new.country].mappings.get(new.id, &[], &mut self.missed)?;
         found.iter().find(|mapped| mapped.year == new.year).map(|mapped| (mapped.old_id.clone(), mapped.role))

@@ -10,8 +10,10 @@
 pub mod affected_rows;
 pub mod cache;
 pub mod caches;
+pub mod next_version;
 pub mod placing_run;
 pub mod preview;
+pub mod row_amounts;
 pub mod totals;
 pub mod unadopted;
 pub mod write;

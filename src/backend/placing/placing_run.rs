@@ -4,24 +4,27 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::affected_rows::AffectedRows;
 use super::caches::Caches;
+use super::next_version::join_to_stored;
 use super::preview::{Flows, Preview, RowChange, Shift};
 use super::totals::Totals;
 use super::unadopted::PlacedIds;
-use super::write::{Destinations, Differing, InCountry, hold_rows};
+use super::write::{Destinations, Differing, InCountry, ReadBack, hold_rows};
 use crate::backend::tables::country_rows::LoadedRow;
+use crate::backend::tables::journal::JournalWrites;
 use crate::backend::tables::layout::Layout;
 use crate::backend::tables::ods;
-use crate::backend::tables::ods::By;
+use crate::backend::tables::ods::{By, PurgedFacts};
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::tables::waits::Wait;
 use crate::db::{Batch, Dialect, Name, Record};
 use crate::error::Result;
 use crate::model::definition::{Feed, Kind};
+use crate::model::diff::Stored;
 use crate::model::finding::Finding;
 use crate::model::key::{cells_of, key_of};
 use crate::model::place::{Placement, SourceRow};
 use crate::model::types::{CountryIx, FeedIx};
-use crate::model::value::Text;
+use crate::model::value::{Row, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -34,10 +37,12 @@ pub enum Purpose {
 }
 
 /// How a batch of rows came to be placed.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Occasion {
     /// A load has just written them.
     Loaded,
+    /// An undo has just given them another version, or none.
+    Undone,
     Affected,
 }
 
@@ -70,6 +75,31 @@ struct Changed {
     /// It entered or left a country.
     presence: bool,
     anything: bool,
+    /// It stood in some country before.
+    was_placed: bool,
+}
+
+/// Keys of masters or headers whose dependants must be placed again.
+#[derive(Default)]
+struct Changes {
+    /// No purged fact can depend on a row that was not placed.
+    not_placed_before: BTreeSet<Row>,
+    placed_before: BTreeSet<Row>,
+}
+
+impl Changes {
+    fn note(&mut self, key: Row, changed: &Changed) {
+        if changed.was_placed {
+            self.placed_before.insert(key);
+        } else {
+            self.not_placed_before.insert(key);
+        }
+    }
+
+    fn affect(&self, tx: &mut Tx<'_>, affected: &mut AffectedRows, feed: &Feed, by: By<'_>) -> Result<()> {
+        affected.searching(tx, feed, (by, PurgedFacts::LeftOut), &Batch::of(&self.not_placed_before))?;
+        affected.searching(tx, feed, (by, PurgedFacts::Included), &Batch::of(&self.placed_before))
+    }
 }
 
 impl Placing {
@@ -98,17 +128,45 @@ impl Placing {
         std::mem::replace(&mut self.placed_ids, PlacedIds::new(tx)).first_unadopted(tx)
     }
 
-    /// Places rows that a load has just written to the ODS. `fresh` marks those that it inserted.
+    /// Places rows that a load has just written to the ODS. `fresh` marks those that it inserted. Of a master's earlier
+    /// versions they have only the one that the load has ended.
     pub fn loaded(&mut self, tx: &mut Tx<'_>, feed: &Feed, rows: &[SourceRow], fresh: &[bool]) -> Result<()> {
         if feed.kind == Kind::Text {
             // A text stands or falls with its other languages, which may come later in the extract.
-            let columns = feed.warehouse_key();
-            return rows.iter().try_for_each(|row| self.affected.unit(feed, &cells_of(&row.current.values, &columns)));
+            return self.affect_texts(feed, rows);
         }
         let known = rows.iter().zip(fresh).filter(|(_, fresh)| !**fresh).map(|(row, _)| &row.key).collect();
-        let mut destinations = self.destinations(tx, feed, known)?;
-        self.place(tx, feed, rows, &mut destinations, Occasion::Loaded)?;
+        let mut destinations = Destinations::read(tx.store, &tx.layout, feed, known, ReadBack::WithoutPast)?;
+        let mut placements = Vec::with_capacity(rows.len());
+        for ((row, mut placement), fresh) in rows.iter().zip(self.placements(tx, feed, rows)?).zip(fresh) {
+            let is_whole = feed.kind != Kind::Master || *fresh;
+            if is_whole || (!row.past.is_empty() && join_to_stored(&row.key, &mut placement, &tx.layout, &destinations))
+            {
+                placements.push((row, placement));
+            } else {
+                self.affected.unit(feed, std::slice::from_ref(&row.key))?;
+            }
+        }
+        self.compare_all(tx, feed, placements, &mut destinations, Occasion::Loaded)?;
         self.store(tx, feed, &destinations)
+    }
+
+    /// Places rows to which an undo has given other versions. One that is gone comes as a tombstone.
+    pub fn undone(&mut self, tx: &mut Tx<'_>, feed: &Feed, rows: &[SourceRow]) -> Result<()> {
+        let mut rows = rows.to_vec();
+        if feed.kind == Kind::Text {
+            self.affect_texts(feed, &rows)?;
+            rows.retain(|row| row.created.is_empty());
+        }
+        let mut destinations = self.destinations(tx, feed, &rows)?;
+        let placements = rows.iter().zip(self.placements(tx, feed, &rows)?).collect();
+        self.compare_all(tx, feed, placements, &mut destinations, Occasion::Undone)?;
+        self.store(tx, feed, &destinations)
+    }
+
+    fn affect_texts(&mut self, feed: &Feed, rows: &[SourceRow]) -> Result<()> {
+        let columns = feed.warehouse_key();
+        rows.iter().try_for_each(|row| self.affected.unit(feed, &cells_of(&row.current.values, &columns)))
     }
 
     /// Places all that is affected, masters and parents first. The preview leaves `loaded`'s own rows out.
@@ -134,17 +192,27 @@ impl Placing {
             tx.store.watch.working(&step, (done, total), done)?;
             done += batch.len() as u64;
             let stored = ods::fetch_units(tx, feed, &Batch::of(batch))?;
+            let purged: Vec<Stored> = stored.iter().filter(|stored| stored.purged).cloned().collect();
             let mut rows: Vec<_> = stored.into_iter().map(|stored| stored.row).collect();
             if feed.kind == Kind::Text {
                 let columns = feed.warehouse_key();
                 rows.sort_by_cached_key(|row| key_of(&row.current.values, &columns));
             }
-            let mut destinations = self.destinations(tx, feed, rows.iter().map(|row| &row.key).collect())?;
+            let mut destinations = self.destinations(tx, feed, &rows)?;
             // Reads wait for writes. Held back until now, the last batch is written while this one is placed.
             if let Some(last) = unwritten.take() {
                 self.store(tx, feed, &last)?;
             }
-            self.place(tx, feed, &rows, &mut destinations, occasion)?;
+            let placements = rows.iter().zip(self.placements(tx, feed, &rows)?).collect();
+            self.compare_all(tx, feed, placements, &mut destinations, occasion)?;
+            if !purged.is_empty() && self.purpose != Purpose::Verify {
+                // Its country's row is all that is left of a purged fact.
+                let mut writes = JournalWrites::default();
+                for stored in purged.into_iter().filter(|stored| destinations.changed_keys.contains(&stored.row.key)) {
+                    writes.restore(stored);
+                }
+                writes.write(tx, feed)?;
+            }
             unwritten = Some(destinations);
         }
         unwritten.map_or(Ok(()), |last| self.store(tx, feed, &last))
@@ -164,21 +232,22 @@ impl Placing {
         Ok(caches.answer(tx.store, units.len(), |placer, index| placer.place_texts(feed, units[index]))?.concat())
     }
 
-    fn destinations(&self, tx: &mut Tx<'_>, feed: &Feed, keys: Vec<&Text>) -> Result<Destinations> {
-        Destinations::read(tx.store, &tx.layout, feed, keys, self.purpose == Purpose::Update)
+    fn destinations(&self, tx: &mut Tx<'_>, feed: &Feed, rows: &[SourceRow]) -> Result<Destinations> {
+        let how = if self.purpose == Purpose::Update { ReadBack::Trusting } else { ReadBack::Everything };
+        Destinations::read(tx.store, &tx.layout, feed, rows.iter().map(|row| &row.key).collect(), how)
     }
 
     /// Notes in `destinations` what must be written, and marks the rows that depend on it.
-    fn place(
+    fn compare_all(
         &mut self,
         tx: &mut Tx<'_>,
         feed: &Feed,
-        rows: &[SourceRow],
+        placements: Vec<(&SourceRow, Placement)>,
         destinations: &mut Destinations,
         occasion: Occasion,
     ) -> Result<()> {
         let layout = tx.layout.clone();
-        let placements = self.placements(tx, feed, rows)?;
+        let is_purged = layout.is_purged(feed);
         let mut referrers = Vec::new();
         for (referrer, column) in layout.definition().references_to(feed.index) {
             if self.affected.is_open(tx, referrer)? {
@@ -193,25 +262,28 @@ impl Placing {
                 items.push((item, on));
             }
         }
-        let mut masters = BTreeSet::new();
-        let mut headers = BTreeSet::new();
-        for (row, placement) in rows.iter().zip(placements) {
+        let mut masters = Changes::default();
+        let mut headers = Changes::default();
+        for (row, placement) in placements {
             if self.purpose == Purpose::Update {
                 self.placed_ids.note(&layout, feed, &placement)?;
             }
             let changed = self.compare(&layout, feed, row, placement, destinations, occasion);
             if changed.presence && !referrers.is_empty() {
-                masters.insert(&row.key);
+                masters.note(vec![row.key.clone()], &changed);
             }
-            if (changed.anything || matches!(occasion, Occasion::Loaded)) && !items.is_empty() {
-                headers.insert(cells_of(&row.current.values, &feed.key));
+            if (changed.anything || occasion != Occasion::Affected) && !items.is_empty() {
+                headers.note(cells_of(&row.current.values, &feed.key), &changed);
+            }
+            if changed.anything && is_purged {
+                destinations.changed_keys.insert(row.key.clone());
             }
         }
         for (referrer, column) in referrers {
-            self.affected.matching(tx, referrer, By::Id(column), &Batch::singles(&masters))?;
+            masters.affect(tx, &mut self.affected, referrer, By::Id(column))?;
         }
         for (item, on) in items {
-            self.affected.matching(tx, item, By::Columns(on), &Batch::of(&headers))?;
+            headers.affect(tx, &mut self.affected, item, By::Columns(on))?;
         }
         Ok(())
     }
@@ -237,6 +309,7 @@ impl Placing {
             (before != after).then_some(Shift { country: CountryIx(country), before, after })
         });
         let presence = shifts.clone().any(|shift| shift.before.is_none() || shift.after.is_none());
+        let was_placed = destinations.loaded.iter().any(|loaded| !loaded.stored(key).is_empty());
         match occasion {
             Occasion::Loaded => {
                 for shift in shifts {
@@ -247,7 +320,7 @@ impl Placing {
                 }
             }
             Occasion::Affected if self.purpose == Purpose::Verify => {}
-            Occasion::Affected => {
+            Occasion::Affected | Occasion::Undone => {
                 let shifts: Vec<_> = shifts.collect();
                 let holds_before = destinations.holds.stored(key);
                 let change = RowChange { shifts: &shifts, holds_before, holds_after: &holds, placement: &placement };
@@ -270,7 +343,7 @@ impl Placing {
         if feed.manual_release {
             destinations.waits.set(key, placement.waits);
         }
-        Changed { presence, anything }
+        Changed { presence, anything, was_placed }
     }
 
     fn store(&mut self, tx: &mut Tx<'_>, feed: &Feed, destinations: &Destinations) -> Result<()> {

@@ -38,8 +38,9 @@ impl Totals {
         });
     }
 
-    pub fn close_rejects(&mut self, store: &mut Store, feed: &FeedName) -> Result<()> {
-        rejects::close_all(store, feed, |reject| {
+    /// Closes the feed's open rejects, or only those of one run.
+    pub fn close_rejects(&mut self, store: &mut Store, feed: &FeedName, of_run: Option<i64>, by: i64) -> Result<()> {
+        rejects::close_all(store, feed, of_run, by, |reject| {
             self.count_reject(&reject, -1);
             Ok(())
         })

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
+use foldhash::HashSet;
 
 use crate::backend::tables::country_rows::{LoadedRow, PastVersion, PlacedRow};
 use crate::backend::tables::holds::{CauseList, StoredHold};
@@ -112,20 +113,38 @@ impl WaitChanges {
     }
 }
 
+/// How much of what is stored is read for the comparison.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ReadBack {
+    Everything,
+    /// Not what is only there if the tables were changed by hand.
+    Trusting,
+    /// Nor a master's earlier versions, which are then only added to.
+    WithoutPast,
+}
+
 /// Every table that a feed's placements are written to. Countries are those of the layout.
 pub struct Destinations {
     pub loaded: Vec<Compared<LoadedRow>>,
     pub past: Vec<Compared<PastVersion>>,
     pub holds: Compared<StoredHold>,
     pub waits: WaitChanges,
+    /// In a feed that has been purged, the keys for which anything differs.
+    pub changed_keys: HashSet<Text>,
 }
 
 impl Destinations {
-    /// `keys` are the source keys that may have been placed before. `trusting` skips look-ups that find nothing
-    /// unless the tables were changed by hand.
-    pub fn read(store: &mut Store, layout: &Layout, feed: &Feed, mut keys: Vec<&Text>, trusting: bool) -> Result<Self> {
+    /// `keys` are the source keys that may have been placed before.
+    pub fn read(store: &mut Store, layout: &Layout, feed: &Feed, mut keys: Vec<&Text>, how: ReadBack) -> Result<Self> {
+        let trusting = how != ReadBack::Everything;
         let holds = Compared::read(store, layout.holds(feed), keys.iter().copied())?;
-        let mut this = Self { loaded: Vec::new(), past: Vec::new(), holds, waits: WaitChanges::default() };
+        let mut this = Self {
+            loaded: Vec::new(),
+            past: Vec::new(),
+            holds,
+            waits: WaitChanges::default(),
+            changed_keys: HashSet::default(),
+        };
         for rows in this.holds.stored.values_mut().filter(|rows| rows.len() > 1) {
             rows.sort_by_key(|hold| (hold.country.clone(), hold.position));
         }
@@ -140,7 +159,11 @@ impl Destinations {
         for country in &layout.countries {
             let loaded = Compared::read(store, layout.loaded(feed, country), keys.iter().copied())?;
             if feed.kind == Kind::Master {
-                let placed_here = keys.iter().copied().filter(|key| !trusting || loaded.stored.contains_key(*key));
+                let placed_here = keys.iter().copied().filter(|key| match how {
+                    ReadBack::Everything => true,
+                    ReadBack::Trusting => loaded.stored.contains_key(*key),
+                    ReadBack::WithoutPast => false,
+                });
                 let mut past = Compared::<PastVersion>::read(store, layout.past(feed, country), placed_here)?;
                 for rows in past.stored.values_mut() {
                     rows.sort_by(|a, b| a.version.valid_to.cmp(&b.version.valid_to));

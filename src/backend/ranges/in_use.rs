@@ -1,11 +1,12 @@
-//! The IDs that the new system has given out: those that are loaded, held, rejected or mapped.
+//! The IDs that the new system has given out: those that are loaded, held, rejected or mapped, or that a code
+//! stands for.
 
 use compact_str::ToCompactString;
 
 use crate::backend::tables::address::IdScope;
 use crate::backend::tables::ods_ids::id_columns;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{mappings, rejects};
+use crate::backend::tables::{codes, mappings, rejects};
 use crate::error::Result;
 use crate::model::id;
 use crate::model::range::{Range, Span};
@@ -39,6 +40,7 @@ impl InUse {
                 rejects::each_selected(tx.store, &all, |reject| note(reject.source_key.into(), None))?;
             }
         }
+        codes::each_of_domain(tx.store, &domain.name, |code| note(code.id, None))?;
         for country in &layout.countries {
             let scope = IdScope { domain, country };
             mappings::each_in_span(tx.store, scope, &range.span, |mapped| note(mapped.new_id, mapped.year))?;

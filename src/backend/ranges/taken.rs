@@ -56,7 +56,10 @@ impl<'a> Taken<'a> {
         let scope = self.scope();
         let mut start = None;
         let mut size = first_page;
-        while scope.domain.renumbered {
+        if !scope.domain.renumbered {
+            return Ok(());
+        }
+        loop {
             let page = TakenPage { scope, range: self.range, start: start.as_ref(), descending: false, size };
             let pages = historic_ids::taken_pages(tx.store, &page)?;
             // A full page's last ID may have more years, so the next pages start with it.
@@ -68,11 +71,10 @@ impl<'a> Taken<'a> {
             rows.retain(|row| self.range.collides(row.year, mapped.of(&row.id)));
             let wants_more = rows.chunk_by(|a, b| a.address == b.address).all(&mut each);
             if start.is_none() || !wants_more {
-                break;
+                return Ok(());
             }
             size = (size * 4).min(LARGEST_PAGE);
         }
-        Ok(())
     }
 
     pub fn count(&self, tx: &mut Tx<'_>) -> Result<u64> {

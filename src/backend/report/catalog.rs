@@ -73,10 +73,10 @@ pub fn catalog(session: &mut Session) -> Result<Catalog> {
             if let Route::Rule { attribute, .. } = &feed.route {
                 attributes.insert(attribute.clone());
             }
-            let source = match latest.sources.get(&feed.name).and_then(|feed| feed.source.as_ref()) {
-                Some(Source::Files(pattern)) => pattern.clone(),
+            let settings = latest.sources.get(&feed.name);
+            let source = match settings.and_then(|settings| settings.source.as_ref()) {
                 Some(Source::Query { url_env, .. }) => format!("a query on ${url_env}"),
-                None => String::new(),
+                _ => settings.map(|settings| settings.patterns().join(", ")).unwrap_or_default(),
             };
             feeds.push(FeedInfo {
                 name: feed.name.clone(),

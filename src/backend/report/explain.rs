@@ -11,7 +11,7 @@ use crate::backend::tables::holds::StoredHold;
 use crate::backend::tables::layout::Layout;
 use crate::backend::tables::ods_ids::id_columns;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{country_rows, historic_ids, holds, labels, mappings, ods};
+use crate::backend::tables::{codes, country_rows, historic_ids, holds, labels, mappings, ods};
 use crate::db::Batch;
 use crate::error::Result;
 use crate::model::check::Number;
@@ -96,11 +96,15 @@ pub fn explain(tx: &mut Tx<'_>, typed: &str) -> Result<Vec<Meaning>> {
     Ok(meanings)
 }
 
-/// The years in which the new system has sent this ID; the lack of one in a domain that has none.
+/// The years in which the new system has sent this ID, or a code stands for it; the lack of one in a domain that
+/// has none.
 fn years_seen(tx: &mut Tx<'_>, domain: &Domain, id: &NewId) -> Result<BTreeSet<Option<Year>>> {
     let mut years = BTreeSet::new();
     for column in id_columns(tx.layout.clone().definition(), domain.index) {
         years.extend(column.years_of(tx, id)?);
+    }
+    if !codes::leading_to(tx.store, &domain.name, [id])?.is_empty() {
+        years.insert(None);
     }
     Ok(years)
 }

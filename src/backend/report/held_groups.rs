@@ -82,6 +82,8 @@ fn hint(feed: &Feed, cause: Cause, subject: &str) -> &'static str {
         Cause::Collision => "the same thing: `held same`; a different thing: `held different`",
         Cause::OutsideRange => "add a range, or map the ID",
         Cause::DoesNotFit => "map the ID, or widen the domain's `stored_as`",
+        Cause::UnknownCode => "add this partner's code to the table `codes`",
+        Cause::Check => "load the row again, mended; or `held release --cause check`, or `held discard`",
         Cause::Ready => "`held release`",
         Cause::Discarded | Cause::Unassigned | Cause::Inferred => "`keybridge undo` takes the decision back",
         Cause::Invalid | Cause::Duplicate => "mend the extract and load it again, or `held discard`",

@@ -4,4 +4,7 @@
 pub mod catalog;
 pub mod explain;
 pub mod held_groups;
+mod late;
+pub mod run_changes;
 pub mod status;
+pub mod trace;

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::held_groups::held_total;
+use super::late::{Overdue, overdue};
 use crate::backend::browse::query::{Dataset, Query};
 use crate::backend::ranges::line::RangeUse;
 use crate::backend::ranges::search::Depth;
@@ -10,6 +11,7 @@ use crate::backend::ranges::usage::{KnownUsage, Listed, Usage};
 use crate::backend::tables::changes::StoredChange;
 use crate::backend::tables::transaction::Tx;
 use crate::backend::tables::{changes, rejects, runs};
+use crate::config::Config;
 use crate::error::Result;
 use crate::model::definition::Feed;
 use crate::model::filter::filter_term;
@@ -26,6 +28,7 @@ const NEAR_FULL: u128 = 80;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 pub enum Topic {
     Loads,
+    Late,
     Held,
     Proposals,
     #[serde(rename = "IDs")]
@@ -42,6 +45,9 @@ pub struct StatusItem {
     /// The first 1,000 of the IDs that it is about.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ids: Vec<NewId>,
+    /// The `feed` or `feed/layout` that is late.
+    #[serde(skip)]
+    pub late: Option<String>,
     /// Where to look.
     #[serde(skip)]
     pub query: Query,
@@ -49,15 +55,31 @@ pub struct StatusItem {
 
 impl StatusItem {
     fn new(topic: Topic, text: String, dataset: Dataset, filter: String) -> Self {
-        Self { topic, needs_steward: true, text, ids: Vec::new(), query: Query { dataset, filter, sort: None } }
+        Self {
+            topic,
+            needs_steward: true,
+            text,
+            ids: Vec::new(),
+            late: None,
+            query: Query { dataset, filter, sort: None },
+        }
     }
 }
 
-pub fn status(tx: &mut Tx<'_>, known: &mut KnownUsage, depth: Depth) -> Result<Vec<StatusItem>> {
+/// `latest` has the feeds' `every`, which needs no `apply`.
+pub fn status(tx: &mut Tx<'_>, latest: &Config, known: &mut KnownUsage, depth: Depth) -> Result<Vec<StatusItem>> {
     let layout = tx.layout.clone();
     let mut items = Vec::new();
     for feed in &layout.definition().feeds {
         items.push(last_run(tx, feed)?);
+    }
+    for feed in &layout.definition().feeds {
+        let Some(source) = latest.sources.get(&feed.name) else { continue };
+        for Overdue { name, why } in overdue(tx, &feed.name, source)? {
+            let item =
+                StatusItem::new(Topic::Late, format!("{name}: {why}"), Dataset::Runs, filter_term("feed", &feed.name));
+            items.push(StatusItem { late: Some(name), ..item });
+        }
     }
     for feed in &layout.definition().feeds {
         items.extend(held_rows(tx, feed)?);

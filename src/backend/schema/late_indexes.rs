@@ -18,7 +18,7 @@ pub fn lacking(store: &mut Store, layout: &Layout, feed: &Feed) -> Result<Vec<St
 pub fn build(store: &mut Store, layout: &Layout, feed: &Feed) -> Result<bool> {
     let statements = lacking(store, layout, feed)?;
     let owned = "pg_catalog.pg_class WHERE oid = to_regclass($1) AND pg_has_role(relowner, 'USAGE')";
-    if layout.dialect == Dialect::Postgres && !store.any(owned, &[layout.ods(feed).sql.as_str().into()])? {
+    if layout.dialect == Dialect::Postgres && !store.any(owned, &[layout.current(feed).sql.as_str().into()])? {
         return Ok(statements.is_empty());
     }
     for (done, statement) in statements.iter().enumerate() {

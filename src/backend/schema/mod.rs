@@ -6,6 +6,7 @@
 
 pub mod citus;
 pub mod late_indexes;
+pub mod ods_to_journal;
 pub mod roles;
 pub mod sync;
 pub mod views;

@@ -13,8 +13,20 @@ use crate::model::definition::OWN_SCHEMA;
 use crate::model::words::quoted;
 
 /// Of keybridge's own tables, those that a load writes.
-const WRITTEN_BY_LOADS: [&str; 9] =
-    ["revision", "runs", "run_files", "rejects", "reject_lines", "routing_values", "held_totals", "stand_ins", "waits"];
+const WRITTEN_BY_LOADS: [&str; 12] = [
+    "revision",
+    "runs",
+    "run_files",
+    "run_coverage",
+    "slices",
+    "purges",
+    "rejects",
+    "reject_lines",
+    "routing_values",
+    "held_totals",
+    "stand_ins",
+    "waits",
+];
 const LONGEST_NAME: usize = 63;
 
 /// The names of the roles.

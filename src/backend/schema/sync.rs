@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::citus::{Distribution, view_prefix};
 use super::views::View;
-use crate::backend::tables::layout::{Irreplaceable, Layout, TablePlan};
+use crate::backend::tables::layout::{Layout, TablePlan};
 use crate::backend::tables::objects;
 use crate::backend::tables::objects::MadeObject;
 use crate::config::FILE_NAME;
@@ -96,7 +96,8 @@ impl SchemaSync {
         let mut wanted = Vec::new();
         for feed in &layout.definition().feeds {
             for plan in layout.tables(feed) {
-                let (indexes, ods) = (plan.index_statements(dialect), (!plan.is_legacy).then(|| layout.ods(feed).sql));
+                let (indexes, ods) =
+                    (plan.index_statements(dialect), (!plan.is_legacy).then(|| layout.current(feed).sql));
                 wanted.push((plan.table.name.clone(), WantedObject::Table(plan)));
                 wanted.extend(
                     indexes.into_iter().map(|(name, statement)| (name, WantedObject::Index(statement, ods.clone()))),
@@ -165,9 +166,16 @@ impl SchemaSync {
 
     /// Making a dropped ODS or legacy table anew would turn its loss into an empty warehouse.
     pub fn refuse_to_replace_lost_data(&self, layout: &Layout) -> Result<()> {
-        let mut tables = layout.definition().feeds.iter().flat_map(|feed| layout.irreplaceable(feed));
-        match tables.find(|kept| self.kind_of(&kept.table.name).is_none()) {
-            Some(Irreplaceable { table, .. }) => Err(Error::refused(format!(
+        let mut tables = Vec::new();
+        for feed in &layout.definition().feeds {
+            tables.extend(layout.irreplaceable(feed).into_iter().map(|kept| kept.table));
+            tables.push(layout.current(feed));
+            if layout.is_purged(feed) {
+                tables.extend(layout.countries.iter().map(|country| layout.loaded(feed, country)));
+            }
+        }
+        match tables.iter().find(|table| self.kind_of(&table.name).is_none()) {
+            Some(table) => Err(Error::refused(format!(
                 "{} is missing, and its rows cannot be computed",
                 self.dialect.plain(&table.name)
             ))
@@ -334,10 +342,7 @@ impl SchemaSync {
             Some(_) => store.fields(&view.name)?,
             None => view.part_of.as_ref().map_or(Ok(Vec::new()), |union| store.fields(union))?,
         };
-        let mut order: Vec<usize> = (0..view.fields.len()).collect();
-        order.sort_by_key(|&field| {
-            present.iter().position(|known| known.name == view.fields[field].name).unwrap_or(usize::MAX)
-        });
+        let order = view.order_after(&present);
         let (name, query) = (self.dialect.table(&view.name), view.select(self.dialect, &order));
         store.script(&match self.dialect {
             Dialect::Sqlite => format!("DROP VIEW IF EXISTS {name}; CREATE VIEW {name} AS {query}"),

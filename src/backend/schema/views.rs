@@ -5,8 +5,8 @@ use compact_str::format_compact;
 use crate::backend::tables::layout::{Layout, SOURCE_KEY};
 use crate::backend::tables::mappings::StoredMapping;
 use crate::backend::tables::stand_ins::StandIn;
-use crate::backend::tables::steward_tables;
-use crate::db::{Dialect, Field, Name, Record, SqlType, dialect, literal, quote};
+use crate::backend::tables::{purged_rows, steward_tables};
+use crate::db::{Dialect, Field, Name, Record, SqlType, Table, dialect, literal, quote};
 use crate::model::definition::{Feed, IdColumn, Kind};
 use crate::model::id::{DUMMY, Storage};
 use crate::model::language;
@@ -70,6 +70,15 @@ impl View {
         }
     }
 
+    /// The positions of its fields: first those that an earlier object had, in that one's order.
+    pub fn order_after(&self, present: &[Field]) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.fields.len()).collect();
+        order.sort_by_key(|&field| {
+            present.iter().position(|known| known.name == self.fields[field].name).unwrap_or(usize::MAX)
+        });
+        order
+    }
+
     pub fn query(&self, dialect: Dialect) -> String {
         self.select(dialect, &(0..self.fields.len()).collect::<Vec<_>>())
     }
@@ -95,7 +104,8 @@ struct CountryView<'a> {
 
 impl Layout {
     pub fn views(&self, feed: &Feed) -> Vec<View> {
-        let mut views = vec![self.union_view(feed, None, false, Precision::Numbers), self.held_view(feed)];
+        let mut views =
+            vec![self.union_view(feed, None, false, Precision::Numbers), self.held_view(feed), self.ods_view(feed)];
         if feed.kind == Kind::Master {
             views.push(self.union_view(feed, None, true, Precision::Numbers));
         }
@@ -127,6 +137,7 @@ impl Layout {
         for (column, _) in feed.id_columns() {
             let derived = |suffix| Field::new(format_compact!("{}{suffix}", feed.columns[column].name), SqlType::Text);
             fields.extend(["_source", "_global", "_key"].map(derived));
+            fields.extend(feed.columns[column].is_coded().then(|| derived("_code")));
         }
         fields.push(Field::new("_deleted_fg", SqlType::Smallint));
         let mut parts = vec![Part::Legacy, Part::Loaded];
@@ -169,6 +180,12 @@ impl Layout {
         View { name: self.in_warehouse(feed, "_sharded"), part_of: Some(union.name.clone()), on_workers, ..union }
     }
 
+    pub fn ods_view(&self, feed: &Feed) -> View {
+        let Table { name, fields, .. } = self.ods(feed);
+        let branch = Branch { cells: fields.iter().map(purged_rows::ods_cell).collect(), from: self.ods_source(feed) };
+        View { name, fields, part_of: None, groups: vec![vec![branch]], on_workers: false }
+    }
+
     fn held_view(&self, feed: &Feed) -> View {
         let cast = |expression: &str, kind| self.dialect.cast(expression, kind);
         let mut columns =
@@ -179,7 +196,7 @@ impl Layout {
         }));
         columns.push((Field::new("_causes", SqlType::Text), cast("h.causes", SqlType::Text)));
         columns.push((Field::new("_since", SqlType::Timestamp), cast("h.since", SqlType::Timestamp)));
-        let (holds, ods) = (self.holds(feed).sql, self.ods(feed).sql);
+        let (holds, ods) = (self.holds(feed).sql, self.ods_rows(feed));
         let from = format!(" FROM {holds} h JOIN {ods} t ON t.{SOURCE_KEY} = h.{SOURCE_KEY} WHERE h.causes <> ''");
         let (fields, cells) = columns.into_iter().unzip();
         View {
@@ -254,6 +271,7 @@ impl CountryView<'_> {
         }
         for (column, id) in feed.id_columns() {
             cells.extend(self.derived(part, column, id, &mut joins).map(|cell| self.cast(&cell, SqlType::Text)));
+            cells.extend(id.partner.map(|_| self.partners_code(part, column)));
         }
         let placed = matches!(part, Part::Loaded | Part::Past);
         cells.push(if placed { "t._deleted_fg".into() } else { self.cast("0", SqlType::Smallint) });
@@ -314,6 +332,11 @@ impl CountryView<'_> {
             Part::StandIns => self.cast("NULL", kind),
             _ => format!("t.{}", quote(&self.feed.columns[column].name)),
         }
+    }
+
+    fn partners_code(&self, part: Part, column: usize) -> String {
+        let code = format!("t.{}", quote(&format!("{}_code", self.feed.columns[column].name)));
+        self.cast(if matches!(part, Part::Loaded | Part::Past) { &code } else { "NULL" }, SqlType::Text)
     }
 
     /// An ID column's `_source`, `_global` and `_key`.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use compact_str::ToCompactString;
 
+use super::codes;
 use super::holds::StoredHold;
 use super::keyed_read::{KeyForm, KeyedRead};
 use super::layout::{Layout, SOURCE_KEY, id_probe, year_expression};
@@ -139,19 +140,51 @@ pub fn placed_ids(
     country: &CountryCode,
     ids: &BTreeSet<NewId>,
 ) -> Result<Vec<PlacedId>> {
+    if feed.columns[column].is_coded() {
+        return placed_by_code(tx, feed, column, country, ids);
+    }
     let (probe, kind) = id_probe(feed, column);
     let statement = format!(
         "SELECT DISTINCT o.{probe}, l.{}, {} FROM {} o JOIN {} l ON l.{SOURCE_KEY} = o.{SOURCE_KEY}",
         quote(&feed.columns[column].name),
         year_expression(feed, column, "o."),
-        tx.layout.ods(feed).sql,
+        tx.layout.source_rows(feed),
         tx.layout.loaded(feed, country).sql
     );
-    tx.store.find_as(&Lookup::new(statement, vec![(format!("o.{probe}"), kind)]), &Batch::singles(ids))
+    let indexed = !tx.layout.is_purged(feed);
+    tx.store.find_as(
+        &Lookup { indexed, ..Lookup::new(statement, vec![(format!("o.{probe}"), kind)]) },
+        &Batch::singles(ids),
+    )
+}
+
+fn placed_by_code(
+    tx: &mut Tx<'_>,
+    feed: &Feed,
+    column: usize,
+    country: &CountryCode,
+    ids: &BTreeSet<NewId>,
+) -> Result<Vec<PlacedId>> {
+    let (layout, declared) = (tx.layout.clone(), &feed.columns[column]);
+    let Some(domain) = layout.definition().domain_of(declared) else { return Ok(Vec::new()) };
+    let codes = codes::leading_to(tx.store, &domain.name, ids)?;
+    let (stored, source) = (quote(&declared.name), quote(&format!("{}_source", declared.name)));
+    let all = format!("SELECT DISTINCT l.{source}, l.{stored}, '' FROM {} l", layout.loaded(feed, country).sql);
+    let spellings = codes::spellings(codes.iter().map(|found| &found.code)).filter(|_| !layout.is_purged(feed));
+    let mut placed: Vec<PlacedId> = match spellings {
+        Some(spellings) => {
+            let (probe, kind) = id_probe(feed, column);
+            let statement = format!("{all} JOIN {} o ON l.{SOURCE_KEY} = o.{SOURCE_KEY}", layout.ods_rows(feed));
+            tx.store.find_as(&Lookup::new(statement, vec![(format!("o.{probe}"), kind)]), &spellings)?
+        }
+        None => tx.store.select(&all, &[])?,
+    };
+    placed.retain(|placed| ids.contains(&placed.new_id));
+    Ok(placed)
 }
 
 fn strays(layout: &Layout, feed: &Feed, table: &Table) -> String {
-    let ods = layout.ods(feed).sql;
+    let ods = layout.current(feed).sql;
     format!("FROM {} AS t WHERE NOT EXISTS (SELECT 1 FROM {ods} o WHERE o.{SOURCE_KEY} = t.{SOURCE_KEY})", table.sql)
 }
 

@@ -10,7 +10,7 @@ use super::holds;
 use crate::config::Config;
 use crate::db::{Dialect, Field, Name, Probe, SqlType, Table, quote};
 use crate::error::{Error, Result};
-use crate::model::definition::{Column, Definition, Feed, Kind};
+use crate::model::definition::{Column, Definition, Feed, Kind, Mode, OWN_SCHEMA};
 use crate::model::id::Storage;
 use crate::model::types::{CountryCode, FeedName};
 use crate::model::typing::System;
@@ -29,6 +29,8 @@ pub struct Layout {
     pub languages: BTreeMap<CountryCode, Vec<Text>>,
     /// By feed and country.
     pub adoptions: BTreeMap<(FeedName, CountryCode), Adoption>,
+    /// The feeds that have been purged, each with its last purged run.
+    pub purged: BTreeMap<FeedName, i64>,
 }
 
 /// A table with what is needed to create it.
@@ -134,13 +136,15 @@ impl Layout {
         feed.columns.iter().map(|column| Field::new(column.name.clone(), self.stored_type(column)))
     }
 
-    fn placed_fields(&self, feed: &Feed) -> impl Iterator<Item = Field> {
+    pub fn placed_fields(&self, feed: &Feed) -> impl Iterator<Item = Field> {
         let source = |(column, _): (usize, _)| {
             Field::new(format_compact!("{}_source", feed.columns[column].name), SqlType::Text)
         };
-        self.stored_fields(feed).chain(feed.id_columns().map(source))
+        let code = |column: usize| Field::new(format_compact!("{}_code", feed.columns[column].name), SqlType::Text);
+        self.stored_fields(feed).chain(feed.id_columns().map(source)).chain(feed.coded_columns().map(code))
     }
 
+    /// The view of each row's current version.
     pub fn ods(&self, feed: &Feed) -> Table {
         let own = fields([
             ("_dmr", SqlType::Timestamp),
@@ -154,11 +158,40 @@ impl Layout {
         self.keyed(Name::new(&self.definition().schemas.ods, feed.name.text()), Self::source_fields(feed).chain(own))
     }
 
-    /// A master's earlier versions, under source IDs.
-    pub fn ods_past(&self, feed: &Feed) -> Table {
-        let name = Name::new(&self.definition().schemas.ods, format_compact!("{}_past", feed.name));
-        let own = fields([("_dmr", SqlType::Timestamp), ("_deleted_fg", SqlType::Smallint)]);
+    /// Every version that a run has written.
+    pub fn journal(&self, feed: &Feed) -> Table {
+        let name = Name::new(&self.definition().schemas.ods, format_compact!("{}_journal", feed.name));
+        let own = fields([
+            ("_dmr", SqlType::Timestamp),
+            ("_deleted_fg", SqlType::Smallint),
+            ("_dcr", SqlType::Timestamp),
+            ("_delete_stamp", SqlType::Text),
+            ("_run", SqlType::Bigint),
+            ("_follows", SqlType::Bigint),
+            ("_file", SqlType::Integer),
+            ("_line", SqlType::Bigint),
+            ("_slice", SqlType::Text),
+        ]);
         self.keyed(name, Self::source_fields(feed).chain(own))
+    }
+
+    /// Which version of each row is the current one.
+    pub fn current(&self, feed: &Feed) -> Table {
+        let own = fields([
+            ("_run", SqlType::Bigint),
+            ("_deleted_fg", SqlType::Smallint),
+            ("_update_hash", SqlType::Text),
+            ("_slice", SqlType::Text),
+            ("_purged_dmr", SqlType::Timestamp),
+            ("_purged_dcr", SqlType::Timestamp),
+            ("_purged_file", SqlType::Integer),
+            ("_purged_line", SqlType::Bigint),
+        ]);
+        self.keyed(Name::new(OWN_SCHEMA, format_compact!("current_{}", feed.name)), own)
+    }
+
+    pub fn is_purged(&self, feed: &Feed) -> bool {
+        self.purged.contains_key(&feed.name)
     }
 
     pub fn holds(&self, feed: &Feed) -> Table {
@@ -185,14 +218,9 @@ impl Layout {
         self.adoptions.get(&(feed.name.clone(), country.clone()))
     }
 
-    /// The ODS's tables that hold source IDs of this feed.
-    pub fn source_tables(&self, feed: &Feed) -> Vec<Table> {
-        [self.ods(feed)].into_iter().chain((feed.kind == Kind::Master).then(|| self.ods_past(feed))).collect()
-    }
-
+    /// The tables with a user's values that cannot be computed again.
     pub fn irreplaceable(&self, feed: &Feed) -> Vec<Irreplaceable> {
-        let mut tables: Vec<_> =
-            self.source_tables(feed).into_iter().map(|table| Irreplaceable { table, system: System::New }).collect();
+        let mut tables = vec![Irreplaceable { table: self.journal(feed), system: System::New }];
         for country in self.countries.iter().filter(|country| self.adoption(feed, country).is_none()) {
             tables.push(Irreplaceable { table: self.legacy(feed, country), system: System::Legacy });
         }
@@ -203,6 +231,7 @@ impl Layout {
     pub fn computed(&self, feed: &Feed) -> Vec<Table> {
         let irreplaceable = self.irreplaceable(feed);
         let tables = self.tables(feed).into_iter().map(|plan| plan.table);
+        let tables = tables.filter(|table| *table != self.current(feed));
         tables.filter(|table| irreplaceable.iter().all(|kept| kept.table != *table)).collect()
     }
 
@@ -230,13 +259,19 @@ impl Layout {
         let is_master = feed.kind == Kind::Master;
         let by_key = column_list(feed, &feed.warehouse_key());
         let by_cause = format!("(cause, value, country, {SOURCE_KEY})");
+        let mut of_current = Vec::new();
+        if feed.mode == Mode::Slice {
+            of_current.push("(_slice)".into());
+        }
+        if feed.is_sliced_by_file() {
+            of_current.push("(_update_hash)".into());
+        }
         let mut plans = vec![
-            plan(self.ods(feed), &[], Self::source_indexes(feed)),
+            // By run first, so that a run only appends.
+            TablePlan { key: vec!["_run", SOURCE_KEY], ..plan(self.journal(feed), &[], Self::source_indexes(feed)) },
+            plan(self.current(feed), &[], of_current),
             plan(self.holds(feed), &["country", "position"], vec![by_cause]),
         ];
-        if is_master {
-            plans.push(plan(self.ods_past(feed), &["_dmr"], Self::source_indexes(feed)));
-        }
         for country in &self.countries {
             // Reports look masters and texts up by key; the views look for the facts that replace legacy ones.
             let by_key_where_needed = match feed.kind {
@@ -249,8 +284,8 @@ impl Layout {
                 plans.push(plan(self.past(feed, country), &["_valid_from"], vec![by_key.clone()]));
             }
             if self.adoption(feed, country).is_none() {
-                plans
-                    .push(TablePlan { is_legacy: true, ..plan(self.legacy(feed, country), &[], vec![by_key.clone()]) });
+                let indexes = if feed.key.is_empty() { Vec::new() } else { vec![by_key.clone()] };
+                plans.push(TablePlan { is_legacy: true, ..plan(self.legacy(feed, country), &[], indexes) });
             }
         }
         plans

@@ -5,7 +5,8 @@
 //!
 //! | Table | Holds | Module |
 //! |---|---|---|
-//! | The ODS | Rows as the source sent them | [`ods`], [`ods_ids`], [`ods_window`] |
+//! | The journal and its current versions | Each version that a run wrote | [`journal`] |
+//! | The ODS, which is those two together | Rows as the source sent them | [`ods`], [`ods_ids`], [`ods_window`], [`purged_rows`] |
 //! | A country's loaded and past tables | Placed rows, under warehouse IDs | [`country_rows`] |
 //! | A country's legacy table | Imported or adopted history | [`legacy`], [`adopted_rows`] |
 //! | The holds | Why a row is not placed | [`holds`] |
@@ -17,12 +18,15 @@ pub mod adopted_rows;
 pub mod adoptions;
 pub mod change_rows;
 pub mod changes;
+pub mod codes;
 pub mod country_rows;
 pub mod decisions;
+pub mod deliveries;
 pub mod dense_runs;
 pub mod held_totals;
 pub mod historic_ids;
 pub mod holds;
+pub mod journal;
 pub mod keyed_read;
 pub mod labels;
 pub mod layout;
@@ -33,11 +37,15 @@ pub mod objects;
 pub mod ods;
 pub mod ods_ids;
 pub mod ods_window;
+pub mod purged_rows;
+pub mod purges;
 pub mod rejects;
 pub mod routing_values;
+pub mod run_coverage;
 pub mod run_files;
 pub mod running_totals;
 pub mod runs;
+pub mod slices;
 pub mod stand_ins;
 pub mod steward_tables;
 pub mod transaction;

@@ -1,128 +1,85 @@
-//! The ODS: each feed's rows as the source sent them, with a master's earlier versions in a second table.
+//! The ODS: each row's current version, wherever it stands, and the rows that have a value.
 
 use std::collections::BTreeSet;
 
-use compact_str::ToCompactString;
+use compact_str::format_compact;
 use foldhash::HashMap;
 
-use super::keyed_read::{KeyForm, KeyedRead};
+use super::journal::{JournalWrites, read_version};
 use super::layout::{Layout, SOURCE_KEY, id_probe, value_cells};
 use super::transaction::{BATCH, Tx};
-use crate::db::{Batch, Cells, Lookup, Table, quote};
-use crate::error::Result;
+use super::{journal, purged_rows};
+use crate::db::{Batch, Lookup, Store, quote};
+use crate::error::{Error, Result};
 use crate::model::definition::{Column, Feed, Kind};
-use crate::model::diff::Stored;
-use crate::model::key::{RowHasher, cells_of, hash_text};
-use crate::model::place::{SourceRow, Version};
-use crate::model::value::{Row, Text, flag_text};
-
-/// The cells that a row of either table starts with.
-fn read_version(feed: &Feed, cells: &mut Cells<'_>) -> Result<(Text, Version)> {
-    let key = cells.take(SOURCE_KEY)?;
-    let values = cells.values(feed.columns.len());
-    let since = cells.take("_dmr")?;
-    Ok((key, Version { values, since, deleted: cells.take("_deleted_fg in the ODS")? }))
-}
-
-fn push_version(batch: &mut Batch, key: &str, version: &Version) {
-    batch.push(key);
-    batch.extend(&version.values);
-    batch.push(&version.since);
-    batch.push(&flag_text(version.deleted));
-}
-
-pub fn read_stored(feed: &Feed, row: &mut [Text]) -> Result<Stored> {
-    let mut cells = Cells::of(row);
-    let (key, current) = read_version(feed, &mut cells)?;
-    let created = cells.take("_dcr")?;
-    cells.take::<Text>("_deleted_on")?;
-    let delete_stamp = cells.take("_delete_stamp")?;
-    let hash = cells.take("_update_hash")?;
-    let run = cells.take("_run in the ODS")?;
-    Ok(Stored { row: SourceRow { key, current, past: Vec::new(), created, run }, hash, delete_stamp })
-}
-
-/// New versions on their way into the ODS.
-#[derive(Default)]
-pub struct NewVersions {
-    replaced: Batch,
-    current: Batch,
-    past: Batch,
-}
-
-impl NewVersions {
-    pub fn push(&mut self, stored: &Stored, replaces_a_row: bool) {
-        let row = &stored.row;
-        if replaces_a_row {
-            self.replaced.push(&row.key);
-        }
-        push_version(&mut self.current, &row.key, &row.current);
-        let deleted_on = if row.current.deleted { row.current.since.as_str() } else { "" };
-        for cell in [&row.created, deleted_on, &stored.delete_stamp, &stored.hash, &row.run.to_compact_string()] {
-            self.current.push(cell);
-        }
-    }
-
-    pub fn push_ended(&mut self, key: &str, version: &Version) {
-        push_version(&mut self.past, key, version);
-    }
-
-    pub fn write(self, tx: &mut Tx<'_>, feed: &Feed) -> Result<()> {
-        let table = tx.layout.ods(feed);
-        tx.store.delete(&table, &[SOURCE_KEY], &self.replaced)?;
-        tx.store.insert(&table, &self.current)?;
-        tx.store.insert(&tx.layout.ods_past(feed), &self.past)
-    }
-}
+use crate::model::diff::{Stored, past_versions};
+use crate::model::key::{hash_text, key_of_parts};
+use crate::model::row_hash::RowHasher;
+use crate::model::value::{Row, Text};
+use crate::model::words::quoted;
 
 pub fn has_rows(tx: &mut Tx<'_>, feed: &Feed) -> Result<bool> {
-    tx.store.any(&tx.layout.ods(feed).sql, &[])
+    tx.store.any(&tx.layout.current(feed).sql, &[])
 }
 
-/// In key order, masters with their earlier versions.
+/// In key order, without earlier versions. A key whose version is lost is an error.
+pub fn fetch_in(store: &mut Store, layout: &Layout, feed: &Feed, keys: &Batch) -> Result<Vec<Stored>> {
+    let current = journal::current_of(store, layout, feed, keys)?;
+    let (purged, kept): (Vec<_>, Vec<_>) = current.iter().partition(|current| current.is_purged());
+    let mut rows = journal::versions(store, layout, feed, kept.iter().map(|current| (current.run, &current.key)))?;
+    if !purged.is_empty() {
+        rows.extend(purged_rows::read_back(store, layout, feed, &purged)?);
+    }
+    rows.sort_unstable_by(|a, b| a.row.key.cmp(&b.row.key));
+    for (at, current) in current.into_iter().enumerate() {
+        let Some(stored) = rows.get_mut(at).filter(|stored| stored.row.key == current.key) else {
+            let table = if current.is_purged() { "its country's table" } else { "the journal" };
+            return Err(Error::refused(format!(
+                "the {} row {} is missing from {table}",
+                feed.name,
+                quoted(&current.key)
+            ))
+            .hint("was it deleted by hand? Its values cannot be computed: restore them from a backup"));
+        };
+        stored.hash = current.hash;
+    }
+    Ok(rows)
+}
+
 pub fn fetch(tx: &mut Tx<'_>, feed: &Feed, keys: &Batch) -> Result<Vec<Stored>> {
-    fetch_by(tx, feed, &[SOURCE_KEY], keys)
+    fetch_in(tx.store, &tx.layout, feed, keys)
+}
+
+/// Gives masters their earlier versions.
+pub fn add_past(tx: &mut Tx<'_>, feed: &Feed, rows: &mut [Stored]) -> Result<()> {
+    if feed.kind != Kind::Master {
+        return Ok(());
+    }
+    let mut earlier = journal::earlier_versions(tx.store, &tx.layout, feed, rows, |_| false)?;
+    for Stored { row, .. } in rows {
+        if let Some(earlier) = earlier.remove(&row.key) {
+            row.past = past_versions(earlier.into_iter().map(|stored| stored.row).collect(), &row.current);
+        }
+    }
+    Ok(())
 }
 
 /// A unit is what is placed together: a source key, or for a text its key without the language.
-fn unit_columns(feed: &Feed) -> Vec<&str> {
-    match feed.kind {
-        Kind::Text => feed.names(&feed.warehouse_key()),
-        Kind::Master | Kind::Fact => vec![SOURCE_KEY],
-    }
+fn select_units(feed: &Feed, from: &str) -> String {
+    let columns = if feed.kind == Kind::Text { feed.names(&feed.warehouse_key()) } else { vec![SOURCE_KEY] };
+    format!("SELECT {} FROM {from} t", columns.into_iter().map(quote).collect::<Vec<_>>().join(", "))
 }
 
-fn select_units(feed: &Feed, table: &Table) -> String {
-    let columns: Vec<_> = unit_columns(feed).into_iter().map(quote).collect();
-    format!("SELECT {} FROM {}", columns.join(", "), table.sql)
-}
-
+/// In key order, masters with their earlier versions.
 pub fn fetch_units(tx: &mut Tx<'_>, feed: &Feed, units: &Batch) -> Result<Vec<Stored>> {
-    fetch_by(tx, feed, &unit_columns(feed), units)
-}
-
-fn fetch_by(tx: &mut Tx<'_>, feed: &Feed, columns: &[&str], keys: &Batch) -> Result<Vec<Stored>> {
-    let mut rows = Vec::new();
-    tx.store.lookup(&tx.layout.ods(feed).by(columns), keys, |row| {
-        rows.push(read_stored(feed, row)?);
-        Ok(())
-    })?;
-    rows.sort_unstable_by(|a, b| a.row.key.cmp(&b.row.key));
-    if feed.kind != Kind::Master {
-        return Ok(rows);
+    if feed.kind == Kind::Text {
+        let table = tx.layout.journal(feed);
+        let by_unit = table.probes(&feed.names(&feed.warehouse_key()));
+        let keys = tx.store.find_as(&Lookup::new(format!("SELECT {SOURCE_KEY} FROM {}", table.sql), by_unit), units)?;
+        return fetch(tx, feed, &Batch::singles(keys.into_iter().collect::<BTreeSet<Text>>()));
     }
-    let changed = rows.iter().map(|stored| &stored.row).filter(|row| row.created != row.current.since);
-    let keys = Batch::singles(changed.map(|row| &row.key));
-    tx.store.lookup(&tx.layout.ods_past(feed).by(&[SOURCE_KEY]), &keys, |row| {
-        let (key, version) = read_version(feed, &mut Cells::of(row))?;
-        if let Ok(at) = rows.binary_search_by(|stored| stored.row.key.cmp(&key)) {
-            rows[at].row.past.push(version);
-        }
-        Ok(())
-    })?;
-    for stored in &mut rows {
-        stored.row.past.sort_unstable_by(|a, b| a.since.cmp(&b.since));
-    }
+    let mut rows = fetch(tx, feed, units)?;
+    add_past(tx, feed, &mut rows)?;
     Ok(rows)
 }
 
@@ -134,44 +91,110 @@ pub enum By<'a> {
     Columns(&'a [usize]),
 }
 
+/// Whether a search also reads through the country tables for purged facts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PurgedFacts {
+    Included,
+    LeftOut,
+}
+
 /// The units in which, in any version, one of these values stands.
 pub fn each_unit_with(
     tx: &mut Tx<'_>,
     feed: &Feed,
-    by: By<'_>,
+    (by, purged): (By<'_>, PurgedFacts),
     values: &Batch,
     mut each: impl FnMut(&mut Row) -> Result<()>,
 ) -> Result<()> {
-    for table in tx.layout.source_tables(feed) {
-        let probes = match by {
-            By::SourceKey => table.probes(&[SOURCE_KEY]),
-            By::Id(column) => vec![id_probe(feed, column)],
-            By::Columns(columns) => table.probes(&feed.names(columns)),
-        };
-        tx.store.lookup(&Lookup::new(select_units(feed, &table), probes), values, &mut each)?;
+    let journal = tx.layout.journal(feed);
+    let probes = match by {
+        By::Id(column) if feed.key != [column] => vec![id_probe(feed, column)],
+        By::Columns(columns) => journal.probes(&feed.names(columns)),
+        By::SourceKey | By::Id(_) => {
+            let keyed = if feed.kind == Kind::Text { tx.layout.ods_rows(feed) } else { tx.layout.current(feed).sql };
+            return tx.store.lookup(&Lookup::by_code(select_units(feed, &keyed), SOURCE_KEY), values, each);
+        }
+    };
+    tx.store.lookup(&Lookup::new(select_units(feed, &journal.sql), probes.clone()), values, &mut each)?;
+    for part in tx.layout.purged_parts(feed).iter().filter(|_| purged == PurgedFacts::Included) {
+        let lookup = Lookup { indexed: false, ..Lookup::new(select_units(feed, part), probes.clone()) };
+        tx.store.lookup(&lookup, values, &mut each)?;
     }
     Ok(())
 }
 
 pub fn each_unit(tx: &mut Tx<'_>, feed: &Feed, each: impl FnMut(&mut Row) -> Result<()>) -> Result<()> {
-    tx.store.each(&select_units(feed, &tx.layout.ods(feed)), &[], each)
+    let table = if feed.kind == Kind::Text { tx.layout.journal(feed) } else { tx.layout.current(feed) };
+    tx.store.each(&select_units(feed, &table.sql), &[], each)
 }
 
-/// Without earlier versions.
-pub fn each_stored(tx: &mut Tx<'_>, feed: &Feed, mut each: impl FnMut(Stored) -> Result<()>) -> Result<()> {
-    tx.store.each(&tx.layout.ods(feed).select(), &[], |row| each(read_stored(feed, row)?))
+/// Which current versions are wanted.
+#[derive(Clone, Copy)]
+pub enum Which {
+    All,
+    Purged,
+    /// The live ones that this run or an earlier one wrote, and that are not purged.
+    KeptUpTo(i64),
 }
 
-/// Its rows are read with [`read_stored`].
-pub fn by_key(layout: &Layout, feed: &Feed) -> KeyedRead<'static> {
-    KeyedRead { lookup: Lookup::by_code(layout.ods(feed).select(), SOURCE_KEY), form: KeyForm::AsTheyAre }
+/// A batch at a time, in key order. `each` may write.
+pub fn each_batch(
+    tx: &mut Tx<'_>,
+    feed: &Feed,
+    which: Which,
+    mut each: impl FnMut(&mut Tx<'_>, Vec<Stored>) -> Result<()>,
+) -> Result<()> {
+    let condition = match which {
+        Which::All => "1 = 1".into(),
+        Which::Purged => "_purged_dmr IS NOT NULL".into(),
+        Which::KeptUpTo(run) => format!("_run <= {run} AND _deleted_fg = 0 AND _purged_dmr IS NULL"),
+    };
+    let mut keys = tx.sorter(8);
+    journal::each_key(tx, feed, &condition, |key| keys.push_key(&key_of_parts(key)))?;
+    let total = keys.count();
+    let mut keys = keys.finish()?;
+    let mut done = 0;
+    while let Some(batch) = keys.next_keys(BATCH)? {
+        tx.store.watch.working(&format!("reading {}", feed.name), (done, total), done)?;
+        done += batch.len() as u64;
+        let rows = fetch(tx, feed, &Batch::singles(batch))?;
+        each(tx, rows)?;
+    }
+    Ok(())
+}
+
+/// Writes every purged fact back to the journal, before something changes all of a feed's rows.
+pub fn restore_purged(tx: &mut Tx<'_>, feed: &Feed) -> Result<()> {
+    if !tx.layout.is_purged(feed) {
+        return Ok(());
+    }
+    each_batch(tx, feed, Which::Purged, |tx, rows| {
+        let mut writes = JournalWrites::default();
+        for stored in rows {
+            writes.restore(stored);
+        }
+        writes.write(tx, feed)
+    })
 }
 
 /// By source key, the run that wrote its current version.
 pub fn runs_of(tx: &mut Tx<'_>, feed: &Feed, keys: &BTreeSet<Text>) -> Result<HashMap<Text, i64>> {
-    let statement = format!("SELECT {SOURCE_KEY}, _run FROM {}", tx.layout.ods(feed).sql);
-    let runs: Vec<(Text, i64)> = tx.store.find_as(&Lookup::by_code(statement, SOURCE_KEY), &Batch::singles(keys))?;
-    Ok(runs.into_iter().collect())
+    let current = journal::current_of(tx.store, &tx.layout, feed, &Batch::singles(keys))?;
+    Ok(current.into_iter().map(|current| (current.key, current.run)).collect())
+}
+
+/// The first source keys that start so.
+pub fn keys_starting(tx: &mut Tx<'_>, feed: &Feed, start: &str, most: usize) -> Result<Vec<Text>> {
+    let statement = format!(
+        "SELECT {SOURCE_KEY} FROM {} WHERE {SOURCE_KEY} >= $1 AND {SOURCE_KEY} < $2 ORDER BY {SOURCE_KEY} LIMIT {most}",
+        tx.layout.current(feed).sql
+    );
+    tx.store.select(&statement, &[start.into(), format_compact!("{start}{}", char::MAX).into()])
+}
+
+/// Where all versions' values stand, as each does after FROM.
+pub fn all_versions(layout: &Layout, feed: &Feed) -> Vec<String> {
+    [layout.journal(feed).sql].into_iter().chain(layout.purged_parts(feed)).collect()
 }
 
 /// Each value that a column has in any version, at least once.
@@ -181,16 +204,16 @@ pub fn each_distinct(
     column: usize,
     mut each: impl FnMut(Text) -> Result<()>,
 ) -> Result<()> {
-    for table in tx.layout.source_tables(feed) {
-        let statement = format!("SELECT DISTINCT {} FROM {}", quote(&feed.columns[column].name), table.sql);
+    for part in all_versions(&tx.layout, feed) {
+        let statement = format!("SELECT DISTINCT {} FROM {part} t", quote(&feed.columns[column].name));
         tx.store.each_as(&statement, &[], &mut each)?;
     }
     Ok(())
 }
 
 pub fn has_values(tx: &mut Tx<'_>, feed: &Feed, column: &Column) -> Result<bool> {
-    for table in tx.layout.source_tables(feed) {
-        if tx.store.any(&format!("{} WHERE {} IS NOT NULL", table.sql, quote(&column.name)), &[])? {
+    for part in all_versions(&tx.layout, feed) {
+        if tx.store.any(&format!("{part} t WHERE {} IS NOT NULL", quote(&column.name)), &[])? {
             return Ok(true);
         }
     }
@@ -198,11 +221,11 @@ pub fn has_values(tx: &mut Tx<'_>, feed: &Feed, column: &Column) -> Result<bool>
 }
 
 pub fn clear_delete_stamps(tx: &mut Tx<'_>, feed: &Feed) -> Result<()> {
-    let table = tx.layout.ods(feed).sql;
+    let table = tx.layout.journal(feed).sql;
     tx.store.execute(&format!("UPDATE {table} SET _delete_stamp = NULL WHERE _delete_stamp IS NOT NULL"), &[])
 }
 
-/// How many rows a rewrite has changed.
+/// How many versions a rewrite has changed.
 #[derive(Default)]
 pub struct Rewritten {
     pub current: u64,
@@ -211,32 +234,38 @@ pub struct Rewritten {
 
 /// Lets `change` alter the values of every version, and say whether it has. The hashes follow.
 pub fn rewrite(tx: &mut Tx<'_>, feed: &Feed, mut change: impl FnMut(&mut [Text]) -> Result<bool>) -> Result<Rewritten> {
-    let mut hasher = RowHasher::new(feed);
+    restore_purged(tx, feed)?;
+    let mut changed = tx.queue(8);
+    tx.store.each(&tx.layout.journal(feed).select(), &[], |row| {
+        if change(&mut row[value_cells(feed)])? { changed.push(row) } else { Ok(()) }
+    })?;
+    let mut changed = changed.finish()?;
     let mut rewritten = Rewritten::default();
-    for table in tx.layout.source_tables(feed) {
-        let hash_at = table.position("_update_hash");
-        let mut changed = tx.queue(8);
-        tx.store.each(&table.select(), &[], |row| {
-            let values = &mut row[value_cells(feed)];
-            if !change(values)? {
-                return Ok(());
-            }
-            match hash_at {
-                Some(at) => {
-                    row[at] = hash_text(hasher.hash(values));
-                    rewritten.current += 1;
-                }
-                None => rewritten.past += 1,
-            }
-            changed.push(row)
-        })?;
-        let key = [SOURCE_KEY, "_dmr"];
-        let key_cells: Vec<usize> = key.iter().filter_map(|name| table.position(name)).collect();
-        let mut changed = changed.finish()?;
-        while let Some(rows) = changed.next_batch(BATCH)? {
-            tx.store.delete(&table, &key, &Batch::of(rows.iter().map(|row| cells_of(row, &key_cells))))?;
-            tx.store.insert(&table, &Batch::of(rows))?;
-        }
+    while let Some(mut rows) = changed.next_batch(BATCH)? {
+        let versions = rows.iter_mut().map(|row| read_version(feed, row)).collect::<Result<Vec<_>>>()?;
+        let count = versions.len() as u64;
+        let current = replace_versions(tx, feed, versions)?;
+        rewritten.current += current;
+        rewritten.past += count - current;
     }
     Ok(rewritten)
+}
+
+/// Stores other values for versions that are in the journal. Returns how many of them are current.
+pub fn replace_versions(tx: &mut Tx<'_>, feed: &Feed, versions: Vec<Stored>) -> Result<u64> {
+    let current_runs = runs_of(tx, feed, &versions.iter().map(|version| version.row.key.clone()).collect())?;
+    let mut hasher = RowHasher::new(feed);
+    let mut writes = JournalWrites::default();
+    let mut current = 0;
+    for mut version in versions {
+        writes.remove(version.row.run, &version.row.key);
+        writes.append(&version);
+        if current_runs.get(&version.row.key) == Some(&version.row.run) {
+            version.hash = hash_text(hasher.hash(&version.row.current.values));
+            writes.set_current(&version);
+            current += 1;
+        }
+    }
+    writes.write(tx, feed)?;
+    Ok(current)
 }

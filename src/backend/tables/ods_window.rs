@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::model::definition::{Feed, Reach};
 use crate::model::diff::window_start;
 use crate::model::key::parse_hash;
+use crate::model::replay::Extent;
 use crate::model::types::CountryCode;
 use crate::model::value::{Text, date_text, day_of};
 
@@ -30,6 +31,8 @@ pub struct Window<'a> {
     /// Each date that bounds the window, with its test.
     bounds: Vec<(DateColumn, String)>,
     is_chosen: bool,
+    /// The first and last day of the feed's own window.
+    days: Option<(NaiveDate, Option<NaiveDate>)>,
 }
 
 impl<'a> Window<'a> {
@@ -41,7 +44,7 @@ impl<'a> Window<'a> {
         chosen: Option<(NaiveDate, NaiveDate)>,
     ) -> Result<Self> {
         let lineage = std::iter::successors(Some(feed), |item| layout.definition().parent_of(item)).collect();
-        let mut this = Self { layout, feed, lineage, bounds: Vec::new(), is_chosen: chosen.is_some() };
+        let mut this = Self { layout, feed, lineage, bounds: Vec::new(), is_chosen: chosen.is_some(), days: None };
         for depth in 0..this.lineage.len() {
             let Some(window) = this.lineage[depth].window else { continue };
             let date = match window.column {
@@ -49,6 +52,9 @@ impl<'a> Window<'a> {
                 Reach::Parent(column) => this.date_column(depth + 1, column),
             };
             let first = chosen.map_or(window_start(run_date, window.days), |(from, _)| from);
+            if depth == 0 {
+                this.days = Some((first, chosen.map(|(_, to)| to)));
+            }
             let inside = this.between(&date, first, chosen.map(|(_, to)| to));
             // Otherwise a row without a date could never be deleted.
             let test = format!("({} IS NULL OR {inside})", date.expression);
@@ -59,6 +65,20 @@ impl<'a> Window<'a> {
                 .hint("give it, in full mode, window = { column = \"budat\", days = 90 }"));
         }
         Ok(this)
+    }
+
+    /// The rows that a full extract has spoken for. `earliest` is the first value that it showed, if that was sought.
+    pub fn extent(&self, earliest: Option<Text>) -> Extent {
+        match (self.bounds.as_slice(), self.days) {
+            ([], _) => Extent::All,
+            ([(date, _)], Some((first, last))) if date.depth == 0 => Extent::Dates {
+                column: date.name.clone(),
+                first_day: date_text(first),
+                last_day: last.map(date_text),
+                from: if self.is_chosen { Some(date_text(first)) } else { earliest },
+            },
+            _ => Extent::Unknown,
+        }
     }
 
     fn date_column(&self, depth: usize, column: usize) -> DateColumn {
@@ -79,7 +99,7 @@ impl<'a> Window<'a> {
 
     /// What follows FROM, joined to this many headers.
     fn joined(&self, headers: usize) -> String {
-        let mut from = format!("{} t0", self.layout.ods(self.feed).sql);
+        let mut from = format!("{} t0", self.layout.source_rows(self.feed));
         for (depth, (item, header)) in self.lineage.iter().zip(self.lineage.iter().skip(1)).enumerate().take(headers) {
             let next = depth + 1;
             let mut on = Vec::new();
@@ -87,7 +107,7 @@ impl<'a> Window<'a> {
                 let ours = format!("t{depth}.{}", quote(&item.columns[ours].name));
                 on.push(self.layout.dialect.same(&ours, &format!("t{next}.{}", quote(&header.columns[theirs].name))));
             }
-            let mut table = self.layout.ods(header).sql;
+            let mut table = self.layout.source_rows(header);
             if self.layout.definition().citus {
                 // Citus joins distributed tables only on their source keys. OFFSET has it gather the window's headers.
                 let own = self.bounds.iter().filter(|(date, _)| date.depth == next);
@@ -103,7 +123,13 @@ impl<'a> Window<'a> {
     fn live_rows(&self, join: &str) -> String {
         let headers = self.bounds.iter().map(|(date, _)| date.depth).max().unwrap_or(0);
         let inside: String = self.bounds.iter().map(|(_, test)| format!(" AND {test}")).collect();
-        format!("{}{join} WHERE t0._deleted_fg = 0{inside}", self.joined(headers))
+        // Without a window, the narrow table of current versions says it all.
+        let from = if self.bounds.is_empty() {
+            format!("{} t0", self.layout.current(self.feed).sql)
+        } else {
+            self.joined(headers)
+        };
+        format!("{from}{join} WHERE t0._deleted_fg = 0{inside}")
     }
 
     /// Gives each live row's key and hash.
@@ -144,7 +170,9 @@ impl<'a> Window<'a> {
     pub fn dates_of(&self, store: &mut Store, date: &DateColumn, keys: &[Text]) -> Result<Vec<(Text, Text)>> {
         let key = format!("t0.{SOURCE_KEY}");
         let statement = format!("SELECT {key}, {} FROM {}", date.expression, self.joined(date.depth));
-        let mut dates: Vec<(Text, Text)> = store.find_as(&Lookup::by_code(statement, &key), &Batch::singles(keys))?;
+        let indexed = date.depth == 0 || !self.lineage.iter().any(|feed| self.layout.is_purged(feed));
+        let lookup = Lookup { indexed, ..Lookup::by_code(statement, &key) };
+        let mut dates: Vec<(Text, Text)> = store.find_as(&lookup, &Batch::singles(keys))?;
         dates.retain(|(_, value)| !value.is_empty());
         Ok(dates)
     }

@@ -3,6 +3,8 @@
 //! `keybridge.reject_lines` has the text of those that were rejected as a whole. It stands apart because it may hold
 //! columns that were never declared, which the reader role must not see.
 
+use std::collections::BTreeSet;
+
 use compact_str::ToCompactString;
 use foldhash::HashSet;
 
@@ -36,6 +38,8 @@ record! {
         /// Of the whole line, where its key could not be read.
         pub line_hash: Option<Fingerprint>,
         pub discarded: bool,
+        /// The run that cleared it, or 0.
+        pub closed_by: i64,
     }
 }
 
@@ -53,6 +57,7 @@ impl StoredReject {
     }
 
     pub fn open(&mut self) {
+        self.closed_by = 0;
         self.address = Some(address(&[&self.feed, &self.source_key]));
     }
 
@@ -130,20 +135,45 @@ pub fn any_open(store: &mut Store, feed: &FeedName) -> Result<bool> {
     store.any(&format!("{} WHERE {of_feed}", store.name_of::<StoredReject>()), &params.0)
 }
 
-/// Closes all of the feed's open rejects, and gives each to `closed`.
-pub fn close_all(store: &mut Store, feed: &FeedName, closed: impl FnMut(StoredReject) -> Result<()>) -> Result<()> {
+/// Closes the feed's open rejects, or only those of one run, and gives each to `closed`.
+pub fn close_all(
+    store: &mut Store,
+    feed: &FeedName,
+    of_run: Option<i64>,
+    closed_by: i64,
+    closed: impl FnMut(StoredReject) -> Result<()>,
+) -> Result<()> {
     let table = StoredReject::table(store.dialect);
     let mut params = Params::default();
-    let of_feed = under("address", &[feed], &mut params);
-    let close = format!("UPDATE {} SET address = '' WHERE {of_feed} RETURNING {}", table.sql, table.column_list());
+    let mut condition = under("address", &[feed], &mut params);
+    if let Some(run) = of_run {
+        condition += &format!(" AND run = {}", params.bind(run));
+    }
+    let close = format!(
+        "UPDATE {} SET address = '', closed_by = {} WHERE {condition} RETURNING {}",
+        table.sql,
+        params.bind(closed_by),
+        table.column_list()
+    );
     store.each_as(&close, &params.0, closed)
 }
 
+pub fn closed_by(store: &mut Store, run: i64) -> Result<Vec<StoredReject>> {
+    store.records("WHERE run < $1 AND closed_by = $1", &[run.into()])
+}
+
+/// The empty key stands for those that could not be read.
+pub fn keys_of_run(store: &mut Store, run: i64) -> Result<BTreeSet<Text>> {
+    let statement = format!("SELECT DISTINCT source_key FROM {} WHERE run = $1", store.name_of::<StoredReject>());
+    Ok(store.select(&statement, &[run.into()])?.into_iter().collect())
+}
+
 /// Closes the open rejects of these source keys, and returns them.
-pub fn close_keys(store: &mut Store, feed: &FeedName, keys: &[Text]) -> Result<Vec<StoredReject>> {
+pub fn close_keys(store: &mut Store, feed: &FeedName, keys: &[Text], closed_by: i64) -> Result<Vec<StoredReject>> {
     let mut rejects: Vec<StoredReject> = store.find_records(&["address"], &key_addresses(feed, keys))?;
     for reject in &mut rejects {
         reject.address = None;
+        reject.closed_by = closed_by;
     }
     update(store, &rejects)?;
     Ok(rejects)

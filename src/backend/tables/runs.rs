@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::transaction::Tx;
+use super::{purges, run_coverage};
 use crate::db::{Json, Store, record};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::guard::Guard;
 use crate::model::status::RunStatus;
 use crate::model::types::FeedName;
@@ -47,6 +49,7 @@ pub struct KeptRequest {
     pub allow_rejects: bool,
     pub allow_incomplete: bool,
     pub again: bool,
+    pub layout: Option<Text>,
 }
 
 pub fn next_number(store: &mut Store) -> Result<i64> {
@@ -85,4 +88,38 @@ pub fn last_loaded(store: &mut Store, feed: &FeedName) -> Result<Option<StoredRu
 /// Empty for a feed that was never loaded.
 pub fn last_stamp(store: &mut Store, feed: &FeedName) -> Result<Text> {
     Ok(last_loaded(store, feed)?.map(|run| run.as_of).unwrap_or_default())
+}
+
+/// The feed's runs that have loaded since this one, oldest first.
+pub fn loaded_after(store: &mut Store, feed: &FeedName, run: i64) -> Result<Vec<StoredRun>> {
+    let params = [feed.into(), RunStatus::Loaded.into_str().into(), run.into()];
+    store.records("WHERE feed = $1 AND status = $2 AND run > $3 ORDER BY run", &params)
+}
+
+pub fn last_loaded_before(store: &mut Store, feed: &FeedName, stamp: &Text) -> Result<Option<StoredRun>> {
+    let params = [feed.into(), RunStatus::Loaded.into_str().into(), stamp.into()];
+    Ok(store.records("WHERE feed = $1 AND status = $2 AND as_of < $3 ORDER BY run DESC LIMIT 1", &params)?.pop())
+}
+
+/// A run whose versions are all in the journal.
+pub fn journaled_run(tx: &mut Tx<'_>, run: i64) -> Result<StoredRun> {
+    let Some(found) = find(tx.store, run)? else {
+        return Err(Error::usage(format!("there is no run {run}")).hint("`keybridge runs` lists them"));
+    };
+    let refused = |why: &str, hint: &str| Err(Error::refused(format!("run {run} {why}")).hint(hint));
+    let mend = "to mend what it loaded, load the right extract";
+    match status_now(tx.store, found.status)? {
+        RunStatus::Loaded => {}
+        RunStatus::Undone => return refused("was taken back already", "`keybridge log` says by whom, and why"),
+        status => {
+            return refused(&format!("is {status}, and has changed nothing"), "`keybridge runs` lists the others");
+        }
+    }
+    if run_coverage::of_run(tx.store, run)?.is_none() {
+        return refused("is from before the journal was kept", mend);
+    }
+    if purges::all(tx.store)?.get(&found.feed).is_some_and(|up_to| run <= *up_to) {
+        return refused("is older than the feed's `keep`, and was purged", mend);
+    }
+    Ok(found)
 }

@@ -3,7 +3,7 @@
 //! Their cells are named by the model, and stored as they are. Rules and ranges add a column that orders them.
 
 use super::address::address;
-use super::mappings;
+use super::{codes, mappings};
 use crate::db::{Batch, Dialect, Field, Name, SqlType, Store, Table};
 use crate::error::Result;
 use crate::model::check::StewardRows;
@@ -18,6 +18,11 @@ const SMALL: [StewardTable; 3] = [StewardTable::Countries, StewardTable::Rules, 
 pub fn table(dialect: Dialect, table: StewardTable) -> Table {
     let fields = table.columns().iter().map(|column| Field::new(*column, SqlType::Code));
     Table::new(dialect, Name::new(OWN_SCHEMA, table.into_str()), fields.collect())
+}
+
+/// Of any steward table, however large.
+pub fn all_rows(store: &mut Store, of: StewardTable) -> Result<Vec<Row>> {
+    store.rows(&table(store.dialect, of).select(), &[])
 }
 
 pub fn read_small(store: &mut Store) -> Result<StewardRows> {
@@ -40,6 +45,7 @@ pub fn write(
 ) -> Result<()> {
     let identity: fn(&[Text]) -> Text = match of {
         StewardTable::Mappings => return mappings::write(store, definition, removed, added),
+        StewardTable::Codes => return codes::write(store, removed, added),
         StewardTable::Countries => |row| CountryCells::of(row).country,
         StewardTable::Rules => |row| {
             let rule = RuleCells::of(row);

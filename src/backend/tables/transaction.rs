@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::layout::Layout;
-use super::{adoptions, meta, steward_tables};
+use super::{adoptions, meta, purges, steward_tables};
 use crate::config::Config;
 use crate::db::Store;
 use crate::error::Result;
@@ -99,7 +99,14 @@ impl State {
             (country.code.clone(), country.preferences(&config.definition.default_language).cloned().collect())
         };
         let languages = stewards.countries.iter().map(preferences).collect();
-        let layout = Arc::new(Layout { dialect: store.dialect, config, countries, languages, adoptions });
+        let layout = Arc::new(Layout {
+            dialect: store.dialect,
+            config,
+            countries,
+            languages,
+            adoptions,
+            purged: purges::all(store)?,
+        });
         Ok(State { revision, layout, steward_rows: Arc::new(rows), stewards: Arc::new(stewards) })
     }
 }

@@ -104,6 +104,7 @@ fn set_up(session: &mut Session, config: Arc<Config>) -> Result<()> {
         countries: Vec::new(),
         languages: BTreeMap::new(),
         adoptions: BTreeMap::new(),
+        purged: BTreeMap::new(),
     };
     session.locked("setting up", |session| {
         let store = &mut session.store;

@@ -4,19 +4,50 @@ use std::collections::BTreeSet;
 
 use crate::backend::change::entry::OwnTarget;
 use crate::backend::change::log;
+use crate::backend::schema::ods_to_journal;
+use crate::backend::schema::sync::SchemaSync;
 use crate::backend::tables::address::IdScope;
 use crate::backend::tables::change_rows::LoggedValues;
 use crate::backend::tables::changes::StoredChange;
 use crate::backend::tables::historic_ids::HistoricId;
 use crate::backend::tables::mappings::StoredMapping;
+use crate::backend::tables::objects::MadeObject;
 use crate::backend::tables::run_files::RunFile;
 use crate::backend::tables::runs::StoredRun;
 use crate::backend::tables::transaction::{BATCH, Tx};
-use crate::backend::tables::{change_rows, changes, historic_ids, mappings, rejects, runs};
-use crate::db::{Json, Store};
+use crate::backend::tables::{change_rows, changes, historic_ids, mappings, objects, rejects, runs};
+use crate::db::postgres::rights::Rights;
+use crate::db::{Json, ObjectKind, Store};
 use crate::error::Result;
 use crate::model::guard::name_shape;
 use crate::model::key::Fingerprint;
+use crate::model::value::EMPTY;
+
+pub fn move_the_ods_into_journals(tx: &mut Tx<'_>) -> Result<()> {
+    let layout = tx.layout.clone();
+    let rights = Rights::read(tx.store)?;
+    let mut sync = SchemaSync::plan(tx.store, &layout)?;
+    let for_new_tables = Rights::read(tx.store)?;
+    sync.grow(tx.store, for_new_tables)?;
+    let mut made = objects::all(tx.store)?;
+    for feed in &layout.definition().feeds {
+        tx.store.watch.working(&format!("moving {} into its journal", feed.name), (0, 0), 0)?;
+        ods_to_journal::convert(tx.store, &layout, feed, &rights)?;
+        if let Some(ods) = made.get_mut(&layout.ods(feed).name) {
+            ods.kind = ObjectKind::View;
+        }
+    }
+    // The tables that were just made are ours too.
+    for plan in layout.definition().feeds.iter().flat_map(|feed| layout.tables(feed)) {
+        let indexes = plan.index_statements(layout.dialect).into_iter().map(|(name, _)| (name, ObjectKind::Index));
+        for (name, kind) in indexes.chain([(plan.table.name, ObjectKind::Table)]) {
+            let object =
+                MadeObject { schema_name: name.schema.clone(), name: name.name.clone(), kind, fingerprint: EMPTY };
+            made.entry(name).or_insert(object);
+        }
+    }
+    objects::replace_all(tx.store, &made.into_values().collect::<Vec<_>>())
+}
 
 pub fn fill_in(tx: &mut Tx<'_>) -> Result<()> {
     readdress_ids(tx)?;
@@ -103,10 +134,14 @@ fn list_the_last_runs_files(tx: &mut Tx<'_>) -> Result<()> {
             name: name.into(),
             name_shape: name_shape(name),
             content_hash: None,
+            modified: Default::default(),
+            is_delivery: true,
             rows_hash: Fingerprint::default(),
             row_count: 1,
             ends_its_last_line: None,
             headers: Json(Vec::new()),
+            undone: false,
+            layout: Default::default(),
         };
         tx.store.insert_records(&source.split(", ").zip(1..).map(file).collect::<Vec<_>>())?;
     }

@@ -16,6 +16,7 @@ use crate::db::postgres::rights::{Rights, Template};
 use crate::db::{Dialect, Name, ObjectKind, Store};
 use crate::error::{Error, Result};
 use crate::model::definition::OWN_SCHEMA;
+use crate::model::steward::StewardTable;
 use crate::model::words::counted;
 
 #[derive(Clone, Debug)]
@@ -60,6 +61,7 @@ pub fn upgrade(session: &mut Session) -> Result<Option<Upgrade>> {
         let upgraded = session.write_after(
             |store| migrate_with_rights(store, from),
             |tx| {
+                format_2::move_the_ods_into_journals(tx)?;
                 let (sync, _) = grow_layout(tx)?;
                 format_2::fill_in(tx)?;
                 let preview = place_afresh(tx, &mut Vec::new())?;
@@ -72,7 +74,7 @@ pub fn upgrade(session: &mut Session) -> Result<Option<Upgrade>> {
     })
 }
 
-/// Loads write every table that a migration has added so far, so each gets the rights of the loaded tables.
+/// A table that a migration adds gets the rights of the loaded tables, unless it is one that only stewards write.
 fn migrate_with_rights(store: &mut Store, from: usize) -> Result<()> {
     let (rights, before) = (Rights::read(store)?, store.relations()?);
     meta::migrate(store, from)?;
@@ -82,9 +84,12 @@ fn migrate_with_rights(store: &mut Store, from: usize) -> Result<()> {
         .map(|(_, relation)| relation.name)
         .collect();
     for table in added.iter().filter(|table| table.schema == OWN_SCHEMA) {
-        match *table == rejects::lines_table() {
-            true => rights.give_to_writers(store, table)?,
-            false => rights.give(store, table, ObjectKind::Table, Template::Loaded)?,
+        if *table == rejects::lines_table() {
+            rights.give_to_writers(store, table)?;
+        } else if table.name.parse::<StewardTable>().is_ok() {
+            rights.give(store, table, ObjectKind::Table, Template::ReadOnly)?;
+        } else {
+            rights.give(store, table, ObjectKind::Table, Template::Loaded)?;
         }
     }
     Ok(())

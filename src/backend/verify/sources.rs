@@ -9,11 +9,13 @@ use crate::backend::placing::write::Differing;
 use crate::backend::ranges::dense_history::TouchedNumbers;
 use crate::backend::tables::address::IdScope;
 use crate::backend::tables::ods;
+use crate::backend::tables::ods::Which;
 use crate::backend::tables::transaction::Tx;
 use crate::error::{ErrorKind, Result};
 use crate::model::definition::Feed;
 use crate::model::finding::Finding;
-use crate::model::key::{RowHasher, hash_text};
+use crate::model::key::hash_text;
+use crate::model::row_hash::RowHasher;
 use crate::model::types::CountryCode;
 use crate::model::words::{counted, quoted};
 
@@ -21,16 +23,17 @@ use crate::model::words::{counted, quoted};
 pub fn altered_sources(tx: &mut Tx<'_>, feed: &Feed) -> Result<Option<String>> {
     let mut hasher = RowHasher::new(feed);
     let mut altered = Differing::default();
-    ods::each_stored(tx, feed, |stored| {
-        if hash_text(hasher.hash(&stored.row.current.values)) != stored.hash {
+    ods::each_batch(tx, feed, Which::All, |_, rows| {
+        for stored in rows.iter().filter(|stored| hash_text(hasher.hash(&stored.row.current.values)) != stored.hash) {
             altered.note(&stored.row.key);
         }
         Ok(())
     })?;
-    let name = tx.layout.dialect.plain(&tx.layout.ods(feed).name);
+    let [name, current] =
+        [tx.layout.ods(feed), tx.layout.current(feed)].map(|table| tx.layout.dialect.plain(&table.name));
     Ok((altered.count > 0).then(|| {
         format!(
-            "{name}: {} edited by hand, such as {}; set their _update_hash to NULL and load them again",
+            "{name}: {} edited by hand, such as {}; set their _update_hash in {current} to NULL and load them again",
             counted(altered.count, "row"),
             quoted(&altered.first)
         )

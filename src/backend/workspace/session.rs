@@ -143,7 +143,7 @@ impl Session {
         })
     }
 
-    /// The file's definition where there is a file, since edits to `source` and `read` need no `apply`.
+    /// The file's definition where there is a file, since edits to sources and layouts need no `apply`.
     pub fn latest_config(&mut self) -> Result<Arc<Config>> {
         match &self.workspace.file {
             Some(file) => Ok(file.clone()),

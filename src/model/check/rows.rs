@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::findings::Findings;
+use crate::model::code;
 use crate::model::country::{Country, Rule, attribute_name, country_code, rule_value};
 use crate::model::definition::Definition;
 use crate::model::finding::{Code, Finding};
@@ -10,7 +11,7 @@ use crate::model::id::{MOST_ID_BYTES, without_zeros};
 use crate::model::mapping::{Mapping, known_domain};
 use crate::model::place::StewardData;
 use crate::model::range::Range;
-use crate::model::steward::{CountryCells, Edit, MappingCells, RangeCells, RuleCells, StewardTable};
+use crate::model::steward::{CodeCells, CountryCells, Edit, MappingCells, RangeCells, RuleCells, StewardTable};
 use crate::model::value::{Row, Text};
 use crate::model::words::quoted;
 
@@ -36,6 +37,7 @@ pub fn canonical(
         StewardTable::Rules => Rule::canonical(&RuleCells::of(typed), countries),
         StewardTable::Mappings => Mapping::canonical(&MappingCells::of(typed), definition, countries),
         StewardTable::Ranges => Range::canonical(&RangeCells::of(typed), definition, countries),
+        StewardTable::Codes => code::canonical(CodeCells::of(typed), definition),
     }
 }
 
@@ -71,10 +73,11 @@ pub fn identifying(table: StewardTable, typed: &[Text], definition: &Definition)
             };
             canonical.into_row()
         }
+        StewardTable::Codes => code::identifying(CodeCells::of(&row), definition).into_row(),
     }
 }
 
-/// Stored rows of the steward tables by identity: all of the small ones, and the mappings near the edits.
+/// Stored rows of the steward tables by identity: all of the small ones, and the mappings and codes near the edits.
 #[derive(Clone, Debug, Default)]
 pub struct StewardRows(BTreeMap<(StewardTable, Row), Row>);
 
@@ -136,6 +139,13 @@ fn repeated(table: StewardTable, row: &[Text], other: &[Text]) -> Finding {
             return Finding::new(Code::TwoTargets, message).hint("if both were merged into it, make one an alias");
         }
     }
+    if table == StewardTable::Codes {
+        let [id, other] = [row, other].map(|row| CodeCells::of(row).id);
+        if id != other {
+            let message = format!("{} would stand for both {other} and {id}", describe(table, row));
+            return Finding::new(Code::TwoTargets, message).hint("keep one of the rows; leading zeros do not count");
+        }
+    }
     Finding::new(Code::Invalid, format!("{} stands twice", describe(table, row))).hint("keep one of the rows")
 }
 
@@ -159,6 +169,10 @@ pub fn describe(table: StewardTable, row: &[Text]) -> String {
         StewardTable::Ranges => {
             let RangeCells { domain, name, .. } = RangeCells::of(row);
             format!("the {domain} range {}", quoted(&name))
+        }
+        StewardTable::Codes => {
+            let CodeCells { domain, partner, code, .. } = CodeCells::of(row);
+            format!("the {domain} code {code} of {partner}")
         }
     }
 }

@@ -26,7 +26,7 @@ impl<F: Facts> Placer<'_, F> {
         let mut placement = Placement::default();
         let values = &row.current.values;
         if row.created.is_empty() || (row.current.deleted && !feed.replaces_legacy) {
-            return placement;
+            return self.amount_only(feed, values);
         }
         let standing = self.standing(feed, values);
         self.note_amount(feed, values, &mut placement);
@@ -91,6 +91,13 @@ impl<F: Facts> Placer<'_, F> {
     fn missing_parent(&self, feed: &Feed, values: &[Text], country: Option<&CountryCode>) -> Option<Hold> {
         let (parent, on) = feed.parent()?;
         Some(Hold::new(country, Cause::MissingParent, &key_of(values, on), &self.definition.feeds[parent].name))
+    }
+
+    /// A placement in no country, with the row's amount.
+    pub fn amount_only(&mut self, feed: &Feed, values: &[Text]) -> Placement {
+        let mut placement = Placement::default();
+        self.note_amount(feed, values, &mut placement);
+        placement
     }
 
     pub(super) fn note_amount(&mut self, feed: &Feed, values: &[Text], placement: &mut Placement) {

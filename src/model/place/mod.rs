@@ -15,7 +15,7 @@ mod text;
 mod translate;
 
 pub use master::{FIRST_MOMENT, LAST_MOMENT};
-pub use placement::{Cause, Hold, PastRow, Placed, Placement};
+pub use placement::{Cause, Hold, PastRow, Placed, Placement, source_positions};
 pub use placer::{Facts, Header, HeaderHold, IdAt, Placer, StewardData};
 pub use source::{SourceRow, Version};
 pub use translate::{Translation, Way};

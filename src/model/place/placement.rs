@@ -3,6 +3,7 @@
 use serde::Serialize;
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
+use crate::model::definition::Feed;
 use crate::model::types::{CountryCode, CountryIx};
 use crate::model::value::{Row, Text};
 
@@ -17,6 +18,10 @@ pub enum Cause {
     Collision,
     OutsideRange,
     DoesNotFit,
+    /// Its value is a [`crate::model::code::PartnerCode::held_value`].
+    UnknownCode,
+    /// Its value is the name of the check that is false for the row.
+    Check,
     /// Nothing is wrong any more, but the feed is released by hand.
     Ready,
     Discarded,
@@ -73,7 +78,8 @@ impl Hold {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Placed {
     pub country: CountryIx,
-    /// The feed's columns under warehouse IDs, then the source ID of each ID column.
+    /// The feed's columns under warehouse IDs, then the source ID of each ID column, then the partner's code of each
+    /// coded one.
     pub values: Row,
     pub deleted: bool,
     /// For a master, when this version began.
@@ -101,4 +107,16 @@ pub struct Placement {
     pub waits: bool,
     pub amount: Text,
     pub currency: Text,
+}
+
+/// Where in [`Placed::values`] each of the feed's columns stands as the source sent it.
+pub fn source_positions(feed: &Feed) -> Vec<usize> {
+    let mut positions: Vec<usize> = (0..feed.columns.len()).collect();
+    for (nth, (column, _)) in feed.id_columns().enumerate() {
+        positions[column] = feed.columns.len() + nth;
+    }
+    for (nth, column) in feed.coded_columns().enumerate() {
+        positions[column] = feed.columns.len() + feed.id_columns().count() + nth;
+    }
+    positions
 }

@@ -2,6 +2,7 @@
 
 use super::placement::{Cause, Hold, Placement};
 use super::source::{SourceRow, Version};
+use crate::model::code::PartnerCode;
 use crate::model::country::{Country, Rule, Rules, country_code};
 use crate::model::definition::{Definition, Feed, Kind, Route};
 use crate::model::mapping::Role;
@@ -85,6 +86,8 @@ pub struct HeaderHold {
 
 /// What placing needs to know of the rest of the warehouse.
 pub trait Facts {
+    /// The new ID that a partner's code stands for.
+    fn coded(&mut self, domain: DomainIx, code: &PartnerCode) -> Option<NewId>;
     /// The old ID and role of this new ID's main or rekey mapping.
     fn mapping(&mut self, new: IdAt<'_, NewId>) -> Option<(WarehouseId, Role)>;
     /// This and [`Self::is_target`] take IDs that differ only in case for one.
@@ -115,6 +118,9 @@ impl<F: Facts> Placer<'_, F> {
 
     /// The country of a feed that goes to just one, by the row's own values.
     pub(super) fn country_of(&self, feed: &Feed, values: &[Text]) -> Option<CountryIx> {
+        if let Some(code) = feed.otherwise_for(values) {
+            return self.stewards.position(code);
+        }
         match &feed.route {
             Route::One(code) => self.stewards.position(code),
             Route::Column(column) => self.stewards.position(&country_code(&values[*column])),
@@ -124,6 +130,9 @@ impl<F: Facts> Placer<'_, F> {
     }
 
     pub(super) fn no_country(&self, feed: &Feed, values: &[Text]) -> Hold {
+        if let Some(code) = feed.otherwise_for(values) {
+            return Hold::new(None, Cause::NoCountry, code, "country");
+        }
         let (value, subject) = match &feed.route {
             Route::One(code) => (code.as_str(), "country"),
             Route::Column(column) => (trim(&values[*column]), "country"),

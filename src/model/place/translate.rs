@@ -3,6 +3,7 @@
 use super::placement::{Cause, Hold, Placed, Placement};
 use super::placer::{Facts, IdAt, Placer};
 use super::source::SourceRow;
+use crate::model::code::PartnerCode;
 use crate::model::definition::{Feed, IdColumn, Kind, Missing};
 use crate::model::id::DUMMY;
 use crate::model::key::{cells_of, key_of};
@@ -84,14 +85,19 @@ impl<F: Facts> Placer<'_, F> {
             Translated { values, holds: Vec::new(), missing: Vec::new(), key_stands: true, replaces_legacy: false };
         let (mut key_is_new, mut key_continues) = (false, false);
         for (column, id) in feed.id_columns() {
-            row.values.push(source[column].clone());
-            if source[column].is_empty() {
+            let domain = &definition.domains[id.domain];
+            let in_key = feed.key.contains(&column);
+            let new_id = self.new_id(id, source, column).unwrap_or_else(|unknown| {
+                row.values[column] = EMPTY;
+                row.key_stands &= !in_key;
+                row.add(Hold::new(code, Cause::UnknownCode, &unknown.held_value(), &domain.name));
+                NewId::default()
+            });
+            row.values.push(new_id.text());
+            if new_id.is_empty() {
                 continue;
             }
-            let domain = &definition.domains[id.domain];
-            let new_id = NewId::from(&source[column]);
             let new = IdAt { domain: id.domain, country, year: id.year_in(source), id: &new_id };
-            let in_key = feed.key.contains(&column);
             match self.translate_once(new, feed.replaces_legacy && feed.owns(column)) {
                 Ok((old_id, way)) => {
                     row.values[column] = domain.stored(old_id);
@@ -108,8 +114,9 @@ impl<F: Facts> Placer<'_, F> {
                 }
             }
         }
+        row.values.extend(feed.coded_columns().map(|column| source[column].clone()));
         // An ID that is not historic stands in no legacy row, so only other keys need to be looked for.
-        if row.key_stands && !key_is_new && !header_replaces {
+        if !feed.key.is_empty() && row.key_stands && !key_is_new && !header_replaces {
             let columns = feed.warehouse_key();
             let key = cells_of(&row.values, &columns);
             if self.facts.has_legacy(feed.index, country, &key) {
@@ -121,6 +128,17 @@ impl<F: Facts> Placer<'_, F> {
             }
         }
         row
+    }
+
+    /// The new system's ID in a column, or the partner's code that stands for none.
+    fn new_id(&mut self, id: IdColumn, source: &[Text], column: usize) -> Result<NewId, PartnerCode> {
+        match id.partner.filter(|_| !source[column].is_empty()) {
+            None => Ok(NewId::from(&source[column])),
+            Some(partner) => {
+                let code = PartnerCode::new(&source[partner], &source[column]);
+                self.facts.coded(id.domain, &code).ok_or(code)
+            }
+        }
     }
 
     /// [`Self::translate`], where the ID may be that of a migrated document. One that is mapped only in another country would
@@ -169,13 +187,18 @@ impl<F: Facts> Placer<'_, F> {
                 (Missing::Hold, _) => Cause::MissingMaster,
             };
             let master = &self.definition.feeds[reference.master].name;
-            let hold = Hold::new(code, cause, &source.current.values[column], master);
+            let hold = Hold::new(code, cause, &row.values[feed.source_id_position(column)], master);
             if cause == Cause::Unassigned {
                 row.values[column] = DUMMY.into();
             }
             match cause {
                 Cause::MissingMaster => row.add(hold),
                 _ => bridges.push(Hold { detail: row.values[column].clone(), ..hold }),
+            }
+        }
+        if decision != Some(Decision::Waived) {
+            for check in feed.checks.iter().filter(|check| !check.passes(&source.current.values)) {
+                row.add(Hold::new(code, Cause::Check, &check.name, ""));
             }
         }
         if row.holds.is_empty() && feed.manual_release && self.facts.waits(feed.index, &source.key) {

@@ -8,6 +8,6 @@ mod columns;
 mod search;
 mod spelling;
 
-pub use self::columns::{positions, unread};
+pub use self::columns::{listed, positions, unread};
 pub use self::search::{Candidate, Score, Search, Sought, is_names};
 pub use self::spelling::{folded, is_repeat, tidy};

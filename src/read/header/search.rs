@@ -2,11 +2,12 @@
 
 use foldhash::HashSet;
 
-use super::spelling::{loose, tidy};
+use super::spelling::{loose, spellings, tidy};
 use crate::model::value::Type;
 use crate::read::input::Wanted;
 use crate::read::table::RawRow;
 use crate::read::values::{convention, number};
+use crate::read::way::{Origin, Pattern};
 
 /// After a line with every required column, one with more of the optional ones may follow within so many lines.
 const TITLE_LINES: u64 = 20;
@@ -39,8 +40,28 @@ pub struct Score {
 }
 
 struct SoughtColumn {
-    loose_header: String,
+    loose_headers: Vec<String>,
+    unpivoted: Option<Pattern>,
     required: bool,
+}
+
+impl SoughtColumn {
+    /// None for a column that is under no header.
+    fn of(column: &Wanted) -> Option<Self> {
+        let loose_headers: Vec<_> = column.headers().iter().flat_map(|header| spellings(header)).map(loose).collect();
+        let unpivoted =
+            if let Origin::UnpivotedCell(headers) = &column.way.origin { Some(headers.clone()) } else { None };
+        (!loose_headers.is_empty() || unpivoted.is_some()).then_some(Self {
+            loose_headers,
+            unpivoted,
+            required: !column.optional,
+        })
+    }
+
+    fn is_among(&self, cells: &[String], loose_cells: &HashSet<String>) -> bool {
+        self.loose_headers.iter().any(|header| loose_cells.contains(header))
+            || self.unpivoted.as_ref().is_some_and(|headers| cells.iter().any(|cell| headers.pick(cell).is_some()))
+    }
 }
 
 /// Keeps the best of the lines offered, top down, in one way.
@@ -54,9 +75,8 @@ pub struct Search<W> {
 
 impl<W> Search<W> {
     pub fn new(sought: Sought<'_>) -> Self {
-        let column = |one: &Wanted| SoughtColumn { loose_header: loose(&one.header), required: !one.optional };
         let wanted = match sought {
-            Sought::Columns(wanted) => Some(wanted.iter().map(column).collect()),
+            Sought::Columns(wanted) => Some(wanted.iter().filter_map(SoughtColumn::of).collect()),
             Sought::AnyTable => None,
         };
         Self { wanted, best: None, sample: Vec::new() }
@@ -77,9 +97,9 @@ impl<W> Search<W> {
             return self.sample.len() < SAMPLE_LINES;
         };
         let cells: HashSet<String> = candidate.cells.iter().map(|cell| loose(cell)).collect();
-        let matched = wanted.iter().filter(|column| cells.contains(&column.loose_header)).count();
+        let matched = wanted.iter().filter(|column| column.is_among(&candidate.cells, &cells)).count();
         let complete =
-            matched > 0 && wanted.iter().all(|column| !column.required || cells.contains(&column.loose_header));
+            matched > 0 && wanted.iter().all(|column| !column.required || column.is_among(&candidate.cells, &cells));
         let score = Score { complete, matched, several_cells: filled(&candidate.cells) > 1 };
         // Among lines that differ only in shape, a wider one counts as the header only if it is made of names.
         let beats = |best: &Score| {

@@ -19,6 +19,17 @@ pub fn loose(header: &str) -> String {
     if joined.is_empty() { folded(header) } else { joined }
 }
 
+/// `Units#2` as its name, and the number of columns of that name before it.
+pub fn numbered(header: &str) -> Option<(&str, usize)> {
+    let (name, number) = header.rsplit_once('#').filter(|(name, _)| !name.is_empty())?;
+    Some((name, number.parse::<usize>().ok()?.checked_sub(1)?))
+}
+
+/// A wanted header as it may stand in a file: as it is written, or without its number.
+pub fn spellings(header: &str) -> impl Iterator<Item = &str> {
+    [header].into_iter().chain(numbered(header).map(|(name, _)| name))
+}
+
 /// Whether a row is the header again, as on a list's next page or in files that were joined.
 pub fn is_repeat(row: &RawRow<'_>, headers: &[String]) -> bool {
     let initial = |text: &str| text.bytes().next().filter(u8::is_ascii).map(|byte| byte.to_ascii_lowercase());

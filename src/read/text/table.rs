@@ -26,6 +26,7 @@ pub struct TextTable {
     /// How much of the decoded text stands before the first row.
     bytes_before_rows: usize,
     lines_before_rows: u64,
+    above_header: String,
     /// What stood above a list's header, and comes again on each page.
     titles: Vec<String>,
     /// Fewer fields than this are a fault.
@@ -57,6 +58,7 @@ impl TextTable {
             header_line: None,
             bytes_before_rows: 0,
             lines_before_rows: 0,
+            above_header: String::new(),
             titles: Vec::new(),
             ends_its_last_line: Cell::new(true),
             least_fields: headers.iter().rposition(|header| !header.is_empty()).map_or(0, |last| last + 1),
@@ -97,6 +99,7 @@ impl TextTable {
             let mut later = raw.split(char::from(separator)).skip(1).peekable();
             table.dialect.spaced = later.peek().is_some() && later.all(|cell| cell.starts_with(' '));
         }
+        table.above_header = head[..start].to_owned();
         table.titles =
             head[..start].split(['\r', '\n']).map(list::title_pattern).filter(|title| !title.is_empty()).collect();
         table
@@ -230,6 +233,10 @@ impl Table for TextTable {
             window.advance(extent.bytes, extent.lines);
         }
         Ok(self.description(window.encoding(), totals))
+    }
+
+    fn titles(&self) -> Result<Vec<String>> {
+        Ok(self.above_header.split(['\r', '\n']).map(trim).filter(|line| !line.is_empty()).map(str::to_owned).collect())
     }
 
     fn ends_its_last_line(&self) -> Option<bool> {

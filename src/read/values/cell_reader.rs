@@ -12,6 +12,7 @@ use crate::model::words::counted;
 use crate::read::input::{Cell, Wanted};
 use crate::read::options::ReadOptions;
 use crate::read::table::{NativeType, RawRow, RowFlaw, Table};
+use crate::read::unpivot::Unpivot;
 
 /// Why a cell has no value.
 pub enum CellError {
@@ -44,6 +45,8 @@ pub struct CellReader<'a> {
     options: &'a ReadOptions,
     /// One per wanted column; None where the table lacks it.
     columns: Vec<Option<PlacedColumn>>,
+    /// Each place that a wanted column is read from. An unpivoted one has several.
+    surveyed: Vec<(usize, PlacedColumn)>,
     /// Per wanted column, the texts that mean NULL.
     nulls: Vec<Vec<&'a str>>,
     has_numbers: bool,
@@ -59,19 +62,29 @@ impl<'a> CellReader<'a> {
         table: &'a dyn Table,
         wanted: &'a [Wanted],
         positions: &[Option<usize>],
+        unpivot: Option<&Unpivot>,
         options: &'a ReadOptions,
     ) -> Self {
         let mut columns = Vec::new();
         for (position, column) in positions.iter().zip(wanted) {
             columns.push(position.map(|position| PlacedColumn { position, cell: column.cell }));
         }
+        let mut surveyed: Vec<_> =
+            columns.iter().enumerate().filter_map(|(at, placed)| Some((at, (*placed)?))).collect();
+        if let Some(Unpivot { takers, columns }) = unpivot {
+            for &taker in takers {
+                let cell = wanted[taker].cell;
+                surveyed.extend(columns.iter().map(|column| (taker, PlacedColumn { position: column.position, cell })));
+            }
+        }
         let is_number = |column: &PlacedColumn| matches!(column.cell, Cell::Typed(Type::Decimal | Type::Integer));
         Self {
             table,
             options,
-            has_numbers: columns.iter().flatten().any(is_number),
+            has_numbers: surveyed.iter().any(|(_, column)| is_number(column)),
             columns,
-            nulls: wanted.iter().map(|column| null_texts(column, options)).collect(),
+            surveyed,
+            nulls: wanted.iter().map(|column| column.null_texts(options)).collect(),
             decimal_mark: Convention::decimal_mark(options, table.layout()),
             date_order: Convention::date_order(options),
             long_ids: LongIds::default(),
@@ -82,6 +95,10 @@ impl<'a> CellReader<'a> {
     #[inline]
     pub fn column(&self, wanted: usize) -> Option<PlacedColumn> {
         self.columns[wanted]
+    }
+
+    pub fn place(&mut self, wanted: usize, column: Option<PlacedColumn>) {
+        self.columns[wanted] = column;
     }
 
     /// The decimal marks and date orders that were stated or met, as phrases for the summary.
@@ -237,8 +254,8 @@ impl<'a> CellReader<'a> {
     }
 
     fn note(&mut self, row: &RawRow<'_>) {
-        for column in 0..self.columns.len() {
-            let Some(PlacedColumn { position, cell }) = self.columns[column] else { continue };
+        for at in 0..self.surveyed.len() {
+            let (column, PlacedColumn { position, cell }) = self.surveyed[at];
             let text = trim(row.cell(position));
             match cell {
                 _ if !matches!(row.native_type(position), NativeType::Untyped | NativeType::Text)
@@ -253,9 +270,4 @@ impl<'a> CellReader<'a> {
             }
         }
     }
-}
-
-fn null_texts<'a>(column: &'a Wanted, options: &'a ReadOptions) -> Vec<&'a str> {
-    let in_every_column = options.null.iter().map(|text| trim(text));
-    in_every_column.chain(column.null.iter().map(|text| trim(text))).collect()
 }

@@ -19,4 +19,4 @@ pub mod totals;
 
 pub use self::cell_reader::{CellError, CellReader, PlacedColumn};
 pub use self::id::id_damage;
-pub use self::single::{HOLDS_NUL, typed_value};
+pub use self::single::{HOLDS_NUL, lone_value, typed_value};

@@ -1,14 +1,40 @@
 //! Reads a value that stands alone, with no other rows to show how it is meant.
 
-use super::{convention, number};
+use super::{convention, date, id, number};
 use crate::model::value::{EMPTY, Text, Type, flag_text, trim};
 use crate::model::words::quoted;
+use crate::read::input::Cell;
+use crate::read::options::{DateOrder, ReadOptions};
 
 pub const HOLDS_NUL: &str = "holds a NUL character, which PostgreSQL cannot store";
 
 /// One value typed into a form or on the command line, in canonical form. An ambiguous one is an error.
 pub fn typed_value(text: &str, kind: Type) -> Result<Text, String> {
     unambiguous_value(text, kind, None)
+}
+
+/// A constant, or a part of a name, title or header. It proves nothing about the rows, and they prove nothing about it.
+pub fn lone_value(text: &str, cell: Cell, options: &ReadOptions) -> Result<Text, String> {
+    let trimmed = trim(text);
+    let kind = match cell {
+        Cell::Typed(kind) => kind,
+        Cell::Id => return typed_value(id::unwrapped(trimmed), Type::Text),
+        Cell::Trimmed => return typed_value(trimmed, Type::Text),
+    };
+    if kind == Type::Date
+        && let Some(day) = date::from_sap(trimmed)
+    {
+        return Ok(day);
+    }
+    let second_way = match kind {
+        Type::Date | Type::Timestamp => options.dates.map(|order| order == DateOrder::Mdy),
+        Type::Decimal | Type::Integer => options.decimal.map(|mark| mark == ','),
+        Type::Text | Type::Boolean => None,
+    };
+    unambiguous_value(text, kind, options.this_year).or_else(|why| {
+        let stated = second_way.and_then(|way| convention::parse(trimmed, kind, way, options.this_year).ok());
+        stated.and_then(|value| fitting(value, kind).ok()).ok_or(why)
+    })
 }
 
 pub fn unambiguous_value(text: &str, kind: Type, this_year: Option<i32>) -> Result<Text, String> {

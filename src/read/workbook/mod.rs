@@ -22,6 +22,7 @@ use super::header::{self, Sought};
 use super::options::ReadOptions;
 use super::table::{Layout, Table, Visit};
 use crate::error::{Error, Result};
+use crate::model::value::trim;
 use crate::model::words::quoted;
 
 pub struct SheetTable {
@@ -55,21 +56,40 @@ pub fn open(
     Ok(SheetTable { file, format, book: RefCell::new(Some(book)), sheet, header_line, layout })
 }
 
+impl SheetTable {
+    fn walk(&self, visit: &mut Visit<'_>) -> Result<()> {
+        let name = &self.layout.name;
+        let mut book =
+            self.book.take().map_or_else(|| open_book(&self.file, self.format), Ok).map_err(|error| error.at(name))?;
+        walk(&mut book, &self.sheet, name, self.file.size(), visit)?;
+        self.book.replace(Some(book));
+        Ok(())
+    }
+}
+
 impl Table for SheetTable {
     fn layout(&self) -> &Layout {
         &self.layout
     }
 
+    /// A row's filled cells are joined by a space, since a label and its value often stand side by side.
+    fn titles(&self) -> Result<Vec<String>> {
+        let mut titles = Vec::new();
+        self.walk(&mut |row| {
+            if row.line >= self.header_line {
+                return Ok(ControlFlow::Break(()));
+            }
+            titles.push(row.cells().map(trim).filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(" "));
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(titles)
+    }
+
     fn scan(&self, visit: &mut Visit<'_>) -> Result<Vec<String>> {
-        let name = &self.layout.name;
-        let mut book =
-            self.book.take().map_or_else(|| open_book(&self.file, self.format), Ok).map_err(|error| error.at(name))?;
-        let size = self.file.size();
-        walk(&mut book, &self.sheet, name, size, &mut |row| {
+        self.walk(&mut |row| {
             let is_data = row.line > self.header_line && !header::is_repeat(row, &self.layout.headers);
             if is_data { visit(row) } else { Ok(ControlFlow::Continue(())) }
         })?;
-        self.book.replace(Some(book));
         Ok(vec![
             self.format.to_string(),
             format!("sheet {}", quoted(&self.sheet)),

@@ -76,7 +76,7 @@ impl FilePicker {
             let folder = up.map_or(path, |parent| parent.display().to_string());
             let separator =
                 if folder.is_empty() || folder.ends_with(is_separator) { String::new() } else { MAIN_SEPARATOR.into() };
-            self.path = TextInput::holding(&(folder + &separator));
+            self.path = TextInput::holding(&(folder + separator.as_str()));
             self.cursor = Cursor::default();
         } else if let Some(picked) = self.picked.take_if(|_| file.exists()) {
             cx.close();

@@ -18,6 +18,7 @@ use crate::tui::state::context::{Action, Context};
 use crate::tui::widgets::form::{Completion, Field, Form};
 
 const IDS_OF: &str = "IDs of ";
+const REMOVE: &str = "remove";
 
 /// Reads rows into the draft, and shows them there.
 pub fn stage(table: StewardTable, input: Input, options: ImportOptions, cx: &mut Context) {
@@ -63,15 +64,20 @@ pub fn import_rows(table: StewardTable, cx: &mut Context) {
         let about = named(&file)
             .and(Slot::Text, format!("Enter reads it as it is. Our columns are {}.", table.columns().join(", ")));
         let input = Input::Files(vec![file.clone()]);
-        let prompt = Prompt::new(
-            (format!("Import {}", table.into_str()), "add to draft"),
-            about,
-            import_option_fields(),
-            move |form, cx| {
-                stage(table, input.clone(), import_options(form)?, cx);
+        let mut fields = import_option_fields();
+        fields.extend([lacking_field(), encoding_field()]);
+        let prompt =
+            Prompt::new((format!("Import {}", table.into_str()), "add to draft"), about, fields, move |form, cx| {
+                let options =
+                    ImportOptions { replace: form.value("lacking").trim() == REMOVE, ..import_options(form)? };
+                if options.replace {
+                    // A draft could be committed in part, or with rows mended that count as lacking.
+                    cx.open(Review::of(Change::Import { table, input: input.clone(), options }));
+                } else {
+                    stage(table, input.clone(), options, cx);
+                }
                 Ok(())
-            },
-        );
+            });
         cx.open(ImportForm::new(prompt, file));
     }));
 }
@@ -87,6 +93,7 @@ pub fn import_history(cx: &mut Context) {
             Field::new("country_column", "or by column", "for several countries"),
         ];
         fields.extend(import_option_fields());
+        fields.push(encoding_field());
         let about =
             named(&file).and(Slot::Text, "Legacy rows are stored under their old IDs, which then count as historic.");
         let input = Input::Files(vec![file.clone()]);
@@ -119,8 +126,12 @@ fn import_option_fields() -> Vec<Field> {
         Field::new("set", "Fixed values", "ours=VALUE, for a column that it lacks").wide(50),
         Field::new("only", "Only rows with", "theirs=VALUE").wide(50),
         Field::new("read", "Read with", "dates=dmy decimal=, trust_ids=true").wide(50),
-        encoding_field(),
     ]
+}
+
+fn lacking_field() -> Field {
+    let choices = [("keep", ""), (REMOVE, "skips the draft, and opens the review")];
+    Field::new("lacking", "Rows it lacks", "keep, or remove").choosing(Completion::OneOf, choices)
 }
 
 fn import_options(form: &Form) -> Result<ImportOptions, String> {
@@ -136,5 +147,5 @@ fn import_options(form: &Form) -> Result<ImportOptions, String> {
     if !encoding.is_empty() {
         read.push(("encoding".into(), encoding.into()));
     }
-    Ok(ImportOptions { columns: pairs("columns")?, set: pairs("set")?, only: pairs("only")?, read })
+    Ok(ImportOptions { columns: pairs("columns")?, set: pairs("set")?, only: pairs("only")?, read, replace: false })
 }

@@ -58,6 +58,13 @@ pub fn fields(table: StewardTable, catalog: &Catalog, countries: &[Text]) -> Vec
             Field::new("to_year", "to", "any").wide(4),
             Field::new("note", "Note", "").wide(43),
         ],
+        StewardTable::Codes => vec![
+            domain.wide(22),
+            Field::new("partner", "Partner", "").required().wide(22),
+            Field::new("code", "Code", "").required().wide(22),
+            id("id", "New ID"),
+            Field::new("note", "Note", "").wide(60),
+        ],
     }
 }
 

@@ -54,6 +54,7 @@ impl RowForm {
             StewardTable::Rules => "rule",
             StewardTable::Mappings => "mapping",
             StewardTable::Ranges => "range",
+            StewardTable::Codes => "code",
         };
         format!(
             "{} {noun}",
@@ -86,12 +87,12 @@ impl RowForm {
         }
     }
 
-    fn show_names(&mut self, cx: &mut Context) {
+    /// `ids` are the fields that hold IDs.
+    fn show_names(&mut self, ids: &[(Side, &str)], country: String, cx: &mut Context) {
         let domain = self.form.value("domain").trim().to_owned();
-        let country = self.form.value("country").trim().to_uppercase();
         let known = cx.catalog.domains.iter().any(|known| known.name == domain)
             && cx.catalog.countries.iter().any(|code| *code == country);
-        for (names, (side, name)) in self.names.iter_mut().zip([(Side::New, "new_id"), (Side::Old, "old_id")]) {
+        for (names, &(side, name)) in self.names.iter_mut().zip(ids) {
             let field = self.form.field(name);
             names.want(
                 &mut cx.jobs,
@@ -174,7 +175,12 @@ impl View for RowForm {
             field.hidden = !yearly && field.value().is_empty();
         }
         if table == StewardTable::Mappings {
-            self.show_names(cx);
+            let country = self.form.value("country").trim().to_uppercase();
+            self.show_names(&[(Side::New, "new_id"), (Side::Old, "old_id")], country, cx);
+        } else if table == StewardTable::Codes {
+            // A new ID has the same name in every country.
+            let country = cx.catalog.countries.first().map(ToString::to_string).unwrap_or_default();
+            self.show_names(&[(Side::New, "id")], country, cx);
         }
         if self.form.is_filled() {
             self.check(cx);

@@ -63,12 +63,12 @@ pub fn cut(text: &str, room: usize) -> String {
 pub fn padded(text: &str, room: usize) -> String {
     let text = cut(text, room);
     let gap = " ".repeat(room.saturating_sub(width(&text)));
-    text + &gap
+    text + gap.as_str()
 }
 
 pub fn right_aligned(text: &str, room: usize) -> String {
     let text = cut(text, room);
-    " ".repeat(room.saturating_sub(width(&text))) + &text
+    " ".repeat(room.saturating_sub(width(&text))) + text.as_str()
 }
 
 /// The backend's messages start in lower case, to follow a place.
@@ -111,7 +111,7 @@ impl StyledLine {
     pub fn finding(finding: &Finding) -> Self {
         let (slot, sign) = if finding.level == Level::Error { (Slot::Error, '✗') } else { (Slot::Warning, '!') };
         let place = finding.line.map(|line| format!("line {line}: ")).unwrap_or_default();
-        Self::signed(slot, sign, place + &finding.message).hinted(finding.hint.as_deref())
+        Self::signed(slot, sign, place + finding.message.as_str()).hinted(finding.hint.as_deref())
     }
 
     fn hinted(self, hint: Option<&str>) -> Self {

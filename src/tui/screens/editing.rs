@@ -1,4 +1,4 @@
-//! The commands that the grids of the four steward tables share.
+//! The commands that the grids of the steward tables share.
 
 use crate::backend::{ImportOptions, Input};
 use crate::model::steward::{Edit, StewardTable};
@@ -24,7 +24,7 @@ pub fn run(command: Command, grid: &mut Grid, cx: &mut Context) {
         Command::Add => {
             // A new mapping or rule is most often like the one at the cursor.
             let like = |column| (column, grid.current().map_or("", |record| record.get(column)));
-            dialogs::edit_row(EditedRow::new(table, &[like("domain"), like("attribute")]), cx);
+            dialogs::edit_row(EditedRow::new(table, &[like("domain"), like("attribute"), like("partner")]), cx);
         }
         Command::Edit => {
             if let Some(record) = grid.current() {
@@ -52,6 +52,6 @@ pub fn paste(table: Option<StewardTable>, text: &str, cx: &mut Context) {
     match table {
         _ if cx.catalog.read_only => cx.warn("Your role may only read"),
         Some(table) => dialogs::stage(table, Input::Pasted(text.to_owned()), ImportOptions::default(), cx),
-        None => cx.warn("Rows can be pasted into mappings, countries, rules and ranges"),
+        None => cx.warn("Rows can be pasted into mappings, codes, countries, rules and ranges"),
     }
 }

@@ -132,7 +132,7 @@ fn mark(row: &GridRow) -> Result<Option<Mark>> {
     Ok(match run.status {
         RunStatus::Loaded if run.rejected > 0 => Some(('!', Slot::Warning)),
         RunStatus::Loaded => None,
-        RunStatus::Running | RunStatus::Cancelled => Some(('-', Slot::Muted)),
+        RunStatus::Running | RunStatus::Cancelled | RunStatus::Undone => Some(('-', Slot::Muted)),
         RunStatus::Refused | RunStatus::Failed | RunStatus::Interrupted => Some(('✗', Slot::Error)),
     })
 }
@@ -142,6 +142,9 @@ fn describe(run: &GridRow) -> Result<StyledLine> {
     Ok(match status {
         RunStatus::Loaded => reconciliation(run)?,
         RunStatus::Running => StyledLine::plain(format!("{} is running it now.", run.get("author"))),
+        RunStatus::Undone => {
+            StyledLine::plain("Taken back: nothing of it is left. ").and(Slot::Muted, run.get("source"))
+        }
         RunStatus::Cancelled => StyledLine::plain("Cancelled: nothing was loaded. The counts say how far it came."),
         RunStatus::Refused | RunStatus::Failed | RunStatus::Interrupted => {
             let mut line = StyledLine::of(Slot::Error, format!("✗ {}. ", sentence(status.into())));

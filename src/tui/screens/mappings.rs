@@ -1,4 +1,4 @@
-//! Mappings: old and new names side by side, and the historic IDs that have no mapping.
+//! Mappings: old and new names side by side, the historic IDs that have no mapping, and partners' codes.
 
 use super::editing;
 use super::grid_screen::GridScreen;
@@ -31,18 +31,26 @@ const UNMAPPED: GridSpec = GridSpec {
     ..GridSpec::PLAIN
 };
 
+const CODES: GridSpec = GridSpec {
+    scopes: &[Scope::Editing],
+    empty: "No codes yet. A code turns a partner's own number into the new system's ID: a adds one, o imports a list.",
+    ..GridSpec::PLAIN
+};
+
 pub struct Mappings;
 
 impl GridScreen for Mappings {
     const TITLE: &'static str = "Mappings";
     const ABOUT: &'static str = "A mapping says which historic ID a new ID stands for, in one country. ≠ marks a mapping \
         whose old and new names are unlike. The second view lists historic IDs without a mapping, with the likely \
-        match by name. Edits go into the draft: + new, ~ changed, - removed, ✗ faulty.";
+        match by name. The third has the codes under which partners send new IDs. \
+        Edits go into the draft: + new, ~ changed, - removed, ✗ faulty.";
 
     fn tabs() -> Vec<Grid> {
         vec![
             Grid::new("Mappings", Dataset::Steward(StewardTable::Mappings), &MAPPINGS),
             Grid::new("Historic IDs without a mapping", Dataset::Unmapped, &UNMAPPED),
+            Grid::new("Codes", Dataset::Steward(StewardTable::Codes), &CODES),
         ]
     }
 

@@ -29,8 +29,8 @@ impl Screen for Overview {
     }
 
     fn about(&self) -> &'static str {
-        "What needs you stands first, marked with !: runs that failed, rows that are held, proposals, IDs outside \
-         every range, and ranges that collide or are nearly full."
+        "What needs you stands first, marked with !: runs that failed, late feeds, rows that are held, proposals, \
+         IDs outside every range, and ranges that collide or are nearly full."
     }
 
     fn click(&mut self, at: Position) {

@@ -28,7 +28,7 @@ impl Load {
         let load = self.clone();
         jobs.run(move |backend| match load {
             Load::AllFeeds => backend.load_all(&LoadRequest { dry_run, ..LoadRequest::default() }),
-            Load::One(request) => Ok(vec![backend.load(&LoadRequest { dry_run, ..request })?]),
+            Load::One(request) => backend.load(&LoadRequest { dry_run, ..request }),
         })
     }
 }

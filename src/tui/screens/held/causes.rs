@@ -3,6 +3,7 @@
 //! Every match here names all causes, so that a new one does not compile until it is handled.
 
 use crate::backend::{Change, Dataset, HeldAction, HeldIn, HeldSelection, Query};
+use crate::model::code::PartnerCode;
 use crate::model::mapping::Role;
 use crate::model::place::Cause;
 use crate::model::steward::StewardTable;
@@ -25,7 +26,7 @@ pub enum Release {
 }
 
 pub fn release_of(cause: Cause) -> Release {
-    if HeldAction::Release.answers(cause) {
+    if HeldAction::release_of(Some(cause)).answers(cause) {
         Release::AsTheyAre
     } else if HeldAction::ReleaseInferred.answers(cause) {
         Release::WithoutMaster
@@ -46,6 +47,8 @@ pub fn mark(cause: Cause) -> Option<Mark> {
         | Cause::Collision
         | Cause::OutsideRange
         | Cause::DoesNotFit
+        | Cause::UnknownCode
+        | Cause::Check
         | Cause::Unassigned
         | Cause::Inferred
         | Cause::Invalid
@@ -101,6 +104,11 @@ pub fn fix(cause: Cause, subject: &Text, selections: Vec<HeldSelection>, cx: &mu
                 cx,
             );
         }
+        Cause::UnknownCode => {
+            let PartnerCode { partner, code } = PartnerCode::of_held_value(value);
+            form(StewardTable::Codes, &[("domain", subject), ("partner", &partner), ("code", &code)], cx);
+        }
+        Cause::Check => cx.warn("Mend these rows in the extract and load it again. r releases them, d discards them"),
         Cause::MissingMaster => {
             let choices = std::iter::once(load(subject)).chain(releases(&selections)).collect();
             cx.open(Chooser::new(format!("{subject} {} has not arrived", text::cell(value)), choices));
@@ -139,6 +147,15 @@ pub fn advice(cause: Cause, group: &GridRow) -> StyledLine {
             Cause::DoesNotFit => {
                 format!("The {subject} {value} cannot be stored as it is in {country}. f maps it to an ID that can.")
             }
+            Cause::UnknownCode => {
+                let PartnerCode { partner, code } = PartnerCode::of_held_value(group.get("value"));
+                format!(
+                    "No {subject} is known for the code {} of {}. f adds it.",
+                    text::cell(&code),
+                    text::cell(&partner)
+                )
+            }
+            Cause::Check => format!("These rows fail the check {value}. r releases them as they are, d discards them."),
             Cause::Ready => "The cause is gone, and this feed waits for a steward. r releases the rows.".into(),
             Cause::Discarded => "A steward discarded these rows. Undoing that in the Log brings them back.".into(),
             Cause::Unassigned | Cause::Inferred => "These rows are placed, on a stand-in for their master.".into(),

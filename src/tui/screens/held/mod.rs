@@ -110,7 +110,7 @@ impl Held {
                 }
             }
             Command::Release => match shared_cause(grid)?.map(release_of) {
-                Some(Release::AsTheyAre) => review(HeldAction::Release, selections(grid)?, cx),
+                Some(Release::AsTheyAre) => review(HeldAction::release_of(shared_cause(grid)?), selections(grid)?, cx),
                 Some(Release::WithoutMaster) => {
                     cx.open(Chooser::new("Release without the master", releases(&selections(grid)?)))
                 }

@@ -1,0 +1,3 @@
+//! Keeping and forgetting.
+
+pub mod purge;

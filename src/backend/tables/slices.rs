@@ -1,0 +1,48 @@
+//! `keybridge.slices`: each slice that a run has loaded, with its file's time of change.
+
+use foldhash::HashMap;
+
+use super::address::{address, key_addresses, split_address};
+use crate::db::{Store, record};
+use crate::error::Result;
+use crate::model::types::FeedName;
+use crate::model::value::Text;
+
+record! {
+    pub struct LoadedSlice in "slices" {
+        /// The feed and the slice.
+        pub address: Text,
+        pub run: i64,
+        pub file: Text,
+        pub modified: Text,
+    }
+}
+
+impl LoadedSlice {
+    pub fn new(feed: &FeedName, slice: &str, run: i64, file: Text, modified: Text) -> Self {
+        Self { address: address(&[feed, slice]), run, file, modified }
+    }
+}
+
+/// By slice, the last load of each of these that has had one.
+pub fn latest<'a>(
+    store: &mut Store,
+    feed: &FeedName,
+    slices: impl Iterator<Item = &'a Text>,
+) -> Result<HashMap<Text, LoadedSlice>> {
+    let mut loads: Vec<LoadedSlice> = store.find_records(&["address"], &key_addresses(feed, slices))?;
+    loads.sort_by_key(|load| load.run);
+    let by_slice = |load: LoadedSlice| Some((split_address(&load.address)?.1.into(), load));
+    Ok(loads.into_iter().filter_map(by_slice).collect())
+}
+
+/// Whether some slice still holds this run's rows.
+pub fn has_any_of(store: &mut Store, run: i64) -> Result<bool> {
+    let table = store.name_of::<LoadedSlice>();
+    let later = format!("SELECT 1 FROM {table} l WHERE l.address = s.address AND l.run > s.run");
+    store.any(&format!("{table} s WHERE s.run = $1 AND NOT EXISTS ({later})"), &[run.into()])
+}
+
+pub fn forget_run(store: &mut Store, run: i64) -> Result<()> {
+    store.delete_where::<LoadedSlice>("run = $1", &[run.into()])
+}
