@@ -268,6 +268,11 @@ impl Feed {
         self.columns.iter().enumerate().filter_map(|(index, column)| Some((index, column.id?)))
     }
 
+    pub fn holds_a_code_or_its_partner(&self, column: usize) -> bool {
+        let declared = &self.columns[column];
+        declared.is_coded() || (declared.id.is_none() && self.id_columns().any(|(_, id)| id.partner == Some(column)))
+    }
+
     pub fn coded_columns(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.columns.len()).filter(|&column| self.columns[column].is_coded())
     }

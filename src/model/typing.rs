@@ -5,7 +5,7 @@ use super::code;
 use super::currency::shift_sap_amount;
 use super::definition::{Definition, Feed, Reach};
 use super::formula::{Formula, computing_order};
-use super::id::{MOST_ID_BYTES, THOUSANDS_MARKS, has_thousands_marks};
+use super::id::{MOST_ID_BYTES, THOUSANDS_MARKS, has_thousands_marks, without_zeros};
 use super::key::MOST_KEY_BYTES;
 use super::language;
 use super::mapping::check_fit;
@@ -88,6 +88,10 @@ impl<'a> Typing<'a> {
                     .ok_or_else(|| (column, "this is neither a SAP language key nor a two-letter code".to_owned()))?;
             }
             self.canonical(values, column)?;
+            if self.system == System::New && self.feed.holds_a_code_or_its_partner(column) {
+                // Two spellings that lead to one ID must not be two rows.
+                values[column] = without_zeros(trim(&values[column])).into();
+            }
             bytes += values[column].len();
         }
         match bytes {

@@ -38,7 +38,8 @@ fn has(answer: &Value, field: &str) -> Option<bool> {
 
 /// By heading, what its commands print.
 fn answers(engine: Engine) -> BTreeMap<&'static str, Vec<Value>> {
-    let site = Site::retail(engine, RETAIL);
+    let definition = RETAIL.replace("kind = \"fact\"", "kind = \"fact\"\nkeep = \"35 days\"");
+    let site = Site::retail(engine, &definition);
     site.write("supplier.csv", "id,name\n65934,Nordlicht\n1002,Beech Tools\n");
     site.write(
         "purchase.csv",
@@ -63,6 +64,9 @@ fn answers(engine: Engine) -> BTreeMap<&'static str, Vec<Value>> {
     let load = run("load", "load purchase", 3);
     run("runs", "runs", 0);
     run("runs NUMBER", &format!("runs {}", load["runs"][0]["run"]), 0);
+    run("runs NUMBER --changes", &format!("runs {} --changes", load["runs"][0]["run"]), 0);
+    run("Changes", &format!("runs undo {} --dry-run --accept-warnings", load["runs"][0]["run"]), 0);
+    run("purge", "purge", 0);
     run("status", "status", 0);
     run("held", "held", 0);
     run("Changes", "import mappings faulty.csv -m test", 1);
@@ -98,7 +102,7 @@ fn answers(engine: Engine) -> BTreeMap<&'static str, Vec<Value>> {
     };
     run("demo", "demo example --no-ui", 0);
 
-    site.write("keybridge.toml", format!("approval = true\n{RETAIL}"));
+    site.write("keybridge.toml", format!("approval = true\n{definition}"));
     run("Changes", "apply", 0);
     let proposal = run("Changes", &format!("undo {change} -m test --accept-warnings"), 0)["proposal"].clone();
     run("proposal list", "proposal list", 0);

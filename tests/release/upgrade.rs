@@ -37,6 +37,7 @@ fn contents(site: &Site) -> BTreeMap<String, Vec<String>> {
     }
     let statement = |(table, columns): (String, Vec<String>)| match table.strip_prefix("keybridge") {
         Some(own) => RECORDS.contains(&&own[1..]).then(|| format!("SELECT {} FROM {table}", columns.join(", "))),
+        None if table.ends_with("_past") => Some(format!("SELECT {} FROM {table}", columns.join(", "))),
         None => Some(format!("SELECT * FROM {table}")),
     };
     tables.into_iter().filter_map(statement).map(|statement| (statement.clone(), site.db.sql(&statement))).collect()
@@ -50,6 +51,11 @@ fn every_row_comes_through(engine: Engine) {
     assert!(before.len() > 40 && before.values().flatten().count() > 100, "{before:?}");
     site.run("status").ok().says(&format!("from format 1 to format {FORMAT}"));
     for (statement, rows) in before {
+        // A master's earlier versions move into its journal.
+        let statement = match statement.strip_suffix("_past").and_then(|start| start.split_once(" FROM ods")) {
+            Some((select, feed)) => format!("{select} FROM keybridge.journal_{} WHERE _run < 0", &feed[1..]),
+            None => statement,
+        };
         site.expect(&statement, &rows.iter().map(String::as_str).collect::<Vec<_>>());
     }
     assert!(!site.run("verify").ok().said.contains("format"));

@@ -9,6 +9,7 @@ on_both_engines!(
     rows_follow_the_id_behind_their_code,
     a_code_is_never_taken_for_an_id,
     ranges_reach_coded_rows,
+    two_spellings_of_a_code_are_one_key,
     faulty_codes_are_refused,
     apply_keeps_codes_and_ids_apart
 );
@@ -143,4 +144,14 @@ fn apply_keeps_codes_and_ids_apart(engine: Engine) {
     site.run("apply").exits(2).says("two partners");
     site.write("keybridge.toml", &coded);
     site.verify();
+}
+
+fn two_spellings_of_a_code_are_one_key(engine: Engine) {
+    let coded = definition("{ domain = 'supplier', codes = 'shop' }");
+    let keyed = coded.replace("key = [\"id\"]\ncountry = \"DE\"", "key = ['shop', 'supplier']\ncountry = 'DE'");
+    let site = Site::retail(engine, &keyed);
+    add(&site, &["12,7,500"]);
+    site.load("t", &format!("{SALES}a,012,007\n"), "").ok();
+    site.load("t", &format!("{SALES}b,12,7\n"), "").ok().counts("updated=1");
+    site.expect(SHOWN, &["b|500|500|7"]);
 }

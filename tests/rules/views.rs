@@ -79,7 +79,7 @@ fn edits_by_hand_are_found(engine: Engine) {
         site.verify();
         site.expect("SELECT SUM(amount) FROM dwh.purchase", &["1580"]);
     }
-    site.db.sql("UPDATE ods.purchase SET amount = 7");
+    site.db.sql("UPDATE keybridge.journal_purchase SET amount = 7");
     site.db.sql("DELETE FROM dwh_de.supplier_legacy WHERE id = 1002");
     site.run("verify").exits(1).says("2 rows edited by hand").says("legacy table was edited");
 }

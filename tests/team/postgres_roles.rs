@@ -82,6 +82,13 @@ fn a_loader_loads_and_changes_nothing_else() {
             "revision",
             "runs",
             "run_files",
+            "run_coverage",
+            "slices",
+            "purges",
+            "journal_supplier",
+            "journal_purchase",
+            "current_supplier",
+            "current_purchase",
             "rejects",
             "reject_lines",
             "routing_values",
@@ -93,7 +100,7 @@ fn a_loader_loads_and_changes_nothing_else() {
             "holds_purchase",
         ];
         for table in writable(&team, "cron") {
-            let is_generated = table.starts_with("ods.") || table.ends_with("_loaded") || table.ends_with("_past");
+            let is_generated = table.ends_with("_loaded") || table.ends_with("_past");
             assert!(is_generated || own.contains(&table.trim_start_matches("keybridge.")), "{table}");
         }
     }

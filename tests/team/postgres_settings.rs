@@ -30,7 +30,7 @@ fn the_servers_timeouts_and_formats_do_not_apply() {
     site.db.sql(&format!(
         "CREATE TABLE seen (settings text); \
          CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN INSERT INTO seen SELECT {seen}; RETURN NULL; END $$; \
-         CREATE TRIGGER note AFTER INSERT ON ods.t EXECUTE FUNCTION note()"
+         CREATE TRIGGER note AFTER INSERT ON keybridge.journal_t EXECUTE FUNCTION note()"
     ));
     load_from(&site, site.db.url().unwrap()).ok();
     site.expect(
@@ -109,7 +109,7 @@ fn a_write_that_is_refused_leaves_the_next_load_sound() {
     team.write("supplier.csv", "id,name\n500,Aspen AG\n");
     let mut backend = Workspace::open(team.path(), Some(&team.url("cron"))).unwrap().connect().unwrap();
     let request = LoadRequest { feed: "supplier".into(), ..LoadRequest::default() };
-    team.db.sql(&format!("REVOKE INSERT ON ods.supplier FROM {}", team.role("loader")));
+    team.db.sql(&format!("REVOKE INSERT ON keybridge.journal_supplier FROM {}", team.role("loader")));
     assert!(backend.load(&request).unwrap().remove(0).refusal.unwrap().message.contains("permission denied"));
     team.grant();
     assert_eq!(backend.load(&request).unwrap().remove(0).counts.inserted, 1);

@@ -1,4 +1,4 @@
-//! `ods.FEED_journal` has every version that a run wrote, and a load only appends to it. `keybridge.current_FEED` is
+//! `keybridge.journal_FEED` has every version that a run wrote, and a load only appends to it. `keybridge.current_FEED` is
 //! a narrow table that says which version of each key is the current one, and keeps its hash.
 //!
 //! Each version names the run of the one before it, so a key's versions are found without an index that every load

@@ -160,7 +160,7 @@ impl Layout {
 
     /// Every version that a run has written.
     pub fn journal(&self, feed: &Feed) -> Table {
-        let name = Name::new(&self.definition().schemas.ods, format_compact!("{}_journal", feed.name));
+        let name = Name::new(OWN_SCHEMA, format_compact!("journal_{}", feed.name));
         let own = fields([
             ("_dmr", SqlType::Timestamp),
             ("_deleted_fg", SqlType::Smallint),
