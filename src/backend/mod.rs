@@ -68,6 +68,7 @@ pub use ranges::search::{Block, Depth, RangeAnswer, RangeQuery, Verdict};
 pub use ranges::taken::Hit;
 pub use report::catalog::{Catalog, DomainInfo, FeedInfo, NamedId};
 pub use report::explain::{Meaning, Side};
+pub use report::file_states::{FileState, SourceFile};
 pub use report::held_groups::{HeldGroup, HeldReport, HeldTotal};
 pub use report::run_changes::{ChangedRow, RunChanges};
 pub use report::status::{StatusItem, Topic};
@@ -169,6 +170,12 @@ impl Backend {
     /// The first `limit` rows that a run changed, and the count and amounts of all.
     pub fn run_changes(&mut self, run: i64, limit: usize) -> Result<RunChanges> {
         self.session.read(|tx| report::run_changes::run_changes(tx, run, limit))
+    }
+
+    /// Each file that a source finds now, and what has become of it. Reads every one of them.
+    pub fn file_states(&mut self) -> Result<Vec<SourceFile>> {
+        let (latest, folder) = (self.session.latest_config()?, self.session.workspace.folder().to_owned());
+        self.session.read(|tx| report::file_states::file_states(tx, &folder, &latest))
     }
 
     /// Drops what the ODS has held for longer than each feed's `keep`.

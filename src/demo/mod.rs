@@ -1,11 +1,12 @@
 //! Makes the example workspace of `keybridge demo`: a retailer in five countries that has just moved to a new system.
 //!
 //! It is made as a user's would be. Files are written, and then imported and loaded through the backend's public
-//! interface. `retailer` holds the made-up countries, suppliers and articles, from which three modules write the files:
+//! interface. `retailer` holds the made-up countries, suppliers and articles, from which four modules write the files:
 //!
 //! - `legacy`: the old warehouses' history, under the old IDs.
 //! - `tables`: the countries, routing rules, ranges and mappings that a steward keeps.
 //! - `extracts`: two days of data from the new system. Day 1 is loaded, and day 2 is left for the user.
+//! - `point_of_sale`: three retailers' weekly sales, with a corrected week, an unknown code and a wrong file.
 //!
 //! Some of the data is wrong on purpose, so that there are held rows, collisions and a failed run to look at.
 
@@ -13,6 +14,7 @@ mod calendar;
 mod extracts;
 mod file;
 mod legacy;
+mod point_of_sale;
 mod retailer;
 mod tables;
 
@@ -23,7 +25,7 @@ use chrono::TimeDelta;
 
 use self::calendar::Calendar;
 use crate::backend::{
-    Backend, Change, Dataset, HistoryCountry, ImportOptions, Input, Intent, LoadRequest, Query, Workspace,
+    Backend, Change, Dataset, HistoryCountry, ImportOptions, Input, Intent, LoadRequest, Query, Workspace, filter_term,
 };
 use crate::error::{Error, Result};
 use crate::model::steward::StewardTable;
@@ -58,13 +60,14 @@ pub fn create_with(
     let yesterday = workspace.clone().at_time(workspace.now() - TimeDelta::days(1));
     let mut backend = yesterday.connect()?;
     // Every step can be repeated, so a demo whose making was interrupted is finished here.
-    if backend.count(&Query::of(Dataset::Runs))? <= FEEDS.len() as u64 {
+    // The refused run is the last step.
+    if backend.count(&Query { filter: filter_term("status", "refused"), ..Query::of(Dataset::Runs) })? == 0 {
         let calendar = Calendar { today: workspace.now().date() };
-        for file in [legacy::files(calendar), tables::files(calendar), extracts::files(calendar)].into_iter().flatten()
-        {
+        let files = [legacy::files, tables::files, extracts::files, point_of_sale::files];
+        for file in files.into_iter().flat_map(|files| files(calendar)) {
             write(&folder.join(file.path), &file.text)?;
         }
-        fill(&mut backend, folder)?;
+        fill(&mut backend, folder, calendar)?;
     }
     Ok(workspace)
 }
@@ -89,7 +92,7 @@ fn write(file: &Path, text: &str) -> Result<()> {
         .map_err(|error| Error::environment(format!("cannot write the demo: {error}")).at(file.display().to_string()))
 }
 
-fn fill(backend: &mut Backend, folder: &Path) -> Result<()> {
+fn fill(backend: &mut Backend, folder: &Path, calendar: Calendar) -> Result<()> {
     let input = |path: String| Input::Files(vec![folder.join(path)]);
     let import = |table: StewardTable| Change::Import {
         table,
@@ -113,18 +116,28 @@ fn fill(backend: &mut Backend, folder: &Path) -> Result<()> {
     }
     commit(backend, &import(StewardTable::Ranges), "Ranges agreed for the go-live")?;
     commit(backend, &import(StewardTable::Mappings), "Mappings from the migration")?;
+    commit(backend, &import(StewardTable::Codes), "The retailers' own article numbers")?;
 
-    let mut load = |feed: &str, name: &str| {
+    let day_1 = |feed: &str, name: &str| {
         let files = Some(vec![folder.join(format!("extracts/day-1/{name}.csv"))]);
-        backend.load(&LoadRequest { feed: feed.into(), files, ..LoadRequest::default() })
+        LoadRequest { feed: feed.into(), files, ..LoadRequest::default() }
     };
     for (feed, name) in FEEDS {
-        if let Some(refusal) = load(feed, name)?.into_iter().find_map(|run| run.refusal) {
-            return Err(refusal);
-        }
+        load(backend, &day_1(feed, name))?;
     }
+    let pos = LoadRequest { feed: "pos".into(), ..LoadRequest::default() };
+    // West has sent nothing since, so it is late.
+    let long_ago = calendar.days_ago(20).and_hms_opt(6, 0, 0);
+    load(backend, &LoadRequest { layout: Some("west".into()), as_of: long_ago, ..pos.clone() })?;
+    load(backend, &pos)?;
+    let next = point_of_sale::next_file(calendar);
+    write(&folder.join(next.path), &next.text)?;
     // The delete guard refuses this one, which leaves the steward a failed run to look at.
-    load("article", "articles-cut-short").map(drop)
+    backend.load(&day_1("article", "articles-cut-short")).map(drop)
+}
+
+fn load(backend: &mut Backend, request: &LoadRequest) -> Result<()> {
+    backend.load(request)?.into_iter().find_map(|run| run.refusal).map_or(Ok(()), Err)
 }
 
 fn commit(backend: &mut Backend, change: &Change, reason: &str) -> Result<()> {

@@ -120,6 +120,8 @@ pub enum Command {
     Load,
     LoadFile,
     ConfirmRun,
+    RunChanges,
+    UndoRun,
     ImportHistory,
     Versions,
     UndoChange,
@@ -150,6 +152,7 @@ impl Command {
             self,
             Enter | FilterByCell | Inspect | Select | SelectAll | Copy | Edit | Remove | MapLikely | MoveRule
         ) || matches!(self, Fix | Release | Discard | ConfirmRun | Versions | UndoChange | Approve | Reject)
+            || matches!(self, RunChanges | UndoRun)
     }
 }
 
@@ -258,8 +261,10 @@ static TABLE: &[Binding] = &[
 
     writes(S::Loads, C::Load, &["n"], "load", "Preview and start a load from a feed's source"),
     writes(S::Loads, C::LoadFile, &["o"], "pick file", "Pick a file, preview its load and start it"),
-    reads(S::Loads, C::Enter, &["Enter"], "open", "Show the run's rejects, or the whole row"),
     writes(S::Loads, C::ConfirmRun, &["C"], "confirm", "Confirm a run that a guard refused"),
+    reads(S::Loads, C::RunChanges, &["V"], "changes", "Show what the run changed, cell by cell"),
+    writes(S::Loads, C::UndoRun, &["U"], "take back", "Take the run back, through the review"),
+    reads(S::Loads, C::Enter, &["Enter"], "open", "Show the run's rejects, or the whole row"),
     writes(S::Loads, C::ImportHistory, &["H"], "history", "Import a legacy file as history"),
 
     reads(S::Data, C::Enter, &["Enter"], "open", "Open the table, or show the whole row"),

@@ -12,7 +12,8 @@ on_both_engines!(is_whole_on_new_years_day_and_reopens_unchanged);
 fn is_whole_on_new_years_day_and_reopens_unchanged(engine: Engine) {
     let demo = Demo::made(engine, |workspace| workspace.at_time("2028-01-01T00:00:01".parse().unwrap()));
     let held = ["missing_master|700401", "missing_master|700402", "no_country|4100"];
-    assert_eq!(demo.held("feed!=supplier"), held);
+    assert_eq!(demo.held("feed!=supplier feed!=pos"), held);
+    assert_eq!(demo.held("feed=pos"), ["unknown_code|North|N-99"]);
     demo.scratch.expect("SELECT fiscal_year FROM dwh_de.invoice WHERE invoice_source = '8000000000'", &["2027"]);
     demo.scratch.expect("SELECT point FROM dwh_hr.shipping_point WHERE point_source = 'H2A1'", &["581"]);
     let rice = "SELECT description FROM dwh.article_text WHERE article_source = '10000007'";

@@ -70,7 +70,8 @@ fn a_file_can_replace_a_table(engine: Engine) {
     let site = Site::new(engine, &one_feed("", "id = 'text'"), "DE HR AT");
     site.write("lands.csv", "country\nDE\nSI\n");
     let mut tui = Tui::open(Workspace::open(site.path(), site.db.url()).unwrap(), site.path().join("drafts"));
-    tui.keys("3o").text("lands.csv{Enter}{Tab}{Tab}{Tab}{Tab}remove{Enter}").sees("remove 2 rows that the file lacks");
+    tui.keys("3o").text("lands.csv{Enter}{Tab}{Tab}{Tab}{Tab}").sees("Enter add to draft");
+    tui.text("remove").sees("Enter review").keys("{Enter}").sees("remove 2 rows that the file lacks");
     tui.commit("as tested");
     site.expect("SELECT country FROM ref.countries", &["DE", "SI"]);
 }

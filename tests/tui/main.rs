@@ -16,6 +16,7 @@ mod jobs;
 #[cfg(unix)]
 mod pty;
 mod random;
+mod runs;
 mod screens;
 mod team;
 #[cfg(unix)]

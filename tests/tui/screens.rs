@@ -6,7 +6,7 @@ use crate::support::Engine;
 on_both_engines!(at_80_by_24, at_140_by_40);
 
 /// Each view's name, the keys that lead to it, and those that leave it as it was.
-const TOUR: [(&str, &str, &str); 19] = [
+const TOUR: [(&str, &str, &str); 20] = [
     ("overview", "1", ""),
     ("mappings", "2/supplier{Enter}jjjjjji", "i{Esc}"),
     ("unmapped", "2{Tab}/domain=supplier country=DE{Enter}", "{Shift+Tab}"),
@@ -19,6 +19,7 @@ const TOUR: [(&str, &str, &str); 19] = [
     ("collisions", "5/collision{Enter}{Ctrl+A}f", "{Esc}{Esc}{Esc}"),
     ("loads", "6", ""),
     ("load_preview", "6nsupplier{Enter}", "{Esc}"),
+    ("run_changes", "6jV", "{Esc}"),
     ("data", "7{Enter}", "{Esc}"),
     ("log", "8", ""),
     ("look_up", "w65934", "{Esc}"),

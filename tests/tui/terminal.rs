@@ -72,7 +72,7 @@ fn the_main_job_by_keys_alone(engine: Engine) {
 
     program.send("5/no_country\r").wait_for(" 1 of 1 ").send("f").wait_for("New rule").send("HR\r").send(CTRL_S);
     program.wait_for("Type the reason").send("a new plant").send(CTRL_S).wait_for("Committed");
-    program.send("6n\r").wait_for("Preview:").send(CTRL_S).wait_for("Loaded 8 feeds");
+    program.send("6n\r").wait_for("Preview:").send(CTRL_S).wait_for("Loaded 9 feeds");
     assert_eq!(demo.held("feed=purchase"), [""; 0]);
     assert_eq!(demo.warehouse("purchase", "document~4500000", "document").len(), 600);
 }

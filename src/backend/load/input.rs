@@ -80,7 +80,7 @@ pub fn existing_files(folder: &Path, source: &FeedSource) -> Result<Vec<PathBuf>
     gathered(&source.patterns(), |pattern| existing(folder, pattern))
 }
 
-fn existing(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
+pub fn existing(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
     match is_glob(folder, pattern) {
         true => globbed(folder, pattern),
         false => Ok(Some(folder.join(pattern)).filter(|file| file.exists()).into_iter().collect()),

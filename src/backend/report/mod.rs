@@ -3,6 +3,7 @@
 
 pub mod catalog;
 pub mod explain;
+pub mod file_states;
 pub mod held_groups;
 mod late;
 pub mod run_changes;

@@ -85,6 +85,12 @@ pub fn last_loaded(store: &mut Store, feed: &FeedName) -> Result<Option<StoredRu
     Ok(store.records("WHERE feed = $1 AND status = $2 ORDER BY run DESC LIMIT 1", &params)?.pop())
 }
 
+/// The feed's last thousand runs that were refused or failed, newest first.
+pub fn last_refused(store: &mut Store, feed: &FeedName) -> Result<Vec<StoredRun>> {
+    let params = [feed.into(), RunStatus::Refused.into_str().into(), RunStatus::Failed.into_str().into()];
+    store.records("WHERE feed = $1 AND status IN ($2, $3) ORDER BY run DESC LIMIT 1000", &params)
+}
+
 /// Empty for a feed that was never loaded.
 pub fn last_stamp(store: &mut Store, feed: &FeedName) -> Result<Text> {
     Ok(last_loaded(store, feed)?.map(|run| run.as_of).unwrap_or_default())

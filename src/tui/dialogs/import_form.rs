@@ -14,9 +14,16 @@ use crate::tui::render::canvas::Canvas;
 use crate::tui::render::text::{self, StyledLine, sentence};
 use crate::tui::render::theme::Slot;
 use crate::tui::state::context::{Context, View};
-use crate::tui::widgets::form::{Completion, Field};
+use crate::tui::widgets::form::{Completion, Field, Form};
 
 const SAMPLE_ROWS: usize = 3;
+
+/// The answer in the field `lacking` that makes a file replace its table.
+pub const REMOVE: &str = "remove";
+
+pub fn replaces(form: &Form) -> bool {
+    form.value("lacking").trim() == REMOVE
+}
 
 pub fn encoding_field() -> Field {
     let usual = [("utf-8", ""), ("windows-1252", "western"), ("windows-1250", "central"), ("windows-1251", "Cyrillic")];
@@ -69,7 +76,11 @@ impl View for ImportForm {
     }
 
     fn hint(&self, command: Command, cx: &Context) -> Option<&'static str> {
-        self.prompt.hint(command, cx)
+        if command == Command::Enter && replaces(&self.prompt.form) {
+            Some("review")
+        } else {
+            self.prompt.hint(command, cx)
+        }
     }
 
     fn obstacle(&self, command: Command, _cx: &Context) -> Option<&'static str> {

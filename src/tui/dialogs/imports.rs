@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::file_picker::FilePicker;
-use super::import_form::{ImportForm, encoding_field};
+use super::import_form::{ImportForm, REMOVE, encoding_field, replaces};
 use super::prompt::Prompt;
 use super::review::Review;
 use super::waiting::wait_for;
@@ -18,7 +18,6 @@ use crate::tui::state::context::{Action, Context};
 use crate::tui::widgets::form::{Completion, Field, Form};
 
 const IDS_OF: &str = "IDs of ";
-const REMOVE: &str = "remove";
 
 /// Reads rows into the draft, and shows them there.
 pub fn stage(table: StewardTable, input: Input, options: ImportOptions, cx: &mut Context) {
@@ -68,8 +67,7 @@ pub fn import_rows(table: StewardTable, cx: &mut Context) {
         fields.extend([lacking_field(), encoding_field()]);
         let prompt =
             Prompt::new((format!("Import {}", table.into_str()), "add to draft"), about, fields, move |form, cx| {
-                let options =
-                    ImportOptions { replace: form.value("lacking").trim() == REMOVE, ..import_options(form)? };
+                let options = ImportOptions { replace: replaces(form), ..import_options(form)? };
                 if options.replace {
                     // A draft could be committed in part, or with rows mended that count as lacking.
                     cx.open(Review::of(Change::Import { table, input: input.clone(), options }));

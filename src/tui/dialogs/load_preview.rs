@@ -73,7 +73,8 @@ impl LoadPreview {
         match (&self.runs, &self.task) {
             (Some(Ok(runs)), _) => {
                 let width = runs.iter().map(|run| text::width(&run.feed)).max().unwrap_or(0);
-                runs.iter().flat_map(|run| described(heading(&run.feed, width), run, runs.len() == 1)).collect()
+                let is_one_feed = runs.iter().all(|run| run.feed == runs[0].feed);
+                runs.iter().flat_map(|run| described(heading(&run.feed, width), run, is_one_feed)).collect()
             }
             (Some(Err(error)), _) => vec![whole.then(StyledLine::error(error))],
             (None, Some(task)) => {
@@ -87,7 +88,8 @@ impl LoadPreview {
 
 fn described(feed: StyledLine, run: &Run, in_full: bool) -> Vec<StyledLine> {
     let counts = &run.counts;
-    let mut line = feed.and(Slot::Text, format!("{} read", grouped(counts.read)));
+    let file = run.file.as_ref().map(|file| format!("{}: ", text::safe(file))).unwrap_or_default();
+    let mut line = feed.and(Slot::Heading, file).and(Slot::Text, format!("{} read", grouped(counts.read)));
     for (count, word, slot) in [
         (counts.inserted, "new", Slot::Added),
         (counts.updated, "updated", Slot::Changed),
@@ -97,7 +99,7 @@ fn described(feed: StyledLine, run: &Run, in_full: bool) -> Vec<StyledLine> {
         (counts.filtered, "filtered", Slot::Text),
         (counts.deleted, "deleted", Slot::Removed),
         (counts.rejected, "rejected", Slot::Error),
-        (counts.held, "held", Slot::Warning),
+        (counts.held, if run.file.is_some() { "held in all" } else { "held" }, Slot::Warning),
     ] {
         if count > 0 {
             line = line.and(Slot::Text, ", ").and(slot, format!("{} {word}", grouped(count)));
@@ -152,6 +154,7 @@ impl View for LoadPreview {
             Command::Commit => {
                 cx.close();
                 if let (Load::One(request), Some(runs)) = (&mut self.load, &self.runs) {
+                    // A guard is lifted only in a confirmation, which repeats one run and names its files.
                     request.previewed = Some(runs.iter().flatten().next().map(|run| run.counts).unwrap_or_default());
                 }
                 cx.loading = Some(Loading::start(&self.load, &mut cx.jobs));

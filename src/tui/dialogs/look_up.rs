@@ -1,8 +1,8 @@
-//! What an ID, old or new, means in each country, and why.
+//! What an ID, old or new, means in each country, and why, and which source rows have it as their key.
 
 use ratatui::layout::Rect;
 
-use crate::backend::{Dataset, Meaning, Query, Side};
+use crate::backend::{Dataset, Meaning, Query, RowState, Side, TracedRow};
 use crate::tui::commands::{Command, Scope};
 use crate::tui::jobs::Fetch;
 use crate::tui::keys::Key;
@@ -14,9 +14,26 @@ use crate::tui::widgets::input::TextInput;
 use crate::tui::widgets::list::draw_prompt;
 use crate::tui::widgets::scroll::Cursor;
 
+#[derive(Default)]
+struct Found {
+    meanings: Vec<Meaning>,
+    /// Listed after the meanings.
+    rows: Vec<TracedRow>,
+}
+
+impl Found {
+    fn lines(&self) -> usize {
+        self.meanings.len() + self.rows.len()
+    }
+
+    fn row_at(&self, line: usize) -> Option<&TracedRow> {
+        self.rows.get(line.checked_sub(self.meanings.len())?)
+    }
+}
+
 pub struct LookUp {
     id: TextInput,
-    meanings: Fetch<String, Vec<Meaning>>,
+    found: Fetch<String, Found>,
     cursor: Cursor,
 }
 
@@ -24,11 +41,11 @@ impl LookUp {
     pub fn new(id: &str) -> Self {
         let mut id = TextInput::holding(id);
         id.select_all();
-        Self { id, meanings: Fetch::default(), cursor: Cursor::default() }
+        Self { id, found: Fetch::default(), cursor: Cursor::default() }
     }
 
     fn meanings(&self) -> &[Meaning] {
-        self.meanings.current().map_or(&[], Vec::as_slice)
+        self.found.current().map_or(&[], |found| &found.meanings)
     }
 }
 
@@ -48,7 +65,7 @@ impl View for LookUp {
     }
 
     fn must_wait(&self, command: Option<Command>, _cx: &Context) -> bool {
-        command.is_some_and(Command::needs_list) && self.meanings.is_pending()
+        command.is_some_and(Command::needs_list) && self.found.is_pending()
     }
 
     fn run(&mut self, command: Command, cx: &mut Context) {
@@ -58,7 +75,7 @@ impl View for LookUp {
                 cx.close();
                 cx.show(Query { dataset: Dataset::Versions { feed }, filter, sort: None });
             }
-            _ => self.cursor.run(command, self.meanings().len()),
+            _ => self.cursor.run(command, self.found.current().map_or(0, Found::lines)),
         }
     }
 
@@ -74,30 +91,52 @@ impl View for LookUp {
 
     fn sync(&mut self, cx: &mut Context) {
         let id = self.id.text().trim().to_owned();
-        self.meanings.want(
-            &mut cx.jobs,
-            id,
-            |backend, id| if id.is_empty() { Ok(Vec::new()) } else { backend.explain(id) },
-        );
+        self.found.want(&mut cx.jobs, id, |backend, id| match id.is_empty() {
+            true => Ok(Found::default()),
+            false => Ok(Found { meanings: backend.explain(id)?, rows: backend.trace(id)? }),
+        });
     }
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect, _cx: &Context) {
         let (prompt, rest) = split_top(canvas.dialog(area, "What is…", 15), 2);
-        draw_prompt(canvas, prompt, &self.id, "an ID, old or new, with or without its zeros");
+        draw_prompt(canvas, prompt, &self.id, "an ID, old or new, with or without its zeros, or a row's key");
         let (rows, why) = split_bottom(rest, 4);
-        let meanings = self.meanings.current().map_or(&[][..], Vec::as_slice);
+        let nothing = Found::default();
+        let found = self.found.current().unwrap_or(&nothing);
+        let meanings = &found.meanings;
         let domains = meanings.iter().map(|meaning| text::width(&meaning.domain)).max().unwrap_or(0) + 1;
-        self.cursor.draw(canvas, rows, meanings.len(), |index| summary(&meanings[index], domains));
-        match (meanings.get(self.cursor.at), self.meanings.error()) {
+        self.cursor.draw(canvas, rows, found.lines(), |line| {
+            found.row_at(line).map_or_else(|| summary(&meanings[line], domains), row_summary)
+        });
+        if let Some(row) = found.row_at(self.cursor.at) {
+            return canvas.paragraph(split_top(why, 1).1, &[origin(row)]);
+        }
+        match (meanings.get(self.cursor.at), self.found.error()) {
             (_, Some(error)) => canvas.paragraph(rows, &[StyledLine::error(error)]),
             (Some(meaning), _) => {
                 canvas.paragraph(split_top(why, 1).1, &[StyledLine::plain(sentence(&meaning.because))])
             }
             _ if self.id.text().trim().is_empty() => {}
-            _ if self.meanings.is_working() => canvas.line(rows, &StyledLine::of(Slot::Muted, "  working…")),
+            _ if self.found.is_working() => canvas.line(rows, &StyledLine::of(Slot::Muted, "  working…")),
             _ => canvas.line(rows, &StyledLine::of(Slot::Muted, "  No history, mapping, range or load knows this ID.")),
         }
     }
+}
+
+fn row_summary(row: &TracedRow) -> StyledLine {
+    let slot = if row.state == RowState::Placed { Slot::Text } else { Slot::Warning };
+    StyledLine::of(Slot::Heading, text::padded(row.country.as_ref().map_or("", |country| country.as_str()), 3))
+        .and(Slot::Text, format!("{} ", row.feed))
+        .and(Slot::Muted, "row  ")
+        .and(Slot::Heading, text::cell(&row.key.join(", ")))
+        .and(slot, format!("  {}", row.state))
+        .and(Slot::Muted, format!("  run {}", row.run))
+}
+
+fn origin(row: &TracedRow) -> StyledLine {
+    let file = row.file.as_ref().map(|file| format!(", from {}", text::safe(file))).unwrap_or_default();
+    let line = row.line.map(|line| format!(", line {line}")).unwrap_or_default();
+    StyledLine::plain(format!("Run {} wrote this row{file}{line}.", row.run))
 }
 
 fn summary(meaning: &Meaning, domain_width: usize) -> StyledLine {

@@ -34,7 +34,7 @@ pub fn all() -> Vec<Box<dyn Screen>> {
         of_grids(countries::Countries),
         of_grids(ranges::Ranges::default()),
         of_grids(held::Held::default()),
-        of_grids(loads::Loads),
+        of_grids(loads::Loads::default()),
         of_grids(data::Data::default()),
         of_grids(log::Log),
         of_grids(draft::DraftRows::default()),

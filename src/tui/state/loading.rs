@@ -1,9 +1,11 @@
 //! The loads that run in the background while the steward goes on working.
 
+use indexmap::IndexMap;
+
 use crate::backend::{Guard, LoadRequest, Run};
 use crate::error::{Error, ErrorKind};
 use crate::model::types::FeedName;
-use crate::model::words::{counted, grouped};
+use crate::model::words::{counted, grouped, printable};
 use crate::tui::commands::{Command, key_for};
 use crate::tui::jobs::{Jobs, ProgressReport, Task};
 use crate::tui::render::text::StyledLine;
@@ -77,15 +79,29 @@ fn naming_the_key(hint: &str, guard: Guard) -> String {
     hint.replace(&format!("pass {option}"), &format!("confirm the run with {key}")).replace(option, &key)
 }
 
+/// The runs' files, where each of them has one.
+fn files_of(runs: &[&Run]) -> Option<Vec<String>> {
+    runs.iter().map(|run| run.file.as_ref().map(|file| printable(file).to_string())).collect()
+}
+
 fn outcome(runs: &[Run]) -> StyledLine {
     let loaded: Vec<&Run> = runs.iter().filter(|run| run.refusal.is_none()).collect();
-    let also = if loaded.is_empty() {
-        String::new()
-    } else {
-        format!(" ({} loaded)", counted(loaded.len() as u64, "other feed"))
-    };
-    if let Some(Run { feed, guard, refusal: Some(error), .. }) = runs.iter().find(|run| run.refusal.is_some()) {
+    // A run counts all of its feed's held rows, so only each feed's last one is summed.
+    let held: IndexMap<&FeedName, u64> = loaded.iter().map(|run| (&run.feed, run.counts.held)).collect();
+    if let Some(Run { feed, file, guard, refusal: Some(error), .. }) = runs.iter().find(|run| run.refusal.is_some()) {
+        let files = loaded.iter().filter(|run| run.feed == *feed).count();
+        let feeds = held.keys().filter(|other| **other != feed).count();
+        let others = [(files, "other file"), (feeds, "other feed")].into_iter().filter(|(count, _)| *count > 0);
+        let others: Vec<_> = others.map(|(count, what)| counted(count as u64, what)).collect();
+        let mut besides = Vec::from_iter((!others.is_empty()).then(|| format!("{} loaded", others.join(" and "))));
+        let more_refused = runs.len() - loaded.len() - 1;
+        besides.extend((more_refused > 0).then(|| format!("{} more not loaded", grouped(more_refused))));
+        let also = if besides.is_empty() { String::new() } else { format!(" ({})", besides.join(", ")) };
+        let name = file.as_ref().map_or(feed.to_string(), |file| format!("{} of {feed}", printable(file)));
         return match error.kind {
+            ErrorKind::Cancelled if files > 0 => {
+                StyledLine::signed(Slot::Warning, '!', format!("Cancelled: the rest of {feed} is not loaded{also}"))
+            }
             ErrorKind::Cancelled => StyledLine::signed(
                 Slot::Warning,
                 '!',
@@ -101,7 +117,7 @@ fn outcome(runs: &[Run]) -> StyledLine {
                     _ => error.hint.clone(),
                 };
                 StyledLine::error(&Error {
-                    message: format!("{feed} {fate}{also}: {error}"),
+                    message: format!("{name} {fate}{also}: {error}"),
                     hint,
                     place: None,
                     ..error.clone()
@@ -110,7 +126,12 @@ fn outcome(runs: &[Run]) -> StyledLine {
         };
     }
     let sum = |count: fn(&Run) -> u64| loaded.iter().map(|run| count(run)).sum::<u64>();
-    let name = if let [run] = runs { run.feed.to_string() } else { counted(runs.len() as u64, "feed") };
+    let files = files_of(&loaded).filter(|_| held.len() == 1).unwrap_or_default();
+    let name = match (runs.first().filter(|_| held.len() == 1), files.len()) {
+        (Some(run), 0) => run.feed.to_string(),
+        (Some(run), files) => format!("{} of {}", counted(files as u64, "file"), run.feed),
+        (None, _) => counted(held.len() as u64, "feed"),
+    };
     let mut text = format!("Loaded {name}: {} read", grouped(sum(|run| run.counts.read)));
     let rejected = sum(|run| run.counts.rejected);
     for (count, word) in [
@@ -119,11 +140,15 @@ fn outcome(runs: &[Run]) -> StyledLine {
         (sum(|run| run.counts.deleted), "deleted"),
         (rejected, "rejected"),
         (sum(|run| run.preview.released), "released"),
-        (sum(|run| run.counts.held), "held"),
+        (held.values().sum(), "held"),
     ] {
         if count > 0 {
             text += &format!(", {} {word}", grouped(count));
         }
+    }
+    // Last, since a long list is cut at the end of the line.
+    if !files.is_empty() {
+        text += &format!(" ({})", files.join(", "));
     }
     if rejected > 0 {
         StyledLine::signed(Slot::Warning, '!', text)

@@ -22,7 +22,7 @@ use self::causes::{Release, advice, fix, mark, release_of, releases, review};
 
 const GROUPS: GridSpec = GridSpec {
     scopes: &[Scope::Held],
-    lead: &["feed", "cause", "value", "country", "rows", "amount", "since"],
+    lead: &["feed", "cause", "value", "country", "rows", "amount"],
     times: &["since"],
     empty: "Nothing is held: every loaded row is in the warehouse.",
     mark: |group| cause_of(group).map_or(Some(UNREADABLE), mark),

@@ -1,22 +1,31 @@
-//! Loads: the runs with their counts and rejects, and the start of a load or of a history import.
+//! Loads: the runs with their counts, rejects and [`changes`], the sources' [`files`], and the start of a load, of its
+//! undo or of a history import.
+
+mod changes;
+mod files;
 
 use std::path::is_separator;
 
+use ratatui::layout::Rect;
+
+use self::changes::{CHANGES, Changes};
+use self::files::{FILES, Files};
 use super::grid_screen::{GridScreen, inspect};
-use crate::backend::{Dataset, FeedInfo, Query};
+use crate::backend::{Change, Dataset, FeedInfo, FileState, Query};
 use crate::error::Result;
 use crate::model::status::RunStatus;
 use crate::model::types::FeedName;
 use crate::model::words::grouped;
 use crate::tui::commands::{Command, Scope, key_for};
-use crate::tui::dialogs::{self, Choice, Chooser, FilePicker, LoadPreview};
-use crate::tui::render::text::{StyledLine, sentence};
+use crate::tui::dialogs::{self, Choice, Chooser, FilePicker, LoadPreview, Review};
+use crate::tui::render::canvas::{Canvas, padded, split_top};
+use crate::tui::render::text::{StyledLine, sentence, wrap_all};
 use crate::tui::render::theme::Slot;
 use crate::tui::state::context::Context;
 use crate::tui::widgets::browser::Browser;
 use crate::tui::widgets::grid::{Grid, GridRow, GridSpec, Mark, UNREADABLE};
 
-const RUNS: GridSpec = GridSpec {
+static RUNS: GridSpec = GridSpec {
     scopes: &[Scope::Loads],
     lead: &["run", "feed", "status", "as_of", "read", "rejected", "held"],
     times: &["as_of"],
@@ -37,15 +46,68 @@ const REJECTS: GridSpec = GridSpec {
     ..GridSpec::PLAIN
 };
 
-pub struct Loads;
+#[derive(Default)]
+pub struct Loads {
+    files: Files,
+    changes: Changes,
+}
+
+fn shows(grid: &Grid, spec: &GridSpec) -> bool {
+    std::ptr::eq(grid.spec, spec)
+}
+
+/// Why the row at the cursor has no run that is loaded.
+fn lacks_a_loaded_run(grid: &Grid) -> Option<&'static str> {
+    let row = grid.current()?;
+    if shows(grid, &RUNS) {
+        (row.parsed("status").ok() != Some(RunStatus::Loaded)).then_some("Nothing of this run is loaded")
+    } else if shows(grid, &FILES) {
+        (row.parsed("state").ok() != Some(FileState::Loaded)).then_some("This file is not loaded")
+    } else {
+        Some("Go back to the list first")
+    }
+}
 
 impl GridScreen for Loads {
     const TITLE: &'static str = "Loads";
     const ABOUT: &'static str = "Every run, newest first; under the grid its counts add up to the rows read. A load is \
-        previewed before it starts, runs while you go on working, and changes nothing if it is cancelled or refused.";
+        previewed before it starts, runs while you go on working, and changes nothing if it is cancelled or refused. \
+        A loaded run can be taken back. The Files view says what has become of each source's files.";
 
     fn tabs() -> Vec<Grid> {
-        vec![Grid::new("Runs", Dataset::Runs, &RUNS)]
+        vec![Grid::new("Runs", Dataset::Runs, &RUNS), Files::grid()]
+    }
+
+    fn is_listing(&self, _cx: &Context) -> bool {
+        self.files.is_pending() || self.changes.is_pending()
+    }
+
+    fn sync(&mut self, browser: &mut Browser, cx: &mut Context) {
+        let grid = browser.grid_mut();
+        if shows(grid, &FILES) {
+            self.files.sync(grid, cx);
+        } else {
+            // Files come without a change to the database, so the view looks again each time that it is opened.
+            self.files = Files::default();
+        }
+        if shows(grid, &CHANGES) {
+            self.changes.sync(grid, cx);
+        } else {
+            self.changes = Changes::default();
+        }
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect, browser: &mut Browser, cx: &Context) {
+        let room = padded(area).width;
+        let heading = match browser.grid() {
+            grid if shows(grid, &CHANGES) => self.changes.heading(room.into()),
+            grid if shows(grid, &FILES) => self.files.heading(room.into()),
+            _ => Vec::new(),
+        };
+        let heading = wrap_all(&heading, room);
+        let (top, rest) = split_top(area, heading.len());
+        canvas.lines(padded(top), &heading);
+        browser.draw(canvas, rest, cx);
     }
 
     fn obstacle(&self, command: Command, grid: &Grid, cx: &Context) -> Option<&'static str> {
@@ -55,6 +117,7 @@ impl GridScreen for Loads {
                 Some("keybridge.toml describes no feed yet")
             }
             Command::ConfirmRun if !guarded() => Some("No guard refused this run"),
+            Command::RunChanges | Command::UndoRun => lacks_a_loaded_run(grid),
             _ => None,
         }
     }
@@ -80,11 +143,18 @@ impl GridScreen for Loads {
                 });
                 cx.open(Chooser::new("Load a file into which feed?", choices));
             }
-            Command::ConfirmRun => match selected {
-                Some(Ok(run)) => LoadPreview::of_refused_run(run.number, cx),
-                Some(Err(error)) => cx.fail(&error),
-                None => {}
-            },
+            Command::ConfirmRun | Command::RunChanges | Command::UndoRun => {
+                match grid.current().map(|row| row.parsed("run")) {
+                    Some(Ok(run)) if command == Command::ConfirmRun => LoadPreview::of_refused_run(run, cx),
+                    Some(Ok(run)) if command == Command::UndoRun => cx.open(Review::of(Change::UndoRun(run))),
+                    Some(Ok(run)) => {
+                        self.changes = Changes::of(run);
+                        browser.open(self.changes.grid());
+                    }
+                    Some(Err(error)) => cx.fail(&error),
+                    None => {}
+                }
+            }
             Command::ImportHistory => dialogs::import_history(cx),
             _ => {}
         }

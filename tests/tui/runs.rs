@@ -1,0 +1,66 @@
+//! A run's changes and its undo, the Files view, and feeds whose every file is a run.
+
+use std::time::{Duration, SystemTime};
+
+use keybridge::backend::Workspace;
+
+use crate::demo::Demo;
+use crate::driver::Tui;
+use crate::support::{Engine, Site, one_feed};
+
+on_both_engines!(
+    a_wrong_file_is_seen_and_taken_back,
+    a_guard_is_lifted_for_one_file,
+    a_long_run_shows_its_first_rows_and_an_old_snapshot_is_outdated,
+);
+
+fn open(site: &Site) -> Tui {
+    Tui::open(Workspace::open(site.path(), site.db.url()).unwrap(), site.path().join("drafts"))
+}
+
+fn a_wrong_file_is_seen_and_taken_back(engine: Engine) {
+    let demo = Demo::new(engine);
+    let mut tui = demo.open();
+    tui.sees("pos/west").keys("6U").sees("Nothing of this run is loaded");
+    tui.keys("jV").sees("6 rows of pos changed: from").sees("units 10 400").sees_no("Only the first");
+    tui.keys("{Esc}U{Ctrl+A}").commit("the year's units");
+    assert_eq!(demo.warehouse("pos", "retailer=South article_code=4000001", "units"), ["10"]);
+    tui.keys("6{Tab}").filter("feed=pos").sees("sales-1.csv loaded 13").sees("sales-2.csv taken_back 14");
+    tui.sees("_v1.csv new").down_to("sales-1.csv").keys("V").sees("Changes of run 13");
+    tui.keys("w").text("South").sees("pos row South").sees("from pos/south/sales-1.csv, line 3");
+}
+
+fn a_guard_is_lifted_for_one_file(engine: Engine) {
+    let feed = "kind = 'fact'\nmode = 'slice'\nsource = '?.csv'";
+    let site = Site::new(engine, &one_feed(feed, "id = 'text'"), "DE");
+    let mut tui = open(&site);
+    let write = |name: &str, rows: usize| {
+        site.write(
+            &format!("{name}.csv"),
+            &(0..rows).fold("id\n".to_owned(), |text, row| format!("{text}{name}{row}\n")),
+        );
+    };
+    write("x", 10);
+    write("y", 10);
+    tui.keys("6n{Down}{Enter}").sees("x.csv: 10 read").sees("y.csv: 10 read");
+    tui.keys("{Ctrl+S}").sees("Loaded 2 files of t: 20 read, 20 new (x.csv, y.csv)");
+    write("x", 1);
+    write("y", 1);
+    write("z", 1);
+    tui.keys("n{Down}{Enter}{Ctrl+S}").sees("x.csv of t was not loaded (1 other file loaded, 1 more not loaded)");
+    tui.keys("{Tab}").sees("x.csv refused 3").sees("Refused by run 3:");
+    tui.keys("C").sees("x.csv: 1 read").keys("{Ctrl+S}").sees("x.csv loaded 6").sees("y.csv refused 4");
+    site.expect("SELECT COUNT(*) FROM dwh.t", &["12"]);
+}
+
+fn a_long_run_shows_its_first_rows_and_an_old_snapshot_is_outdated(engine: Engine) {
+    let site = Site::new(engine, &one_feed("source = '?.csv'\nfiles = 'snapshots'", "id = 'text'"), "DE");
+    let mut tui = open(&site);
+    tui.keys("6{Tab}").sees("?.csv absent");
+    site.write("b.csv", &(0..5001).fold("id\n".to_owned(), |text, row| text + format!("r{row}\n").as_str()));
+    tui.keys("{Tab}n{Down}{Enter}{Ctrl+S}V").sees("5,001 rows of t changed").sees("Only the first 5,000 rows");
+    site.write("a.csv", "id\nr1\n");
+    let old = std::fs::File::options().write(true).open(site.path().join("a.csv")).unwrap();
+    old.set_modified(SystemTime::now() - Duration::from_secs(3600)).unwrap();
+    tui.keys("{Tab}").sees("a.csv outdated");
+}
