@@ -116,8 +116,11 @@ fn outcome(runs: &[Run]) -> StyledLine {
                     (Some(guard), Some(hint)) => Some(naming_the_key(hint, *guard)),
                     _ => error.hint.clone(),
                 };
+                // The notice names the file already.
+                let why = error.to_string();
+                let why = file.as_ref().and_then(|file| why.strip_prefix(&format!("{file}: "))).unwrap_or(&why);
                 StyledLine::error(&Error {
-                    message: format!("{name} {fate}{also}: {error}"),
+                    message: format!("{name} {fate}{also}: {why}"),
                     hint,
                     place: None,
                     ..error.clone()

@@ -58,6 +58,7 @@ impl Files {
 
 fn describe(file: &GridRow) -> Result<StyledLine> {
     let (run, reason) = (file.get("run"), file.get("reason"));
+    let reason = reason.strip_prefix(&format!("{}: ", file.get("file"))).unwrap_or(reason);
     let line = match file.parsed("state")? {
         FileState::New => StyledLine::plain(format!("New: {} previews its load. ", key_for(Command::Load))),
         FileState::Loaded => StyledLine::plain(format!("Loaded by run {run}. ")),
