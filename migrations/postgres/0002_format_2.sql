@@ -88,3 +88,13 @@ CREATE TABLE keybridge.purges (
     feed text COLLATE "C" NOT NULL PRIMARY KEY,
     up_to_run bigint NOT NULL
 );
+
+-- The columns that `erase` has blanked, as a JSON list, so that loads and imports keep them blank. `country` is set for a
+-- legacy row. `record` is a key, or for a row without one the hash of what is left of it.
+CREATE TABLE keybridge.erasures (
+    feed text COLLATE "C" NOT NULL,
+    country text COLLATE "C" NOT NULL,
+    record text COLLATE "C" NOT NULL,
+    columns text COLLATE "C" NOT NULL,
+    PRIMARY KEY (feed, country, record)
+);

@@ -88,3 +88,13 @@ CREATE TABLE keybridge_purges (
     feed TEXT NOT NULL PRIMARY KEY,
     up_to_run INTEGER NOT NULL
 ) WITHOUT ROWID;
+
+-- The columns that `erase` has blanked, as a JSON list, so that loads and imports keep them blank. `country` is set for a
+-- legacy row. `record` is a key, or for a row without one the hash of what is left of it.
+CREATE TABLE keybridge_erasures (
+    feed TEXT NOT NULL,
+    country TEXT NOT NULL,
+    record TEXT NOT NULL,
+    columns TEXT NOT NULL,
+    PRIMARY KEY (feed, country, record)
+) WITHOUT ROWID;

@@ -72,6 +72,7 @@ pub use report::held_groups::{HeldGroup, HeldReport, HeldTotal};
 pub use report::run_changes::{ChangedRow, RunChanges};
 pub use report::status::{StatusItem, Topic};
 pub use report::trace::{RowState, TracedRow};
+pub use retention::erase_plan::{EraseRequest, ErasedRecords};
 pub use retention::purge::Purged;
 pub use schema::roles::Roles;
 pub use tables::meta::FORMAT;

@@ -11,6 +11,7 @@ mod apply;
 mod change;
 mod context;
 mod demo;
+mod erase;
 mod explain;
 mod export;
 mod feed;
@@ -91,6 +92,7 @@ enum Command {
     Verify(verify::Verify),
     Rebuild(verify::Rebuild),
     Purge(purge::Purge),
+    Erase(erase::Erase),
     Grants(grants::Grants),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -118,6 +120,7 @@ impl Command {
             Command::Verify(command) => command.run(context),
             Command::Rebuild(command) => command.run(context),
             Command::Purge(command) => command.run(context),
+            Command::Erase(command) => command.run(context),
             Command::Grants(command) => command.run(context),
             Command::Completions(command) => command.run(),
             Command::Man(command) => command.run(),

@@ -40,6 +40,8 @@ pub enum Code {
     UnreadColumn,
     /// Identical lines of legacy facts, of which only one counts.
     Duplicate,
+    /// No undo takes the change back.
+    Irreversible,
 }
 
 impl Code {
@@ -51,6 +53,7 @@ impl Code {
             | Code::UnlikeNames
             | Code::Reverts
             | Code::UnreadColumn
+            | Code::Irreversible
             | Code::Duplicate => Level::Warning,
             _ => Level::Error,
         }

@@ -33,6 +33,23 @@ pub fn key_of_parts(parts: &[Text]) -> Text {
     }
 }
 
+/// The reverse, for a key of `count` columns.
+pub fn parts_of_key(key: &str, count: usize) -> Vec<Text> {
+    if count == 1 {
+        return vec![key.into()];
+    }
+    let (mut parts, mut part, mut chars) = (Vec::new(), Text::default(), key.chars());
+    while let Some(c) = chars.next() {
+        match c {
+            '|' => parts.push(std::mem::take(&mut part)),
+            '\\' => part.extend(chars.next()),
+            _ => part.push(c),
+        }
+    }
+    parts.push(part);
+    parts
+}
+
 pub fn cells_of(values: &[Text], columns: &[usize]) -> Vec<Text> {
     columns.iter().map(|&column| values[column].clone()).collect()
 }

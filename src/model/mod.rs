@@ -27,6 +27,7 @@ pub mod country;
 pub mod currency;
 pub mod definition;
 pub mod diff;
+pub mod erasure;
 pub mod filter;
 pub mod finding;
 pub mod formula;

@@ -99,7 +99,12 @@ impl<'a> Typing<'a> {
 
     /// Makes the other values canonical. Legacy rows need nothing but their key.
     pub fn rest(&self, values: &mut [Text]) -> Result<(), Flaw> {
-        for &index in &self.special {
+        self.rest_without(values, &[])
+    }
+
+    /// The same for a row whose `erased` columns are blank, even if they are required.
+    pub fn rest_without(&self, values: &mut [Text], erased: &[usize]) -> Result<(), Flaw> {
+        for &index in self.special.iter().filter(|index| !erased.contains(index)) {
             let column = &self.feed.columns[index];
             if values[index].is_empty() && column.required && self.system == System::New {
                 return Err((index, "a value is required".into()));
@@ -117,14 +122,14 @@ impl<'a> Typing<'a> {
                 values[index] = decimal_text(shifted.ok_or_else(|| (index, "the amount is too large".to_owned()))?);
             }
         }
-        if self.system == System::New { self.derive(values) } else { Ok(()) }
+        if self.system == System::New { self.derive(values, erased) } else { Ok(()) }
     }
 
     /// All that needs the values which were read to be canonical.
-    fn derive(&self, values: &mut [Text]) -> Result<(), Flaw> {
+    fn derive(&self, values: &mut [Text], erased: &[usize]) -> Result<(), Flaw> {
         self.compute(values)?;
         for &(column, _) in &self.computed {
-            if self.feed.columns[column].required && values[column].is_empty() {
+            if self.feed.columns[column].required && values[column].is_empty() && !erased.contains(&column) {
                 return Err((column, "a value is required, and the formula gives none".into()));
             }
         }

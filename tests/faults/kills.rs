@@ -20,7 +20,14 @@ fn scenes(engine: Engine) -> Vec<(&'static str, Site)> {
     let (edited, damaged) = (site.duplicate(), site.duplicate());
     edited.write("keybridge.toml", RETAIL.replace("\"integer\"", "\"bigint\"").replace("\"hold\"", "\"infer\""));
     damaged.db.sql("DELETE FROM dwh_de.purchase_loaded");
+    let (loaded, kept) = (site.duplicate(), site.duplicate());
+    loaded.run(NEXT_LOAD).ok();
+    kept.write("keybridge.toml", RETAIL.replace("window = \"all\"", "window = \"all\"\nkeep = \"1 day\""));
+    kept.run("apply").ok();
     vec![
+        ("runs undo 3 -m test --accept-warnings", loaded.duplicate()),
+        ("erase supplier 700001 --column name -m test --accept-warnings", loaded),
+        ("purge", kept),
         ("import mappings fix.csv -m test --accept-warnings", site.duplicate()),
         ("held release --feed purchase --as unassigned -m test", site.duplicate()),
         (NEXT_LOAD, site),

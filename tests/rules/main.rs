@@ -14,6 +14,7 @@ mod defaults;
 mod definition;
 mod deltas;
 mod documents;
+mod erase;
 mod healthy_nights;
 mod history;
 mod holds;

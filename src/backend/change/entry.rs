@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::backend::tables::adoptions::AdoptionRow;
 use crate::backend::tables::decisions::DecisionRow;
+use crate::backend::tables::erasures::Erasure;
 use crate::backend::tables::layout::Layout;
 use crate::backend::tables::steward_tables;
 use crate::backend::tables::transaction::Tx;
@@ -42,6 +43,7 @@ pub enum OwnTarget {
     Definition,
     /// Loads that are taken back.
     Runs,
+    Erasures,
 }
 
 record! {
@@ -113,6 +115,7 @@ impl Target {
             Target::Own(OwnTarget::Waits) => WaitingRow::fields(),
             Target::Own(OwnTarget::Rejects) => OpenReject::fields(),
             Target::Own(OwnTarget::Definition) => DefinitionText::fields(),
+            Target::Own(OwnTarget::Erasures) => Erasure::fields(),
             Target::Own(OwnTarget::Runs) => LoggedRun::fields(),
         };
         Ok(fields.into_iter().map(|field| field.name).collect())

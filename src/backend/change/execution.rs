@@ -13,6 +13,7 @@ use crate::backend::tables::transaction::Tx;
 use crate::db::postgres::rights::Rights;
 use crate::error::Result;
 use crate::model::definition::Feed;
+use crate::model::erasure::ErasedValues;
 use crate::model::finding::{Code, Finding};
 use crate::model::types::CountryCode;
 use crate::model::words::counted;
@@ -30,6 +31,8 @@ pub struct Execution {
     /// A definition leaves all as it is, but for new feeds and domains, and so needs no approval.
     pub only_adds_feeds: bool,
     pub adopts: bool,
+    /// What must not reach the log, even in the reason.
+    pub erased: ErasedValues,
 }
 
 impl Execution {
@@ -42,6 +45,7 @@ impl Execution {
             sync: None,
             only_adds_feeds: false,
             adopts: false,
+            erased: ErasedValues::default(),
         }
     }
 

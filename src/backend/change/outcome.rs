@@ -33,6 +33,9 @@ pub struct Outcome {
     /// Of all its edits, in any order.
     #[serde(skip)]
     pub fingerprint: u64,
+    /// It erases values, whose bytes must leave the file after the commit.
+    #[serde(skip)]
+    pub erases: bool,
 }
 
 impl Outcome {

@@ -15,6 +15,8 @@ use crate::backend::history::adopt::plan_adoption;
 use crate::backend::history::files::HistoryFiles;
 use crate::backend::history::ids::plan_ids;
 use crate::backend::history::rows::plan_rows;
+use crate::backend::retention::erase::wipe_after;
+use crate::backend::retention::erase_plan::plan_erasure;
 use crate::backend::tables::changes;
 use crate::backend::tables::transaction::Tx;
 use crate::backend::undo::run_undo::plan_run_undo;
@@ -26,8 +28,8 @@ use crate::model::status::ChangeStatus;
 use crate::read::ReadOptions;
 
 pub fn commit(session: &mut Session, change: &Change, intent: &Intent) -> Result<Outcome> {
-    let reason = reason(change, intent)?;
-    let work = |session: &mut Session| {
+    let mut reason = reason(change, intent)?;
+    let work = move |session: &mut Session| {
         let read = match change {
             Change::HistoryRows { feed, .. } => session.source_of(feed)?.own.read,
             _ => ReadOptions::default(),
@@ -35,13 +37,14 @@ pub fn commit(session: &mut Session, change: &Change, intent: &Intent) -> Result
         let file = session.workspace.file.clone();
         let (mut outcome, proposed) = session.write(|tx| {
             let plan = plan(tx, change, &read, file.as_deref())?;
-            carry_out(tx, plan, change, intent, &reason)
+            carry_out(tx, plan, change, intent, &mut reason)
         })?;
         // What the proposal would do is rolled back by now; only its record is kept.
         if let Some(entries) = proposed {
             outcome.proposal =
                 Some(session.write(|tx| log::write(tx, ChangeStatus::Proposed, &reason, &outcome, entries))?);
         }
+        wipe_after(&mut session.store, &mut outcome);
         Ok(outcome)
     };
     session.check_may_change()?;
@@ -70,6 +73,7 @@ fn plan(tx: &mut Tx<'_>, change: &Change, read: &ReadOptions, file: Option<&Conf
         Change::Held { action, selections } => plan_held(tx, *action, selections, &mut plan)?,
         Change::Undo(number) => plan_undo(tx, *number, &mut plan)?,
         Change::UndoRun(run) => plan_run_undo(tx, *run, &mut plan)?,
+        Change::Erase(request) => plan_erasure(tx, request, &mut plan)?,
         Change::Apply => plan_definition(tx, file.ok_or_else(no_definition)?, &mut plan)?,
     }
     Ok(plan)
@@ -101,10 +105,11 @@ fn carry_out(
     plan: Plan,
     change: &Change,
     intent: &Intent,
-    reason: &str,
+    reason: &mut String,
 ) -> Result<(Outcome, Option<Entries>)> {
     let approval = tx.layout.definition().approval;
     let mut execution = execute(tx, plan)?;
+    *reason = execution.erased.struck_from(reason);
     let is_apply = *change == Change::Apply;
     let outcome = &mut execution.outcome;
     outcome.blocked = intent.is_blocked(outcome);

@@ -9,6 +9,7 @@ use crate::backend::held::deciding::{execute_decisions, execute_rejects, execute
 use crate::backend::history::adopt::execute_adoption;
 use crate::backend::history::ids::execute_ids;
 use crate::backend::history::rows::execute_rows;
+use crate::backend::retention::erase::execute_erasures;
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::undo::run_undo::execute_run_undo;
 use crate::error::Result;
@@ -56,6 +57,7 @@ fn execute_own(tx: &mut Tx<'_>, target: OwnTarget, entries: &[Entry], execution:
             typed_entries(entries)?.iter().try_for_each(|entry| execute_adoption(tx, entry, execution))
         }
         OwnTarget::Runs => typed_entries(entries)?.iter().try_for_each(|entry| execute_run_undo(tx, entry, execution)),
+        OwnTarget::Erasures => execute_erasures(tx, &typed_entries(entries)?, execution),
         OwnTarget::Definition => {
             typed_entries(entries)?.iter().try_for_each(|entry| execute_definition(tx, entry, execution))
         }

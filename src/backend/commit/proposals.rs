@@ -8,6 +8,7 @@ use crate::backend::change::entry::{OwnTarget, Target};
 use crate::backend::change::log;
 use crate::backend::change::log::Replay;
 use crate::backend::change::outcome::{Outcome, Plan};
+use crate::backend::retention::erase::wipe_after;
 use crate::backend::tables::changes::StoredChange;
 use crate::backend::tables::transaction::Tx;
 use crate::backend::tables::{change_rows, changes};
@@ -62,7 +63,11 @@ fn outlived_its_definition(tx: &mut Tx<'_>, proposal: &StoredChange) -> Result<b
 /// The definition file is not compared: it differs for as long as its own proposal waits.
 pub fn approve(session: &mut Session, proposal: i64, intent: &Intent) -> Result<Outcome> {
     session.check_may_change()?;
-    session.locked("approving a proposal", |session| session.write(|tx| approve_in(tx, proposal, intent)))
+    session.locked("approving a proposal", |session| {
+        let mut outcome = session.write(|tx| approve_in(tx, proposal, intent))?;
+        wipe_after(&mut session.store, &mut outcome);
+        Ok(outcome)
+    })
 }
 
 fn approve_in(tx: &mut Tx<'_>, proposal: i64, intent: &Intent) -> Result<Outcome> {
@@ -87,7 +92,7 @@ fn approve_in(tx: &mut Tx<'_>, proposal: i64, intent: &Intent) -> Result<Outcome
         execution.outcome.committed = true;
         execution.outcome.change = Some(proposal);
         execution.finish_layout(tx)?;
-        log::decide(tx, logged, ChangeStatus::Committed, intent.reason.trim())?;
+        log::decide(tx, logged, ChangeStatus::Committed, &execution.erased.struck_from(intent.reason.trim()))?;
     }
     Ok(execution.outcome)
 }

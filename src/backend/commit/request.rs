@@ -3,6 +3,7 @@
 use crate::backend::change::import_options::ImportOptions;
 use crate::backend::change::outcome::Outcome;
 use crate::backend::history::files::HistoryCountry;
+use crate::backend::retention::erase_plan::EraseRequest;
 use crate::model::finding;
 use crate::model::finding::{Accepted, Finding};
 use crate::model::release::HeldAction;
@@ -45,6 +46,7 @@ pub enum Change {
     Undo(i64),
     /// Takes a load back.
     UndoRun(i64),
+    Erase(EraseRequest),
     /// Makes `keybridge.toml` the stored definition.
     Apply,
 }

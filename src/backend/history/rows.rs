@@ -9,13 +9,14 @@ use crate::backend::change::import_options::{Sought, flaw};
 use crate::backend::change::outcome::Plan;
 use crate::backend::load::extract::cell_of;
 use crate::backend::tables::address::IdScope;
-use crate::backend::tables::legacy;
 use crate::backend::tables::ods::By;
 use crate::backend::tables::transaction::Tx;
+use crate::backend::tables::{erasures, legacy};
 use crate::db::Batch;
 use crate::error::{Error, Result};
 use crate::model::country;
 use crate::model::definition::{Feed, Kind};
+use crate::model::erasure::blank;
 use crate::model::finding::{Code, Finding};
 use crate::model::key::{cells_of, key_of};
 use crate::model::types::CountryCode;
@@ -80,6 +81,7 @@ pub fn plan_rows(tx: &mut Tx<'_>, feed: &str, files: &HistoryFiles<'_>, plan: &m
         check_not_adopted(tx, feed, country)?;
         let keys: Vec<_> = lines.iter().map(|line| key_of(&line.values, &feed.key)).collect();
         let mut stored = legacy::find(tx, feed, country, &keys)?;
+        let erased = erasures::cells(tx.store, feed, Some(country))?;
         let target = Target::Legacy { country: country.clone(), feed: feed.name.clone() };
         for (mut line, key) in lines.into_iter().zip(keys) {
             let (place, before) = (line.place, stored.remove(&key));
@@ -89,6 +91,7 @@ pub fn plan_rows(tx: &mut Tx<'_>, feed: &str, files: &HistoryFiles<'_>, plan: &m
                 plan.outcome.find(files.at(place, Finding::new(Code::Invalid, message).hint(hint)));
                 continue;
             }
+            blank(&mut line.values, erased.of_key(&key));
             let Some(entry) = line.entry(before) else { continue };
             if entry.before.is_some() {
                 restated.note(place);

@@ -10,6 +10,7 @@ use crate::backend::tables::transaction::BATCH;
 use crate::error::Result;
 use crate::model::definition::{Column, Condition, Definition, Feed};
 use crate::model::diff::{LineKind, Place};
+use crate::model::erasure::{ErasedCells, blank};
 use crate::model::key::{Fingerprint, key_of};
 use crate::model::place::Cause;
 use crate::model::row_hash::RowHasher;
@@ -44,6 +45,7 @@ pub struct Extract {
     pub unreadable_keys: u64,
     pub reading: String,
     pub parts: Vec<Part>,
+    pub erased: ErasedCells,
     discarded_lines: HashSet<Fingerprint>,
 }
 
@@ -66,7 +68,17 @@ struct Reader<'a> {
 impl Extract {
     pub fn new(rejects: Rejects, names: &[Text], discarded_lines: HashSet<Fingerprint>) -> Self {
         let parts = names.iter().map(|name| Part { name: name.clone(), ..Part::default() }).collect();
-        Self { rejects, read: 0, filtered: 0, unreadable_keys: 0, reading: String::new(), parts, discarded_lines }
+        let erased = ErasedCells::default();
+        Self {
+            rejects,
+            erased,
+            read: 0,
+            filtered: 0,
+            unreadable_keys: 0,
+            reading: String::new(),
+            parts,
+            discarded_lines,
+        }
     }
 
     pub fn read(
@@ -153,9 +165,17 @@ impl Reader<'_> {
         self.extract.parts[record.part].rows += 1;
 
         let typed_key = self.typing.key(values).map_err(|flaw| fault_of(flaw, values));
-        if let Some(fault) = fault_in(record.faults, |column| feed.key.contains(&column)).or(typed_key.clone().err()) {
+        if let Some(mut fault) =
+            fault_in(record.faults, |column| feed.key.contains(&column)).or(typed_key.clone().err())
+        {
             let likely_key = typed_key.is_ok().then(|| key_of(values, &feed.key));
-            let line_hash = Fingerprint::of(record.whole_text().as_bytes());
+            let line_hash = match likely_key.as_ref().filter(|key| !self.extract.erased.of_key(key).is_empty()) {
+                Some(erased_key) => {
+                    fault.raw.clear();
+                    Fingerprint::of(erased_key.as_bytes())
+                }
+                None => Fingerprint::of(record.whole_text().as_bytes()),
+            };
             if !self.extract.discarded_lines.contains(&line_hash) {
                 self.extract.unreadable_keys += 1;
             } else if let Some(key) = likely_key {
@@ -167,12 +187,20 @@ impl Reader<'_> {
 
         let key = key_of(values, &feed.key);
         let is_delete = !feed.delete_when.is_empty() && all_hold(&feed.delete_when, deleted_by);
-        let fault = if is_delete {
+        let erased = self.extract.erased.of_key(&key);
+        blank(values, erased);
+        let mut fault = if is_delete {
             self.check_delete(values, record.faults)
         } else {
-            fault_in(record.faults, |_| true)
-                .or_else(|| self.typing.rest(values).err().map(|flaw| fault_of(flaw, values)))
+            fault_in(record.faults, |column| !erased.contains(&column))
+                .or_else(|| self.typing.rest_without(values, erased).err().map(|flaw| fault_of(flaw, values)))
         };
+        // After a stray quote, another column's text holds the erased values too.
+        if let Some(fault) = fault.as_mut().filter(|fault| !erased.is_empty() && fault.raw.contains(['\n', '\r'])) {
+            (fault.raw, fault.message) =
+                (String::new(), "a value runs over several lines; is there a stray quote?".into());
+        }
+        self.extract.erased.blank_keyless(feed, &mut self.hasher, values);
         let kind = match fault {
             Some(_) => LineKind::Rejected,
             None if is_delete => LineKind::Delete,

@@ -23,7 +23,7 @@ use crate::backend::placing::totals::held_count;
 use crate::backend::schema::late_indexes;
 use crate::backend::tables::ods_window::Window;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{ods, rejects, run_coverage, runs};
+use crate::backend::tables::{erasures, ods, rejects, run_coverage, runs};
 use crate::config::{FeedSource, FilesAre};
 use crate::error::{Error, Result};
 use crate::model::definition::{Feed, Mode};
@@ -93,6 +93,7 @@ impl Job<'_> {
     ) -> Result<Read> {
         let discarded_lines = rejects::discarded_lines(tx.store, &feed.name)?;
         let mut empty = Extract::new(Rejects::new(tx), &self.part_names, discarded_lines);
+        empty.erased = erasures::cells(tx.store, feed, None)?;
         note_times_of_change(&mut empty.parts, &input);
         let reading = BackgroundRead::start(tx, feed, input, layouts, empty)?;
         if feed.mode == Mode::Slice {

@@ -67,6 +67,10 @@ pub fn first_of(store: &mut Store, change: i64) -> Result<Option<ChangeRow>> {
     Ok(store.records("WHERE change = $1 AND position = 1", &[change.into()])?.pop())
 }
 
+pub fn each_of_target(store: &mut Store, target: &str, each: impl FnMut(ChangeRow) -> Result<()>) -> Result<()> {
+    store.each_record("WHERE target = $1", &[target.into()], each)
+}
+
 pub fn of_target(store: &mut Store, target: &str) -> Result<Vec<ChangeRow>> {
     store.records("WHERE target = $1", &[target.into()])
 }

@@ -31,6 +31,10 @@ pub fn find(store: &mut Store, change: i64) -> Result<StoredChange> {
     found.ok_or_else(|| Error::usage(format!("there is no change {change}")).hint("`keybridge log` lists them"))
 }
 
+pub fn numbers(store: &mut Store) -> Result<Vec<i64>> {
+    store.select(&format!("SELECT change FROM {}", store.name_of::<StoredChange>()), &[])
+}
+
 pub fn proposed(store: &mut Store) -> Result<Vec<StoredChange>> {
     store.records("WHERE status = $1 ORDER BY change", &[ChangeStatus::Proposed.into_str().into()])
 }

@@ -157,6 +157,10 @@ pub fn each_with_words(store: &mut Store, each: impl FnMut(StoredMapping) -> Res
     store.each_record("WHERE new_address LIKE '%~%' OR old_address LIKE '%~%'", &[], each)
 }
 
+pub fn with_notes(store: &mut Store) -> Result<Vec<StoredMapping>> {
+    store.records("WHERE note <> ''", &[])
+}
+
 pub fn count_in(store: &mut Store, country: &CountryCode) -> Result<u64> {
     store.count_where::<StoredMapping>("country = $1", &[country.into()])
 }

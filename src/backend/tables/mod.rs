@@ -23,6 +23,7 @@ pub mod country_rows;
 pub mod decisions;
 pub mod deliveries;
 pub mod dense_runs;
+pub mod erasures;
 pub mod held_totals;
 pub mod historic_ids;
 pub mod holds;

@@ -61,7 +61,7 @@ impl StoredReject {
         self.address = Some(address(&[&self.feed, &self.source_key]));
     }
 
-    fn key(&self) -> [Text; 2] {
+    pub fn key(&self) -> [Text; 2] {
         [self.run.to_compact_string(), self.position.to_compact_string()]
     }
 }
@@ -189,4 +189,28 @@ pub fn discarded_lines(store: &mut Store, feed: &FeedName) -> Result<HashSet<Fin
 
 pub fn count_in_file(store: &mut Store, run: i64, file: &Text) -> Result<u64> {
     store.count_where::<StoredReject>("run = $1 AND file = $2", &[run.into(), file.into()])
+}
+
+pub fn any_of_key(store: &mut Store, feed: &FeedName, key: &Text) -> Result<bool> {
+    Ok(store.count_where::<StoredReject>("feed = $1 AND source_key = $2", &[feed.into(), key.into()])? > 0)
+}
+
+/// All of a feed's rejects, open or not, each with its whole line if that was kept.
+pub fn each_with_line(
+    store: &mut Store,
+    feed: &FeedName,
+    each: impl FnMut((StoredReject, Text)) -> Result<()>,
+) -> Result<()> {
+    let (table, lines) = (StoredReject::table(store.dialect), store.name_of::<RejectLine>());
+    let line = format!("SELECT l.whole_line FROM {lines} l WHERE l.run = t.run AND l.position = t.position");
+    let statement = format!("SELECT {}, ({line}) FROM {} t WHERE feed = $1", table.column_list(), table.sql);
+    store.each_as(&statement, &[feed.into()], each)
+}
+
+pub fn blank_lines(store: &mut Store, rejects: &[StoredReject]) -> Result<()> {
+    let keys = Batch::of(rejects.iter().map(StoredReject::key));
+    let mut lines: Vec<RejectLine> = store.find_records(&["run", "position"], &keys)?;
+    lines.iter_mut().for_each(|line| line.whole_line.clear());
+    store.delete_records::<RejectLine>(&["run", "position"], &keys)?;
+    store.insert_records(&lines)
 }

@@ -76,6 +76,10 @@ pub fn status_expression(store: &mut Store) -> Result<String> {
     Ok(format!("CASE WHEN status = '{running}' THEN '{}' ELSE status END", status_now(store, running)?))
 }
 
+pub fn with_message(store: &mut Store) -> Result<Vec<StoredRun>> {
+    store.records("WHERE message <> ''", &[])
+}
+
 pub fn last_of(store: &mut Store, feed: &FeedName) -> Result<Option<StoredRun>> {
     Ok(store.records("WHERE feed = $1 ORDER BY run DESC LIMIT 1", &[feed.into()])?.pop())
 }
