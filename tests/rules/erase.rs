@@ -8,6 +8,7 @@ on_both_engines!(
     rows_without_a_key_stay_blank,
     a_purged_fact_is_erased,
     keys_and_amounts_stay,
+    held_rows_are_erased_and_adopted_tables_named,
     an_erasure_waits_for_approval
 );
 
@@ -119,5 +120,16 @@ fn an_erasure_waits_for_approval(engine: Engine) {
     assert!(!site.run("proposal list").ok().said.contains("Zzprivate"));
     site.db.sql("UPDATE keybridge.changes SET author = 'another steward'");
     site.run(&format!("proposal approve {proposal}")).ok();
+    assert_gone(&site);
+}
+
+fn held_rows_are_erased_and_adopted_tables_named(engine: Engine) {
+    let site = customers(engine, "");
+    site.db.sql("CREATE TABLE old_customers (id text, name text)");
+    site.db.sql("INSERT INTO old_customers VALUES ('1', 'Beech')");
+    site.run("history adopt t old_customers --country DE --accept-warnings").ok();
+    site.load("t", "id,name,born\n1,Zzprivate,\n", "").ok().counts("held=1");
+    site.run(&format!("erase t 1 {NAME}")).ok().says("old_customers is adopted");
+    site.expect("SELECT name FROM old_customers", &["Beech"]);
     assert_gone(&site);
 }

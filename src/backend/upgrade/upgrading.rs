@@ -7,13 +7,14 @@ use std::fmt;
 
 use super::format_2;
 use crate::backend::placing::preview::Preview;
+use crate::backend::tables::erasures::Erasure;
 use crate::backend::tables::meta::FORMAT;
 use crate::backend::tables::{meta, rejects};
 use crate::backend::verify::compare::{grow_layout, place_afresh};
 use crate::backend::workspace::session::Session;
 use crate::db::postgres::rights;
 use crate::db::postgres::rights::{Rights, Template};
-use crate::db::{Dialect, Name, ObjectKind, Store};
+use crate::db::{Dialect, Name, ObjectKind, Record, Store};
 use crate::error::{Error, Result};
 use crate::model::definition::OWN_SCHEMA;
 use crate::model::steward::StewardTable;
@@ -86,7 +87,7 @@ fn migrate_with_rights(store: &mut Store, from: usize) -> Result<()> {
     for table in added.iter().filter(|table| table.schema == OWN_SCHEMA) {
         if *table == rejects::lines_table() {
             rights.give_to_writers(store, table)?;
-        } else if table.name.parse::<StewardTable>().is_ok() {
+        } else if table.name.parse::<StewardTable>().is_ok() || *table == Erasure::table_name() {
             rights.give(store, table, ObjectKind::Table, Template::ReadOnly)?;
         } else {
             rights.give(store, table, ObjectKind::Table, Template::Loaded)?;
