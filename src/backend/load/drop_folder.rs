@@ -67,7 +67,7 @@ pub fn new_files(
         }
     }
     if loaded > 0 {
-        notes.push(format!("passed over {} that earlier runs have loaded; --again loads all", counted(loaded, "file")));
+        notes.push(format!("passed over {} that earlier runs have loaded", counted(loaded, "file")));
     }
     if outdated > 0 {
         notes.push(format!("passed over {} older than the last loaded one", counted(outdated, "snapshot")));
