@@ -62,6 +62,8 @@ pub struct LaterRun {
     pub coverage: Coverage,
     /// The keys of its rejected lines; the empty key for any that could not be read.
     pub rejected: BTreeSet<Text>,
+    /// Its coverage differs from the stored one.
+    pub is_amended: bool,
 }
 
 /// What a run said of one key.
@@ -157,6 +159,18 @@ fn line_of(feed: &Feed, version: &Stored) -> Incoming {
 }
 
 impl LaterRun {
+    fn note_idle(&mut self, feed: &Feed, found: &Stored, effect: Effect) {
+        let Coverage { extent, idle } = &mut self.coverage;
+        let Some(listed) = idle else { return };
+        let is_unchanged = effect == Effect::Unchanged;
+        if is_unchanged && !found.row.current.deleted && extent.confirms(feed, found) == Some(true) {
+            return;
+        }
+        listed.insert(found.row.key.clone(), if is_unchanged { IdleLine::Unchanged } else { IdleLine::Lost });
+        idle.take_if(|listed| listed.len() > MOST_LISTED);
+        self.is_amended = true;
+    }
+
     /// For a key of which it wrote no version, given the one that it found.
     fn statement(&self, feed: &Feed, found: &Stored) -> Statement {
         let key = &found.row.key;
@@ -200,7 +214,10 @@ pub struct KeyHistory<'a> {
 }
 
 /// The versions that would follow `before`. The error is the first later run of which that cannot be told.
-pub fn without_run(feed: &Feed, history: &KeyHistory<'_>, later_runs: &[LaterRun]) -> Result<Vec<Stored>, i64> {
+///
+/// A later run whose line no longer changes anything loses its version. Its coverage then lists the line, or the next
+/// undo would take it that the run never mentioned the key.
+pub fn without_run(feed: &Feed, history: &KeyHistory<'_>, later_runs: &mut [LaterRun]) -> Result<Vec<Stored>, i64> {
     let mut versions: Vec<Stored> = Vec::new();
     let mut found = history.taken_back;
     let mut written = history.later.iter().peekable();
@@ -226,6 +243,7 @@ pub fn without_run(feed: &Feed, history: &KeyHistory<'_>, later_runs: &[LaterRun
         if effect == Effect::Blanks {
             return Err(run.run);
         }
+        let has_written_line = line.is_some() && own_version.is_some();
         if effect.is_written() {
             let mut next = state.cloned().unwrap_or_else(|| Stored::new(history.taken_back.row.key.clone()));
             next.advance(feed, effect, line, Stamp { run: run.run, as_of: &run.as_of });
@@ -235,6 +253,8 @@ pub fn without_run(feed: &Feed, history: &KeyHistory<'_>, later_runs: &[LaterRun
                 next.place = None;
             }
             versions.push(next);
+        } else if let Some(state) = state.filter(|_| has_written_line) {
+            run.note_idle(feed, state, effect);
         }
         found = own_version.unwrap_or(found);
     }

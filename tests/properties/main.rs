@@ -6,16 +6,21 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod bench;
 mod checks;
 mod connection;
+mod drop_folders;
 mod filters;
+mod journal;
 mod mishaps;
+mod modes;
 mod oracle;
 mod restated;
 mod shape;
 mod steps;
 mod story;
 mod world;
+mod year;
 
 use story::Story;
 use support::Engine;

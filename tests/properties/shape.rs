@@ -81,7 +81,7 @@ impl Feed {
         text += &match *kind {
             "fact" => {
                 format!(
-                    "amount = {{ column = 'amount' }}\nrelease = '{release}'\nreplaces_legacy = {replaces_legacy}\n"
+                    "amount = {{ column = 'amount' }}\nrelease = '{release}'\nkeep = '2 days'\nreplaces_legacy = {replaces_legacy}\n"
                 )
             }
             _ => "label = 'name'\n".into(),

@@ -10,7 +10,7 @@ use keybridge::model::steward::{Edit, StewardTable};
 
 use crate::oracle::Oracle;
 use crate::shape::{DOMAINS, Feed, Name, pick};
-use crate::story::Story;
+use crate::story::{Extract, Story};
 use crate::world::{Row, Slot};
 
 const YEARS: [Name; 3] = ["2025", "2026", "2026"];
@@ -141,7 +141,7 @@ impl Story {
         text
     }
 
-    fn load_some(&mut self) -> bool {
+    pub fn load_some(&mut self) -> bool {
         let feed = self.pick(&[0, 1, 2, 2, 2, 3, 3, 4, 5, 5, 6, 6, 6, 7, 7, 8, 8]);
         let feed = self.shape.feeds[feed].clone();
         self.today = self.today + Days::new(self.pick(&[0, 1, 1]));
@@ -158,12 +158,19 @@ impl Story {
         }
         let content = self.csv(&feed, &feed.columns(), &lines);
         let (files, as_of) = (Some(vec![self.file(&content)]), self.today.and_hms_opt(0, 0, 0));
-        self.load(LoadRequest { feed: feed.name.into(), files, as_of, allow_deletes: true, ..LoadRequest::default() });
+        let run = self.load(LoadRequest {
+            feed: feed.name.into(),
+            files,
+            as_of,
+            allow_deletes: true,
+            ..LoadRequest::default()
+        });
         self.world.load(&feed, &lines, self.today);
+        self.extracts.push(Extract { run, feed, lines, day: self.today });
         true
     }
 
-    fn import_history(&mut self) -> bool {
+    pub fn import_history(&mut self) -> bool {
         let feed = self.pick(&[0, 1, 2, 2, 3, 3, 4, 5, 6, 6, 6, 7, 7, 8]);
         let (feed, country) = (self.shape.feeds[feed].clone(), self.some_country());
         let columns = if self.one_in(5) { feed.key.to_vec() } else { feed.columns() };
@@ -209,7 +216,7 @@ impl Story {
         committed
     }
 
-    fn map(&mut self) -> bool {
+    pub fn map(&mut self) -> bool {
         // Many mappings are refused, so a few are tried.
         (0..4).any(|_| self.edit(StewardTable::Mappings))
     }
@@ -253,7 +260,7 @@ impl Story {
     }
 
     /// Adds, changes or removes a row or two.
-    fn edit(&mut self, table: StewardTable) -> bool {
+    pub fn edit(&mut self, table: StewardTable) -> bool {
         let mut edits = Vec::new();
         for _ in 0..self.pick(&[1, 1, 2]) {
             let (stored, row) = (self.world.table(table.into_str()).to_vec(), self.some_steward_row(table));
@@ -276,7 +283,7 @@ impl Story {
     }
 
     /// A column is added only where no twin follows, whose loads would all come after it.
-    fn apply(&mut self, may_add_column: bool) -> bool {
+    pub fn apply(&mut self, may_add_column: bool) -> bool {
         let before = self.shape.clone();
         self.shape.vary(&mut self.random);
         if may_add_column && self.one_in(3) {

@@ -21,6 +21,13 @@ enum Event {
     Change(Change, String),
 }
 
+pub struct Extract {
+    pub run: i64,
+    pub feed: Feed,
+    pub lines: Vec<(Row, bool)>,
+    pub day: NaiveDate,
+}
+
 pub struct Story {
     pub seed: u64,
     pub random: Rng,
@@ -31,6 +38,8 @@ pub struct Story {
     pub db: Connection,
     /// By the change's number, what undoing it writes.
     pub undos: BTreeMap<i64, Writes>,
+    /// Those that stand, oldest first.
+    pub extracts: Vec<Extract>,
     events: Vec<Event>,
     files: usize,
     folder: tempfile::TempDir,
@@ -46,8 +55,22 @@ impl Story {
         let workspace = Workspace::open(folder.path(), scratch.url()).unwrap();
         let backend = workspace.at_time("2027-01-01T00:00:00".parse().unwrap()).with_memory(memory).connect().unwrap();
         let (db, today) = (Connection::to(&scratch), "2026-02-01".parse().unwrap());
-        let (world, undos, events) = Default::default();
-        Self { seed, random, shape, world, today, backend, db, undos, events, files: 0, folder, _scratch: scratch }
+        let (world, undos, extracts, events) = Default::default();
+        Self {
+            seed,
+            random,
+            shape,
+            world,
+            today,
+            backend,
+            db,
+            undos,
+            extracts,
+            events,
+            files: 0,
+            folder,
+            _scratch: scratch,
+        }
     }
 
     pub fn file(&mut self, content: &str) -> PathBuf {
@@ -61,10 +84,11 @@ impl Story {
         std::fs::write(self.folder.path().join("keybridge.toml"), definition).unwrap();
     }
 
-    pub fn load(&mut self, request: LoadRequest) {
+    pub fn load(&mut self, request: LoadRequest) -> i64 {
         let run = self.backend.load(&request).unwrap().remove(0);
         assert_eq!((run.refusal, run.counts.rejected), (None, 0), "{:?}", run.rejects);
         self.events.push(Event::Load(request));
+        run.run.unwrap()
     }
 
     /// One of the story's loads so far, with its file.

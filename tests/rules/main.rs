@@ -26,9 +26,13 @@ mod look_alikes;
 mod mappings;
 mod mishaps;
 mod promotion;
+mod purge;
 mod ranges;
 mod routing;
+mod slices;
+mod snapshots;
 mod unasked;
+mod undo;
 mod views;
 
 use serde_json::Value;
@@ -41,3 +45,9 @@ fn fields(list: &Value, names: &str) -> Vec<String> {
 }
 
 const NONE: [&str; 0] = [];
+
+/// Writes a file whose time of change is that many minutes into 2020.
+fn send(site: &support::Site, name: &str, content: &str, minute: u64) {
+    let file = std::fs::File::options().write(true).open(site.path().join(site.write(name, content))).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_577_836_800 + 60 * minute)).unwrap();
+}

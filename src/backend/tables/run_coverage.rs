@@ -18,3 +18,8 @@ pub fn of_run(store: &mut Store, run: i64) -> Result<Option<Coverage>> {
 pub fn insert(store: &mut Store, run: i64, coverage: Coverage) -> Result<()> {
     store.insert_records([&RunCoverage { run, coverage: Json(coverage) }])
 }
+
+pub fn replace(store: &mut Store, run: i64, coverage: Coverage) -> Result<()> {
+    store.delete_where::<RunCoverage>("run = $1", &[run.into()])?;
+    insert(store, run, coverage)
+}

@@ -52,6 +52,13 @@ pub fn last_named(store: &mut Store, feed: &FeedName, name: &Text) -> Result<Opt
     Ok(store.records(clauses, &[name.into(), feed.into()])?.pop())
 }
 
+/// The first run after this one that loaded a file of this name.
+pub fn next_named(store: &mut Store, feed: &FeedName, name: &Text, after: i64) -> Result<Option<i64>> {
+    let clauses = "WHERE name = $1 AND feed = $2 AND undone = 0 AND run > $3 ORDER BY run LIMIT 1";
+    let next: Option<RunFile> = store.records(clauses, &[name.into(), feed.into(), after.into()])?.pop();
+    Ok(next.map(|file| file.run))
+}
+
 /// The files of this shape of name, from the last run that had any.
 pub fn last_shaped(store: &mut Store, feed: &FeedName, name_shape: &Text) -> Result<Vec<RunFile>> {
     let last = format!(

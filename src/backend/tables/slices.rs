@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::address::{address, key_addresses, split_address};
-use crate::db::{Store, record};
+use crate::db::{Batch, Store, record};
 use crate::error::Result;
 use crate::model::types::FeedName;
 use crate::model::value::Text;
@@ -41,6 +41,19 @@ pub fn has_any_of(store: &mut Store, run: i64) -> Result<bool> {
     let table = store.name_of::<LoadedSlice>();
     let later = format!("SELECT 1 FROM {table} l WHERE l.address = s.address AND l.run > s.run");
     store.any(&format!("{table} s WHERE s.run = $1 AND NOT EXISTS ({later})"), &[run.into()])
+}
+
+/// The run that replaced the last of this run's slices. None while one of them stands, and if it had none.
+pub fn replaced_by(store: &mut Store, run: i64) -> Result<Option<i64>> {
+    let own: Vec<LoadedSlice> = store.records("WHERE run = $1", &[run.into()])?;
+    let loads: Vec<LoadedSlice> =
+        store.find_records(&["address"], &Batch::singles(own.iter().map(|own| &own.address)))?;
+    let mut next_loads: HashMap<&Text, i64> = HashMap::default();
+    for load in loads.iter().filter(|load| load.run > run) {
+        let next = next_loads.entry(&load.address).or_insert(load.run);
+        *next = load.run.min(*next);
+    }
+    Ok(next_loads.values().max().copied().filter(|_| next_loads.len() == own.len()))
 }
 
 pub fn forget_run(store: &mut Store, run: i64) -> Result<()> {

@@ -44,7 +44,7 @@ pub fn rewind(
     tx: &mut Tx<'_>,
     feed: &Feed,
     run: i64,
-    later: &[LaterRun],
+    later: &mut [LaterRun],
     placing: &mut Placing,
 ) -> Result<Result<Rewound, i64>> {
     let mut rewound = Rewound::default();
@@ -66,7 +66,13 @@ pub fn rewind(
     }
 }
 
-fn rewrite(tx: &mut Tx<'_>, feed: &Feed, run: i64, later: &[LaterRun], keys: &Batch) -> Result<Result<Vec<Turn>, i64>> {
+fn rewrite(
+    tx: &mut Tx<'_>,
+    feed: &Feed,
+    run: i64,
+    later: &mut [LaterRun],
+    keys: &Batch,
+) -> Result<Result<Vec<Turn>, i64>> {
     let current = ods::fetch(tx, feed, keys)?;
     let mut earlier = journal::earlier_versions(tx.store, &tx.layout, feed, &current, |version| version.row.run < run)?;
     let mut hasher = RowHasher::new(feed);

@@ -38,13 +38,16 @@ pub fn execute_run_undo(tx: &mut Tx<'_>, entry: &Entry<LoggedRun>, execution: &m
     let run = journaled_run(tx, logged.run)?;
     let layout = tx.layout.clone();
     let feed = layout.feed(&run.feed)?;
-    let later = later_runs(tx.store, &run)?;
+    let mut later = later_runs(tx.store, &run)?;
     let extent = run_coverage::of_run(tx.store, run.run)?.map_or(Extent::Unknown, |coverage| coverage.extent);
     let rewound = match later.iter().find(|later| later.coverage.extent.gave_way_to(&extent)) {
         Some(unclear) => Err(unclear.run),
-        None => rewind(tx, feed, run.run, &later, &mut execution.placing)?,
+        None => rewind(tx, feed, run.run, &mut later, &mut execution.placing)?,
     };
     let rewound = rewound.map_err(|unclear| in_the_way(run.run, unclear, &later))?;
+    for later in later.iter().filter(|later| later.is_amended) {
+        run_coverage::replace(tx.store, later.run, later.coverage.clone())?;
+    }
     runs::put(tx.store, &StoredRun { status: RunStatus::Undone, ..run.clone() })?;
     run_files::mark_undone(tx.store, run.run)?;
     slices::forget_run(tx.store, run.run)?;
@@ -59,7 +62,7 @@ fn later_runs(store: &mut Store, run: &StoredRun) -> Result<Vec<LaterRun>> {
     for StoredRun { run, as_of, rejected, .. } in runs::loaded_after(store, &run.feed, run.run)? {
         let coverage = run_coverage::of_run(store, run)?.unwrap_or(Coverage { extent: Extent::Unknown, idle: None });
         let rejected = if rejected > 0 { rejects::keys_of_run(store, run)? } else { BTreeSet::new() };
-        later.push(LaterRun { run, as_of, coverage, rejected });
+        later.push(LaterRun { run, as_of, coverage, rejected, is_amended: false });
     }
     Ok(later)
 }
