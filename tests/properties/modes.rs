@@ -168,8 +168,10 @@ fn tell(engine: Engine, seed: u64, feed: (Name, Name), undos: &mut Undos) {
 
 fn an_undo_equals_the_story_without_the_run(engine: Engine) {
     let (mut undos, mut failed) = (Undos::default(), Vec::new());
+    // Each story makes two databases, which on PostgreSQL takes longer than the story.
+    let stride = if engine == Engine::Postgres && std::env::var_os("KEYBRIDGE_STORIES").is_none() { 2 } else { 1 };
     for seed in seeds(engine, 5_000_000) {
-        for (feed, number) in FEEDS.into_iter().zip(0..) {
+        for (feed, number) in FEEDS.into_iter().zip(0..).step_by(stride) {
             // Each mode has its own way to fail, so one must not hide the others.
             let told = std::panic::AssertUnwindSafe(|| tell(engine, seed * 16 + number, feed, &mut undos));
             failed.extend(std::panic::catch_unwind(told).is_err().then_some((feed.0, seed)));
