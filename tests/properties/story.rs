@@ -85,7 +85,11 @@ impl Story {
     }
 
     pub fn load(&mut self, request: LoadRequest) -> i64 {
-        let run = self.backend.load(&request).unwrap().remove(0);
+        let mut run = self.backend.load(&request).unwrap().remove(0);
+        // IDs are so few that an extract may equal one that was taken back.
+        if run.refusal.as_ref().is_some_and(|refusal| refusal.message.contains("which was taken back")) {
+            run = self.backend.load(&LoadRequest { again: true, ..request.clone() }).unwrap().remove(0);
+        }
         assert_eq!((run.refusal, run.counts.rejected), (None, 0), "{:?}", run.rejects);
         self.events.push(Event::Load(request));
         run.run.unwrap()
