@@ -175,7 +175,7 @@ impl Store {
 
     /// Where many sorted keys lie close together, as in a release or a rebuild, one scan is cheaper than a descent for
     /// each. Returns whether they do, and so were read.
-    fn read_stretch(&mut self, lookup: &Lookup, keys: &Batch, each: Each<'_>) -> Result<bool> {
+    pub fn read_stretch(&mut self, lookup: &Lookup, keys: &Batch, each: Each<'_>) -> Result<bool> {
         let cells = (0..keys.cells()).map(|cell| keys.cell(cell));
         let Some(table) = lookup.keyed_rows.as_ref().filter(|_| keys.cells() >= 1000 && cells.clone().is_sorted())
         else {

@@ -67,7 +67,7 @@ impl Report {
         let Self { retailer, week, lines } = self;
         let (folder, header) = match retailer % 3 {
             0 => ("plain", "retailer,week,article,units,price".to_owned()),
-            1 => ("named", format!("{};units;price", if minute % 2 == 0 { "SKU" } else { "Item number" })),
+            1 => ("named", format!("{};units;price", if minute.is_multiple_of(2) { "SKU" } else { "Item number" })),
             _ => ("wide", format!("retailer,article,price,{week}")),
         };
         let line = |(article, &(units, cents)): (usize, &(i64, i64))| match (folder, money(cents)) {

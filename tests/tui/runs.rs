@@ -37,7 +37,7 @@ fn a_guard_is_lifted_for_one_file(engine: Engine) {
     let write = |name: &str, rows: usize| {
         site.write(
             &format!("{name}.csv"),
-            &(0..rows).fold("id\n".to_owned(), |text, row| format!("{text}{name}{row}\n")),
+            (0..rows).fold("id\n".to_owned(), |text, row| format!("{text}{name}{row}\n")),
         );
     };
     write("x", 10);
@@ -57,7 +57,7 @@ fn a_long_run_shows_its_first_rows_and_an_old_snapshot_is_outdated(engine: Engin
     let site = Site::new(engine, &one_feed("source = '?.csv'\nfiles = 'snapshots'", "id = 'text'"), "DE");
     let mut tui = open(&site);
     tui.keys("6{Tab}").sees("?.csv absent");
-    site.write("b.csv", &(0..5001).fold("id\n".to_owned(), |text, row| text + format!("r{row}\n").as_str()));
+    site.write("b.csv", (0..5001).fold("id\n".to_owned(), |text, row| text + format!("r{row}\n").as_str()));
     tui.keys("{Tab}n{Down}{Enter}{Ctrl+S}V").sees("5,001 rows of t changed").sees("Only the first 5,000 rows");
     site.write("a.csv", "id\nr1\n");
     let old = std::fs::File::options().write(true).open(site.path().join("a.csv")).unwrap();

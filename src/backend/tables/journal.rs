@@ -17,9 +17,6 @@ use crate::model::diff::{Place, Stored};
 use crate::model::place::{SourceRow, Version};
 use crate::model::value::{EMPTY, Row, Text, flag_text};
 
-/// Of one run, this many keys are looked up on their own, so that a stretch of the journal can be read at once.
-const MANY_KEYS: usize = 200;
-
 record! {
     /// A row of [`Layout::current`].
     pub struct CurrentVersion in "the current versions" {
@@ -170,9 +167,8 @@ pub fn versions<'a>(
     let mut keep = |row: &mut Row| read_version(feed, row).map(|stored| found.push(stored));
     let mut pairs = Batch::default();
     for (run, keys) in by_run {
-        if keys.len() >= MANY_KEYS {
-            store.lookup(&table.within(&format!("_run = {run}")), &Batch::singles(keys), &mut keep)?;
-        } else {
+        // PostgreSQL takes any one run for small, and would filter all of it. So scattered keys go as pairs.
+        if !store.read_stretch(&table.within(&format!("_run = {run}")), &Batch::singles(&keys), &mut keep)? {
             for key in keys {
                 pairs.extend(&[run.to_cell(), key.clone()]);
             }
