@@ -8,7 +8,7 @@ use crate::error::Result;
 
 /// Blank a record's personal values wherever keybridge stored them; this cannot be undone
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  keybridge erase supplier 700001 --column name -m \"request 114\" --dry-run")]
+#[command(after_help = "Example:\n  keybridge erase supplier 65934 --column name -m \"request 114\" --accept-warnings")]
 #[command(group = clap::ArgGroup::new("records").required(true).args(["key", "old", "only"]))]
 pub struct Erase {
     /// The feed that has the record
