@@ -36,7 +36,7 @@ pub struct Load {
     /// Load the good rows, however many are rejected
     #[arg(long)]
     allow_rejects: bool,
-    /// Load a text file whose last line has no line end, though the last file's had one
+    /// Load a file that looks cut short, or whose rows do not add up to its own total
     #[arg(long)]
     allow_incomplete: bool,
     /// Load files that were loaded or taken back before, even where that takes later changes back

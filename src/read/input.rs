@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::options::ReadOptions;
+use super::totals::KeyPart;
 use super::way::{Origin, Way};
 use crate::model::value::{Text, Type, trim};
 
@@ -38,12 +39,14 @@ pub struct Wanted {
     /// Texts that mean NULL in this column, beside those of `read.null`.
     pub null: Vec<Text>,
     pub way: Way,
+    /// A row with a gap in its key may be a total.
+    pub part: KeyPart,
 }
 
 impl Wanted {
     /// A column that must stand under this header.
     pub fn new(header: &str, cell: Cell) -> Self {
-        Self { header: header.into(), cell, optional: false, null: Vec::new(), way: Way::default() }
+        Self { header: header.into(), cell, optional: false, null: Vec::new(), way: Way::default(), part: KeyPart::No }
     }
 
     /// The headers that it may stand under, best first. None if its value comes from elsewhere.

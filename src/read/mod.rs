@@ -9,7 +9,8 @@
 //!    each make one. For a file, `open` picks by its first bytes, whatever its name.
 //! 2. `header` finds the header among the first lines, and each wanted column in it.
 //! 3. `values` turns each cell into canonical text, the one spelling that keybridge stores: `1.234,50` is `1234.5`.
-//! 4. `record` collects a row's values for the caller. Where a column's [`Way`] says so, `supplied` gives it a constant
+//! 4. `record` collects a row's values for the caller, unless `totals` finds that it is a sum of other rows.
+//!    Where a column's [`Way`] says so, `supplied` gives it a constant
 //!    or a part of the file's name or title, and `unpivot` makes several records of one row.
 //!
 //! A bad cell or row becomes a [`Fault`] in its record, and reading goes on. What puts the whole input in doubt, such
@@ -51,6 +52,7 @@ mod record;
 mod supplied;
 mod table;
 mod text;
+mod totals;
 mod unpivot;
 mod values;
 mod way;
@@ -66,5 +68,6 @@ pub use self::propose::{
 };
 pub use self::reading::{PartRead, Reading, check_headers, read};
 pub use self::record::{Fault, Record};
+pub use self::totals::KeyPart;
 pub use self::values::{id_damage, lone_value, typed_value};
 pub use self::way::{Origin, Pattern, Way};

@@ -19,6 +19,16 @@ pub struct PartRead {
     pub content_hash: Option<u128>,
     /// None for all but text.
     pub ends_its_last_line: Option<bool>,
+    /// The place of a grand total that its rows do not add up to.
+    pub unmatched_total: Option<String>,
+}
+
+impl PartRead {
+    /// The refusal of a part whose own total says that it is not whole.
+    pub fn incomplete(&self) -> Option<Error> {
+        let error = Error::refused("the rows do not add up to the file's own total, so some may be missing");
+        Some(error.at(self.unmatched_total.as_ref()?).hint("export it again, whole, or without its totals"))
+    }
 }
 
 /// How an input was read.
@@ -102,6 +112,7 @@ fn read_table(
         headers: builder.column_names(),
         content_hash: None,
         ends_its_last_line: table.ends_its_last_line(),
+        unmatched_total: builder.unmatched_total.map(|line| layout.place(line)),
     };
     Ok(Reading {
         summary: summary.join(", "),

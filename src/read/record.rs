@@ -1,15 +1,16 @@
 //! Turns each row of a table into a record: the values of the wanted columns, and what was wrong with them.
 
 use super::header;
-use super::input::Wanted;
+use super::input::{Cell, Wanted};
 use super::options::ReadOptions;
 use super::supplied::{self, Supplied};
 use super::table::{RawRow, Table};
+use super::totals::{Columns, Declared, Totals, Verdict};
 use super::unpivot::{self, Unpivot, Unpivoted};
 use super::values::{CellError, CellReader, HOLDS_NUL, PlacedColumn};
 use crate::error::Result;
-use crate::model::value::{EMPTY, Text, trim};
-use crate::model::words::quoted;
+use crate::model::value::{EMPTY, Text, Type, trim};
+use crate::model::words::{counted, quoted};
 
 /// Why a cell, or with no `column` the whole row, could not be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,11 +61,24 @@ pub struct RecordBuilder<'a> {
     supplied: Vec<Supplied>,
     unpivot: Option<Unpivot>,
     cells: CellReader<'a>,
+    totals: Totals<'a>,
+    totals_passed_over: u64,
+    /// The line of a grand total that the rows do not add up to.
+    pub unmatched_total: Option<u64>,
     present: Vec<bool>,
     unread_remark: Option<String>,
     unread_positions: Vec<usize>,
     values: Vec<Text>,
     faults: Vec<Fault>,
+}
+
+fn columns_for_totals(wanted: &[Wanted], places: &[(usize, PlacedColumn)]) -> Columns {
+    let declared = places.iter().map(|(column, PlacedColumn { position, cell })| Declared {
+        position: *position,
+        is_number: matches!(cell, Cell::Typed(Type::Decimal | Type::Integer)),
+        part: wanted[*column].part,
+    });
+    Columns::of(&declared.collect::<Vec<_>>())
 }
 
 impl<'a> RecordBuilder<'a> {
@@ -78,8 +92,12 @@ impl<'a> RecordBuilder<'a> {
         let layout = table.layout();
         let positions = header::positions(layout, wanted)?;
         let unpivot = unpivot::find(layout, wanted, &positions, options)?;
+        let cells = CellReader::new(table, wanted, &positions, unpivot.as_ref(), options);
         Ok(Self {
             wanted,
+            totals: Totals::new(table, columns_for_totals(wanted, cells.places()), options),
+            totals_passed_over: 0,
+            unmatched_total: None,
             supplied: supplied::find(table, file, wanted, options)?,
             present: positions.iter().map(Option::is_some).collect(),
             unread_remark: header::unread(layout, wanted, &positions),
@@ -87,7 +105,7 @@ impl<'a> RecordBuilder<'a> {
             values: vec![EMPTY; wanted.len()],
             faults: Vec::new(),
             headers: &layout.headers,
-            cells: CellReader::new(table, wanted, &positions, unpivot.as_ref(), options),
+            cells,
             unpivot,
         })
     }
@@ -95,7 +113,15 @@ impl<'a> RecordBuilder<'a> {
     /// Gives `each` the row's record, or one for each of its unpivoted cells that is filled.
     #[inline]
     pub fn records(&mut self, row: &RawRow<'_>, each: &mut dyn FnMut(Record<'_>) -> Result<()>) -> Result<()> {
-        let row_fault = self.cells.row_fault(row);
+        let row_fault = match self.totals.next(row)? {
+            None => self.cells.row_fault(row),
+            Some(Verdict::Doubtful(why)) => self.cells.row_fault(row).or_else(|| Some(why.into())),
+            Some(total) => {
+                self.totals_passed_over += 1;
+                self.unmatched_total = self.unmatched_total.or((total == Verdict::UnmatchedTotal).then_some(row.line));
+                return Ok(());
+            }
+        };
         let Some(unpivot) = self.unpivot.take_if(|_| row_fault.is_none()) else {
             return each(self.record(row, row_fault, None)?);
         };
@@ -200,7 +226,9 @@ impl<'a> RecordBuilder<'a> {
 
     /// Phrases for the summary.
     pub fn remarks(&self) -> impl Iterator<Item = String> {
-        self.cells.conventions_used().chain(self.unread_remark.clone())
+        let totals =
+            (self.totals_passed_over > 0).then(|| format!("{} passed over", counted(self.totals_passed_over, "total")));
+        self.cells.conventions_used().chain(totals).chain(self.unread_remark.clone())
     }
 
     pub fn into_present(self) -> Vec<bool> {

@@ -71,5 +71,5 @@ fn an_amount_under_no_heading_is_a_fault() {
 #[test]
 fn a_total_is_never_taken_for_data() {
     read(format!("{PIPES}|*  |Müller Söhne   |          |          4 |\n")).has_faults(&["may be a subtotal"]);
-    read("id;name;day;amount\n*;;;4\nSumme:;EUR;;4\n").has_faults(&["totals row", "totals row"]);
+    read("id;name;day;amount\n1;a;;4\n*;;;4\nSumme:;EUR;;4\n").is(&["1|a||4"]);
 }

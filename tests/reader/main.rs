@@ -13,4 +13,5 @@ mod lists;
 mod properties;
 mod proposals;
 mod text;
+mod totals;
 mod workbooks;

@@ -72,8 +72,7 @@ fn unreadable_cells_are_faults_of_their_column() {
 
 #[test]
 fn a_totals_row_is_no_data_but_a_customer_named_total_is() {
-    read(format!("{HEADER}TOTAL,Total SA,,5\nTotal,,,5\n"))
-        .has_faults(&["line 3, column None: the row looks like a totals"]);
+    read(format!("{HEADER}TOTAL,Total SA,,5\nTotal,,,5\n")).is(&["TOTAL|Total SA||5"]);
 }
 
 #[test]

@@ -9,7 +9,6 @@ use crate::model::id::without_zeros;
 use crate::model::value::{Row, Text, Type, parse_timestamp};
 use crate::model::words::{did_you_mean, quoted};
 use crate::read;
-use crate::read::Way;
 use crate::read::{Cell, Fault, Input, ReadOptions, Reading, Wanted, typed_value};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -118,24 +117,16 @@ impl ImportOptions {
             match Self::given(&self.columns, column, sought)? {
                 Some(header) => wanted.push(Wanted { null: column.null.clone(), ..Wanted::new(header, cell) }),
                 None => wanted.extend(column.headers.iter().map(|header| Wanted {
-                    header: header.to_string(),
-                    cell,
                     optional: column.optional || column.headers.len() > 1,
                     null: column.null.clone(),
-                    way: Way::default(),
+                    ..Wanted::new(header, cell)
                 })),
             }
             origins.push(ColumnSource::Headers(start..wanted.len()));
         }
         let tested = wanted.len();
-        wanted.extend(self.only.iter().map(|(header, _)| Wanted {
-            header: header.clone(),
-            cell: Cell::Trimmed,
-            optional: false,
-            null: Vec::new(),
-            way: Way::default(),
-        }));
-        read::read(input, &wanted, options, &mut |record| {
+        wanted.extend(self.only.iter().map(|(header, _)| Wanted::new(header, Cell::Trimmed)));
+        let reading = read::read(input, &wanted, options, &mut |record| {
             let tests = || self.only.iter().zip(&record.values[tested..]);
             let accepts = |header: &str| {
                 tests().any(|((other, value), cell)| {
@@ -170,7 +161,8 @@ impl ImportOptions {
                 row.values.push(value.unwrap_or_default());
             }
             each(row, &record)
-        })
+        })?;
+        reading.parts.iter().find_map(read::PartRead::incomplete).map_or(Ok(reading), Err)
     }
 }
 

@@ -189,6 +189,9 @@ impl Job<'_> {
             absent: &absent,
             delivery: &delivery,
         };
+        let short_of_its_total = extract.parts.iter().find_map(|part| part.read.incomplete());
+        let hint = "export it again, whole; if the rows are right all the same, pass --allow-incomplete";
+        self.guard(Guard::Incomplete, || Ok(short_of_its_total.map(|refusal| refusal.hint(hint))))?;
         self.guard_the_extract(tx, &written)?;
         if let Some((file, slices)) = &slices {
             self.guard_the_slices(&SlicedRun { feed, file: &file.name, slices, counts: self.run.counts })?;

@@ -11,7 +11,7 @@ use crate::model::value::{Text, Type};
 use crate::model::words::{did_you_mean, printable, quoted};
 use crate::read;
 use crate::read::Way;
-use crate::read::{Cell, Input, Origin, ReadOptions, Wanted};
+use crate::read::{Cell, Input, KeyPart, Origin, ReadOptions, Wanted};
 
 /// All that decides how a run's input is read.
 #[derive(Clone)]
@@ -54,7 +54,12 @@ pub fn wanted(feed: &Feed, layout: &FileLayout) -> Vec<Wanted> {
         };
         let first_header = if let Origin::Headers(headers) = &way.origin { headers.first().cloned() } else { None };
         let header = first_header.unwrap_or_else(|| column.name.to_string());
-        wanted.push(Wanted { header, cell: cell_of(feed, index), optional: false, null: column.null.clone(), way });
+        let part = match feed.key.contains(&index) {
+            true => KeyPart::Yes,
+            false if feed.key.is_empty() => KeyPart::NoKey,
+            false => KeyPart::No,
+        };
+        wanted.push(Wanted { null: column.null.clone(), way, part, ..Wanted::new(&header, cell_of(feed, index)) });
     }
     for test in feed.filter.iter().chain(&feed.delete_when) {
         let cell = if test.kind == Type::Text { Cell::Trimmed } else { Cell::Typed(test.kind) };
@@ -63,7 +68,7 @@ pub fn wanted(feed: &Feed, layout: &FileLayout) -> Vec<Wanted> {
             None => {
                 let same_header = wanted.iter().find(|column| column.header == test.name);
                 let null = same_header.map(|column| column.null.clone()).unwrap_or_default();
-                Wanted { header: test.name.to_string(), cell, optional: false, null, way: Way::default() }
+                Wanted { null, ..Wanted::new(&test.name, cell) }
             }
         });
     }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::convention::{self, Convention};
 use super::id::{self, LongIds};
 use super::single::{fitting, flag, unambiguous_value};
-use super::{date, number, totals};
+use super::{date, number};
 use crate::error::{Error, Result};
 use crate::model::value::{EMPTY, Text, Type, trim};
 use crate::model::words::counted;
@@ -49,7 +49,6 @@ pub struct CellReader<'a> {
     surveyed: Vec<(usize, PlacedColumn)>,
     /// Per wanted column, the texts that mean NULL.
     nulls: Vec<Vec<&'a str>>,
-    has_numbers: bool,
     decimal_mark: Convention,
     date_order: Convention,
     long_ids: LongIds,
@@ -77,11 +76,9 @@ impl<'a> CellReader<'a> {
                 surveyed.extend(columns.iter().map(|column| (taker, PlacedColumn { position: column.position, cell })));
             }
         }
-        let is_number = |column: &PlacedColumn| matches!(column.cell, Cell::Typed(Type::Decimal | Type::Integer));
         Self {
             table,
             options,
-            has_numbers: surveyed.iter().any(|(_, column)| is_number(column)),
             columns,
             surveyed,
             nulls: wanted.iter().map(|column| column.null_texts(options)).collect(),
@@ -99,6 +96,11 @@ impl<'a> CellReader<'a> {
 
     pub fn place(&mut self, wanted: usize, column: Option<PlacedColumn>) {
         self.columns[wanted] = column;
+    }
+
+    /// Each wanted column, with each place that it is read from.
+    pub fn places(&self) -> &[(usize, PlacedColumn)] {
+        &self.surveyed
     }
 
     /// The decimal marks and date orders that were stated or met, as phrases for the summary.
@@ -120,9 +122,6 @@ impl<'a> CellReader<'a> {
             Some(RowFlaw::Misaligned) => Some("the row's columns do not line up with the list's header".into()),
             Some(RowFlaw::Starred) => {
                 Some("the row starts with a star and may be a subtotal; export the list without totals".into())
-            }
-            None if self.has_numbers && layout.may_hold_totals && totals::is_labelled_total(row) => {
-                Some("the row looks like a totals row, which would count everything twice; remove it".into())
             }
             None => None,
         }

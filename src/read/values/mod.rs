@@ -7,7 +7,7 @@
 //!   such as `12,50` or `31/12/2026` that reads one way only. `convention` keeps track of the proofs.
 //! - A value that a person types has no other rows, so [`typed_value`] asks for a clearer spelling.
 //!
-//! `totals` recognises a report's rows of sums, which must not be loaded as data.
+//! `totals` says whether cells could be sums.
 
 mod cell_reader;
 pub mod convention;
