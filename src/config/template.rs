@@ -69,6 +69,9 @@ pub fn feed(feed: &NewFeed<'_>, sample: &Sample) -> String {
     if let Some(header) = &sample.read.header {
         read.insert("header", Array::from_iter(header).into());
     }
+    if let Some(zone) = &sample.read.zone {
+        read.insert("zone", zone.as_str().into());
+    }
     if sample.read.trust_ids {
         read.insert("trust_ids", true.into());
     }

@@ -14,6 +14,25 @@ pub const HEADER_LINES: usize = 200;
 pub const WORKBOOK_BYTES: u64 = 2048 * MIB as u64;
 /// What cannot be streamed: an xlsx file's shared texts and styles, or a whole xls file.
 pub const WORKBOOK_MEMORY_BYTES: u64 = 256 * MIB as u64;
+/// An ods file's cells, which are all loaded.
+pub const ODS_MEMORY_BYTES: u64 = 512 * MIB as u64;
+/// Shared texts, merged areas and the like, each of which takes memory even when it is empty.
+pub const WORKBOOK_ITEMS: usize = 8_000_000;
+
+/// The text of a sheet's cells. A workbook stores a text once, so a small file can repeat it without end.
+pub fn sheet_text_bytes(file_size: u64) -> u64 {
+    file_size.saturating_mul(500).saturating_add(32 * MIB as u64)
+}
+
+pub fn too_much_repeated_text() -> Error {
+    Error::refused("the sheet repeats long texts past the limit of 32 MiB plus 500 times the file's size")
+        .hint("remove the column of long texts, or save the sheet as CSV")
+}
+
+pub fn too_many_in_workbook(what: &str) -> Error {
+    Error::refused(format!("the workbook has more than the limit of {} {what}", grouped(WORKBOOK_ITEMS)))
+        .hint("save the sheet as CSV, which has no limit")
+}
 
 pub fn field_too_long() -> Error {
     Error::refused(format!("a field is longer than the limit of {} MiB", FIELD_BYTES / MIB))

@@ -52,6 +52,7 @@ fn open(file: SharedFile, name: &str, sought: Sought<'_>, options: &ReadOptions)
         }
         _ => file,
     };
+    let format = workbook::format_of_zip(&file).unwrap_or(format);
     Ok(Box::new(workbook::open(file, format, name, sought, options)?))
 }
 

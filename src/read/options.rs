@@ -21,6 +21,9 @@ pub struct ReadOptions {
     pub encoding: Option<String>,
     pub decimal: Option<char>,
     pub dates: Option<DateOrder>,
+    /// Where timestamps without an offset were written, such as `Europe/Berlin`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub zone: Option<String>,
     pub null: Vec<String>,
     pub sheet: Option<String>,
     pub header: Option<Vec<String>>,
@@ -55,6 +58,10 @@ impl ReadOptions {
         encoding_rs::Encoding::for_label_no_replacement(self.encoding.as_ref()?.as_bytes())
     }
 
+    pub(super) fn stated_zone(&self) -> Option<chrono_tz::Tz> {
+        self.zone.as_ref()?.parse().ok()
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         match self.fault() {
             Some((key, fault)) => Err(Error::usage(fault).at(format!("read.{key}"))),
@@ -74,6 +81,11 @@ impl ReadOptions {
             Some(("encoding", format!("{name} is not a known encoding, such as utf-8, utf-16le or windows-1252")))
         } else if self.decimal.is_some_and(|mark| mark != '.' && mark != ',') {
             Some(("decimal", r#"the decimal mark must be "." or ",""#.into()))
+        } else if let Some(name) = self.zone.as_deref().filter(|_| self.stated_zone().is_none()) {
+            Some((
+                "zone",
+                format!("{} is not a known time zone, such as Europe/Berlin or America/Chicago", quoted(name)),
+            ))
         } else if self.header.as_ref().is_some_and(Vec::is_empty) {
             Some(("header", "the header must name the file's columns, in order".into()))
         } else {

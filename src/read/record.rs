@@ -144,7 +144,8 @@ impl<'a> RecordBuilder<'a> {
             let Some(PlacedColumn { position, cell }) = self.cells.column(column) else { continue };
             let text = row.cell(position);
             let outcome = if has_nul && text.contains('\0') {
-                Err(HOLDS_NUL.into())
+                // Some databases export an empty field as one NUL.
+                if trim(text) == "\0" { Ok(()) } else { Err(HOLDS_NUL.into()) }
             } else if self.cells.is_null(column, text) {
                 Ok(())
             } else if sound {

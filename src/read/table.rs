@@ -21,6 +21,8 @@ pub enum NativeType {
     Date,
     /// A workbook's error cell, or bytes that are no text.
     Broken,
+    /// A workbook's formula that has no stored result.
+    Uncomputed,
 }
 
 /// Why a row as a whole is not data.

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::convention::{self, Convention};
 use super::id::{self, LongIds};
 use super::single::{fitting, flag, unambiguous_value};
-use super::{date, number, totals};
+use super::{date, number, totals, zones};
 use crate::error::{Error, Result};
 use crate::model::value::{EMPTY, Text, Type, trim};
 use crate::model::words::counted;
@@ -151,12 +151,20 @@ impl<'a> CellReader<'a> {
             _ if native_type == NativeType::Broken => {
                 return Err("is an error value or binary data, not a usable value".into());
             }
+            _ if native_type == NativeType::Uncomputed => {
+                return Err("is a formula without a stored result; open the file in a spreadsheet and save it".into());
+            }
             Cell::Typed(Type::Text) | Cell::Trimmed => value.push_str(text),
             Cell::Id => value.push_str(self.id(text, native_type)?),
             Cell::Typed(Type::Boolean) => *value = flag(text)?,
             Cell::Typed(Type::Date) if date::is_plain(text) => value.push_str(text),
             Cell::Typed(Type::Date) => {
                 *value = date::from_sap(text).map_or_else(|| self.by_convention(text, Type::Date, line), Ok)?;
+            }
+            Cell::Typed(Type::Timestamp) if self.options.zone.is_some() => {
+                let local = self.by_convention(text, Type::Timestamp, line)?;
+                *value = zones::to_utc(local, text, self.options.stated_zone())
+                    .map_err(|why| CellError::Fault(why.into()))?;
             }
             Cell::Typed(Type::Timestamp) if date::is_plain_timestamp(text) => value.push_str(text),
             Cell::Typed(Type::Timestamp) => *value = self.by_convention(text, Type::Timestamp, line)?,
@@ -230,6 +238,9 @@ impl<'a> CellReader<'a> {
     /// Takes from a faulty row what is beyond doubt. Its cells may be shifted, so they prove and refuse nothing.
     pub fn salvage(&self, text: &str, cell: Cell, value: &mut Text) {
         *value = match cell {
+            Cell::Typed(Type::Timestamp) => unambiguous_value(text, Type::Timestamp, self.options.this_year)
+                .and_then(|local| zones::to_utc(local, trim(text), self.options.stated_zone()))
+                .unwrap_or_default(),
             Cell::Typed(kind) => unambiguous_value(text, kind, self.options.this_year).unwrap_or_default(),
             Cell::Id if id::damage(trim(text), NativeType::Untyped).is_some() => EMPTY,
             Cell::Id => id::unwrapped(trim(text)).into(),

@@ -3,6 +3,7 @@
 use chrono::{Datelike, NaiveDate, TimeDelta, Utc};
 
 use super::number::all_digits;
+use super::{months, zones};
 use crate::model::value::{EMPTY, Text, Type, date_text, timestamp_text};
 
 /// A two-digit year lies from so many years before the run to 20 after it.
@@ -11,6 +12,7 @@ const YEARS_BACK: i32 = 79;
 const NOT_A_DATE: &str = "is not a date in a known form, such as 2026-12-31 or 31.12.2026";
 const NO_SUCH_DAY: &str = "is not a day of the calendar";
 const NO_SUCH_TIME: &str = "has a time that is not like 23:59, 23:59:59.5 or 23:59:59+01:00";
+const NO_SUCH_ZONE: &str = "ends in a zone that is unknown or has several meanings; write an offset such as -06:00";
 
 /// Whether text is already a canonical date.
 pub fn is_plain(text: &str) -> bool {
@@ -46,12 +48,22 @@ pub fn parse(text: &str, kind: Type, month_first: bool, this_year: Option<i32>) 
     let mut cursor = Cursor(text);
     let DateParts { year, month, day } = cursor.date(month_first, this_year).ok_or_else(|| unknown_form(text))?;
     let date = calendar_day(year, month, day).ok_or(NO_SUCH_DAY)?;
-    let since_midnight_utc = cursor.time().ok_or(NO_SUCH_TIME)?;
+    let since_midnight = cursor.time().ok_or(NO_SUCH_TIME)?;
+    let is_named = cursor.0.len() > 2 && cursor.0.bytes().all(|byte| byte.is_ascii_uppercase());
+    let offset = cursor.offset_seconds().filter(|_| cursor.0.is_empty());
+    let since_midnight_utc =
+        since_midnight - TimeDelta::seconds(offset.ok_or(if is_named { NO_SUCH_ZONE } else { NO_SUCH_TIME })?);
     if kind == Type::Date {
         return Ok(date_text(date));
     }
     let time = date.and_time(chrono::NaiveTime::MIN) + since_midnight_utc;
     if (1..=9999).contains(&time.year()) { Ok(timestamp_text(time)) } else { Err("lies outside the years 1 to 9999") }
+}
+
+/// Whether a timestamp that [`parse`] accepts says which zone it is in.
+pub fn has_offset(text: &str) -> bool {
+    let mut cursor = Cursor(text);
+    cursor.date(false, Some(2000)).and_then(|_| cursor.time()).is_some() && !cursor.0.is_empty()
 }
 
 fn unknown_form(text: &str) -> &'static str {
@@ -143,7 +155,7 @@ impl<'a> Cursor<'a> {
         let separator = self.skip("-./");
         self.spaces();
         if self.0.starts_with(char::is_alphabetic) {
-            return self.named_month(first, this_year);
+            return self.named_month(first, separator == Some('.'), this_year);
         }
         let second = short_number(self.digits())?;
         let separator = separator.filter(|first| self.skip("-./") == Some(*first))?;
@@ -166,21 +178,23 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// `31-DEC-26`, `31. Dez. 2026` or `December 31, 2026`; `day` is what stood before the month.
-    fn named_month(&mut self, day: &'a str, this_year: Option<i32>) -> Option<DateParts> {
-        const ENGLISH: &str = "january february march april may june july august september october november december";
-        const GERMAN: &str = "januar februar märz april mai juni juli august september oktober november dezember";
-        let name = self.take(char::is_alphabetic).to_lowercase().replace("mrz", "märz");
-        let position = |names: &str| names.split(' ').position(|full| name.len() >= 3 && full.starts_with(&name));
-        let month = position(ENGLISH).or_else(|| position(GERMAN))? as u32 + 1;
+    /// `31-DEC-26`, `5 de marzo de 2026`, `December 31, 2026` or `2026. dec. 31.`; `first` stood before the month.
+    fn named_month(&mut self, first: &'a str, point_after_first: bool, this_year: Option<i32>) -> Option<DateParts> {
         let is_gap = |c: char| c.is_whitespace() || "-./,".contains(c);
+        self.word("de ");
+        let month = months::number(self.take(char::is_alphabetic), point_after_first)?;
         self.take(is_gap);
-        let day = if day.is_empty() { self.digits() } else { day };
+        self.word("de ");
+        let first = if first.is_empty() { self.digits() } else { first };
         self.take(is_gap);
-        Some(DateParts { year: full_year(self.digits(), this_year)?, month, day: short_number(day)? })
+        let last = self.digits();
+        let (year, day) = if first.len() == 4 { (first, last) } else { (last, first) };
+        // Some languages end a date with a point, or with their word for the year.
+        let _ = [".", " r.", " г.", " р."].into_iter().any(|end| self.word(end));
+        Some(DateParts { year: full_year(year, this_year)?, month, day: short_number(day)? })
     }
 
-    /// Reads all that follows the date.
+    /// Reads the time of day, up to its zone.
     fn time(&mut self) -> Option<TimeDelta> {
         if self.0.is_empty() {
             return Some(TimeDelta::zero());
@@ -194,13 +208,15 @@ impl<'a> Cursor<'a> {
             micros = digits.take(6).fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0'));
         }
         self.spaces();
-        if let Some(half) = ["am", "pm"].into_iter().position(|word| self.word(word)) {
+        let halves = [["am", "a.m.", "a. m.", "a.\u{a0}m."], ["pm", "p.m.", "p. m.", "p.\u{a0}m."]];
+        if let Some(half) = halves.iter().position(|forms| forms.iter().any(|form| self.word(form))) {
             hour = (1..=12).contains(&hour).then_some(hour % 12 + 12 * half as u32)?;
         }
         let second = second.unwrap_or(0);
         let exists = (hour < 24 && minute < 60 && second < 60) || (hour, minute, second, micros) == (24, 0, 0, 0);
-        let seconds = i64::from(hour * 3600 + minute * 60 + second) - self.offset_seconds()?;
-        (exists && self.0.is_empty()).then(|| TimeDelta::microseconds(seconds * 1_000_000 + micros))
+        let seconds = i64::from(hour * 3600 + minute * 60 + second);
+        self.spaces();
+        exists.then(|| TimeDelta::microseconds(seconds * 1_000_000 + micros))
     }
 
     fn clock(&mut self) -> Option<Clock> {
@@ -219,16 +235,19 @@ impl<'a> Cursor<'a> {
     }
 
     fn offset_seconds(&mut self) -> Option<i64> {
-        self.spaces();
-        let _ = self.word("z") || self.word("utc") || self.word("gmt");
-        let Some(sign) = self.skip("+-") else { return Some(0) };
+        let name = self.take(|c| c.is_ascii_alphabetic());
+        let named = if name.is_empty() { 0 } else { zones::offset_minutes(name)? * 60 };
+        if named != 0 || self.0.is_empty() {
+            return Some(named);
+        }
+        let sign = self.skip("+-−")?;
         let Clock { hour, minute, second } = if self.0.len() <= 2 {
             Clock { hour: short_number(self.digits())?, minute: 0, second: None }
         } else {
             self.clock()?
         };
         let offset = i64::from(hour * 3600 + minute * 60 + second.unwrap_or(0));
-        (hour < 16 && minute < 60).then_some(if sign == '-' { -offset } else { offset })
+        (hour < 16 && minute < 60).then_some(if sign == '+' { offset } else { -offset })
     }
 }
 
@@ -268,7 +287,7 @@ mod tests {
 
     #[test]
     fn impossible_and_unclear_dates_are_errors() {
-        let forms = "2026-02-29|0000-01-01|26-12-31|12.31.2026|2026-12|2026-12-31 24:00:01|2026-12-31 10:00 CET|\
+        let forms = "2026-02-29|0000-01-01|26-12-31|12.31.2026|2026-12|2026-12-31 24:00:01|2026-12-31 10:00 CST|\
             2026-12-31x|9999-12-31 24:00:00|2026-12-31 13:00 PM|2026-12-31 10:00++1|Ju 1 2026|31122026";
         for text in forms.split('|') {
             assert!(parse(text, Type::Timestamp, false, Some(2026)).is_err(), "{text}");

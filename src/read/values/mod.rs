@@ -13,9 +13,11 @@ mod cell_reader;
 pub mod convention;
 mod date;
 mod id;
+mod months;
 pub mod number;
 mod single;
 pub mod totals;
+mod zones;
 
 pub use self::cell_reader::{CellError, CellReader, PlacedColumn};
 pub use self::id::id_damage;

@@ -37,7 +37,9 @@ pub fn plain(text: &str, mark: u8) -> Option<(Text, usize)> {
 
 /// Reads trimmed text under a decimal point or a decimal comma. The error completes a sentence about the text.
 pub fn parse(text: &str, decimal_comma: bool) -> Result<Text, &'static str> {
+    let (text, outer_percent) = without_percent(text);
     let (negative, unsigned) = split_sign(without_currency(text));
+    let (unsigned, percent) = if outer_percent { (unsigned, true) } else { without_percent(unsigned) };
     let unsigned = without_currency(unsigned);
     if !unsigned.bytes().any(|byte| byte.is_ascii_digit()) {
         return Err(NOT_A_NUMBER);
@@ -64,7 +66,11 @@ pub fn parse(text: &str, decimal_comma: bool) -> Result<Text, &'static str> {
     if unsigned.contains("E+") && point > 8 && point > digits.len() as isize {
         return Err("has lost digits: a spreadsheet shortened it to scientific notation");
     }
-    canonical(negative, &digits, point)
+    canonical(negative, &digits, if percent { point - 2 } else { point })
+}
+
+fn without_percent(text: &str) -> (&str, bool) {
+    text.strip_suffix('%').map_or((text, false), |number| (number.trim_end(), true))
 }
 
 /// A spreadsheet saves a cell as it shows it: `-$1,234.50`, `1.234,50 €`.
@@ -172,7 +178,7 @@ mod tests {
 
     #[test]
     fn broken_forms_are_no_numbers_under_either_mark() {
-        for text in ["-", ".", "1.2.3", "1,23,4", "31.12.2026", "-5-", "--5", "1 2", "NaN", "e5", "1e", "5 kg", "5%"] {
+        for text in ["-", ".", "1.2.3", "1,23,4", "31.12.2026", "-5-", "--5", "1 2", "NaN", "e5", "1e", "5 kg", "5%%"] {
             assert!(!is_number(text), "{text}");
         }
         assert_eq!(parse("1e28", false), Err(TOO_LONG));

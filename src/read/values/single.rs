@@ -1,6 +1,6 @@
 //! Reads a value that stands alone, with no other rows to show how it is meant.
 
-use super::{convention, date, id, number};
+use super::{convention, date, id, number, zones};
 use crate::model::value::{EMPTY, Text, Type, flag_text, trim};
 use crate::model::words::quoted;
 use crate::read::input::Cell;
@@ -31,10 +31,12 @@ pub fn lone_value(text: &str, cell: Cell, options: &ReadOptions) -> Result<Text,
         Type::Decimal | Type::Integer => options.decimal.map(|mark| mark == ','),
         Type::Text | Type::Boolean => None,
     };
-    unambiguous_value(text, kind, options.this_year).or_else(|why| {
+    let value = unambiguous_value(text, kind, options.this_year).or_else(|why| {
         let stated = second_way.and_then(|way| convention::parse(trimmed, kind, way, options.this_year).ok());
         stated.and_then(|value| fitting(value, kind).ok()).ok_or(why)
-    })
+    })?;
+    let zone = options.stated_zone().filter(|_| kind == Type::Timestamp);
+    zones::to_utc(value, trimmed, zone).map_err(|why| format!("{} {why}", quoted(trimmed)))
 }
 
 pub fn unambiguous_value(text: &str, kind: Type, this_year: Option<i32>) -> Result<Text, String> {

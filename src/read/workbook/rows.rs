@@ -5,35 +5,59 @@ use std::ops::ControlFlow;
 use calamine::{Data, DataRef, ExcelDateTime, Reader, Sheets};
 use chrono::NaiveTime;
 
-use super::book::{Book, damaged};
+use super::book::{Book, damaged, guarded};
 use crate::error::{Error, Result};
 use crate::model::value::timestamp_text;
 use crate::read::limits;
 use crate::read::table::{NativeType, RowBuffer, Visit};
 
-/// Visits the rows of a sheet that hold anything. `size` is the file's, for progress.
-pub fn walk(book: &mut Book, sheet: &str, name: &str, size: u64, visit: &mut Visit<'_>) -> Result<()> {
-    let mut rows =
-        RowAssembler { name, visit, buffer: RowBuffer::default(), row_index: 0, row_count: 1, file_size: size };
-    let failed = |error: calamine::Error| damaged(error).at(name);
-    if let Sheets::Xlsx(book) = book {
-        let mut cells = book.worksheet_cells_reader(sheet).map_err(|error| failed(error.into()))?;
-        rows.row_count = u64::from(cells.dimensions().end.0) + 1;
-        let widths: Vec<usize> = cells.styles().iter().map(padded_width).collect();
-        while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(|error| failed(error.into()))? {
-            if rows.add(cell.get_position(), cell.get_value(), widths.get(style).copied().unwrap_or(0))?.is_break() {
-                return Ok(());
+/// Visits the rows of a sheet that hold anything. `uncomputed` is where its formulas lack a result, in reading order.
+pub fn walk(book: &mut Book, sheet: &str, name: &str, uncomputed: &[(u32, u32)], visit: &mut Visit<'_>) -> Result<()> {
+    let mut rows = RowAssembler {
+        name,
+        visit,
+        uncomputed,
+        buffer: RowBuffer::default(),
+        row_index: 0,
+        row_count: 1,
+        file_size: book.file_size,
+        text_bytes: 0,
+    };
+    let placed = |error: Error| error.at(name);
+    match &mut book.sheets {
+        Sheets::Xlsx(book) => {
+            let mut cells = guarded(move || book.worksheet_cells_reader(sheet)).map_err(placed)?;
+            rows.row_count = u64::from(cells.dimensions().end.0) + 1;
+            let widths: Vec<usize> = cells.styles().iter().map(padded_width).collect();
+            while let Some((cell, style)) = guarded(|| cells.next_cell_with_style_id()).map_err(placed)? {
+                if rows.add(cell.get_position(), cell.get_value(), widths.get(style).copied().unwrap_or(0))?.is_break()
+                {
+                    return Ok(());
+                }
             }
         }
-    } else {
-        let range = book.worksheet_range(sheet).map_err(failed)?;
-        let (top, left) = range.start().unwrap_or_default();
-        rows.row_count = u64::from(top) + range.height().max(1) as u64;
-        for (row, column, value) in range.used_cells() {
-            if rows.add((top + row as u32, left + column as u32), &borrowed(value), 0)?.is_break() {
-                return Ok(());
+        Sheets::Xlsb(book) => {
+            let mut cells = guarded(move || book.worksheet_cells_reader(sheet)).map_err(placed)?;
+            rows.row_count = u64::from(cells.dimensions().end.0) + 1;
+            while let Some(cell) = guarded(|| cells.next_cell()).map_err(placed)? {
+                if rows.add(cell.get_position(), cell.get_value(), 0)?.is_break() {
+                    return Ok(());
+                }
             }
         }
+        book => {
+            let range = guarded(|| book.worksheet_range(sheet)).map_err(placed)?;
+            let (top, left) = range.start().unwrap_or_default();
+            rows.row_count = u64::from(top) + range.height().max(1) as u64;
+            for (row, column, value) in range.used_cells() {
+                if rows.add((top + row as u32, left + column as u32), &borrowed(value), 0)?.is_break() {
+                    return Ok(());
+                }
+            }
+        }
+    }
+    if rows.add_uncomputed_before((u32::MAX, u32::MAX))?.is_break() {
+        return Ok(());
     }
     rows.flush().map(drop)
 }
@@ -64,13 +88,38 @@ struct RowAssembler<'a, 'v> {
     row_index: u32,
     row_count: u64,
     file_size: u64,
+    /// Those not yet reached.
+    uncomputed: &'a [(u32, u32)],
+    text_bytes: u64,
 }
 
 impl RowAssembler<'_, '_> {
-    fn add(&mut self, (row, column): (u32, u32), value: &DataRef<'_>, width: usize) -> Result<ControlFlow<()>> {
+    fn add(&mut self, position: (u32, u32), value: &DataRef<'_>, width: usize) -> Result<ControlFlow<()>> {
         if *value == DataRef::Empty {
             return Ok(ControlFlow::Continue(()));
         }
+        if self.add_uncomputed_before(position)?.is_break() || self.move_to(position)?.is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+        self.push(value, width);
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn add_uncomputed_before(&mut self, end: (u32, u32)) -> Result<ControlFlow<()>> {
+        while let Some(&position) = self.uncomputed.first().filter(|position| **position <= end) {
+            self.uncomputed = &self.uncomputed[1..];
+            if position == end {
+                break;
+            } else if self.move_to(position)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+            self.buffer.push(NativeType::Uncomputed, "=…");
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Makes this the next cell that is pushed.
+    fn move_to(&mut self, (row, column): (u32, u32)) -> Result<ControlFlow<()>> {
         if row != self.row_index && self.flush()?.is_break() {
             return Ok(ControlFlow::Break(()));
         }
@@ -84,10 +133,14 @@ impl RowAssembler<'_, '_> {
         } else if self.buffer.bytes() > limits::ROW_BYTES {
             return Err(self.here(limits::row_too_long()));
         }
-        let buffer = &mut self.buffer;
-        for _ in buffer.width()..column {
-            buffer.push(NativeType::Text, "");
+        for _ in self.buffer.width()..column {
+            self.buffer.push(NativeType::Text, "");
         }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn push(&mut self, value: &DataRef<'_>, width: usize) {
+        let buffer = &mut self.buffer;
         match value {
             DataRef::Int(number) => buffer.push(NativeType::Number, number),
             DataRef::Float(number) if number.fract() == 0.0 => {
@@ -102,7 +155,6 @@ impl RowAssembler<'_, '_> {
             DataRef::Error(error) => buffer.push(NativeType::Broken, error),
             DataRef::Empty => {}
         }
-        Ok(ControlFlow::Continue(()))
     }
 
     fn here(&self, error: Error) -> Error {
@@ -113,6 +165,10 @@ impl RowAssembler<'_, '_> {
         let line = u64::from(self.row_index) + 1;
         let row = self.buffer.row(line, self.file_size.saturating_mul(line) / self.row_count);
         row.check_size().map_err(|error| self.here(error))?;
+        self.text_bytes += row.text.len() as u64;
+        if self.text_bytes > limits::sheet_text_bytes(self.file_size) {
+            return Err(self.here(limits::too_much_repeated_text()));
+        }
         let flow = if row.is_blank() { ControlFlow::Continue(()) } else { (self.visit)(&row)? };
         self.buffer.clear();
         Ok(flow)
