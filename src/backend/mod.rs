@@ -81,11 +81,11 @@ pub use upgrade::connect::{Preparation, Use};
 pub use upgrade::upgrading::Upgrade;
 pub use verify::compare::Verification;
 pub use workspace::location::Workspace;
-pub use workspace::scaffold::{init, sample_feed};
+pub use workspace::scaffold::{init, propose_feed, sample_feed};
 
 use self::ranges::usage::KnownUsage;
 use self::workspace::session::Session;
-pub use crate::config::template::NewFeed;
+pub use crate::config::proposal::{FeedProposal, Link, NewFeed, Question, QuestionTopic};
 use crate::error::Result;
 use crate::export::SheetWriter;
 pub use crate::export::guard;

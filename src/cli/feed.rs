@@ -8,10 +8,10 @@ use serde_json::json;
 use super::change::pair;
 use super::context::Context;
 use super::report::Report;
-use crate::backend::{self, NewFeed, Sample};
-use crate::error::{Error, Result};
+use crate::backend::{self, FeedProposal, NewFeed, Question, QuestionTopic, Sample};
+use crate::error::Result;
 use crate::model::country::country_code;
-use crate::model::definition::Kind;
+use crate::model::definition::{Kind, Mode};
 use crate::model::words::{counted, printable};
 
 /// Describe feeds
@@ -32,7 +32,7 @@ pub struct Add {
     /// The country that its rows go to, which is added if it is new [default: all]
     #[arg(long)]
     country: Option<String>,
-    /// The columns that tell one row from another [default: the likeliest]
+    /// The columns that tell one row from another [default: the likeliest; for facts, only a sure one]
     #[arg(long, value_delimiter = ',', value_name = "COLUMNS")]
     key: Vec<String>,
     /// Its rows are facts, such as purchases, and not masters
@@ -51,33 +51,58 @@ pub struct Add {
 
 impl Feed {
     pub fn run(self, context: &Context) -> Result<Report> {
-        let Feed::Add(add) = self;
-        let sample = backend::sample_feed(&add.file, &add.read)?;
+        let Feed::Add(mut add) = self;
+        let mut sample = backend::sample_feed(&add.file, &add.read)?;
         let name = add.name.clone().unwrap_or_else(|| name_from(&add.file));
         let absolute = |path: &std::path::Path| path.canonicalize().unwrap_or(path.to_owned());
         let file = absolute(&add.file);
         let source = file.strip_prefix(absolute(&context.workspace)).unwrap_or(&file).to_string_lossy();
         let country = add.country.as_deref().filter(|code| !code.eq_ignore_ascii_case("all")).map(country_code);
-        let feed = NewFeed {
+        let mut feed = NewFeed {
             name: &name,
             source: &source,
             kind: if add.fact { Kind::Fact } else { Kind::Master },
-            key: if add.key.is_empty() { &sample.key } else { &add.key },
+            key: &add.key,
             country: country.as_deref().unwrap_or("all"),
-            shift_sap_amounts: add.sap_amounts.map_or_else(|| ask_about_sap_amounts(&sample, context), Ok)?,
+            shift_sap_amounts: add.sap_amounts,
         };
-        let added = backend::add_feed(&context.workspace, context.database.as_deref(), &feed, &sample, add.dry_run)?;
-        let mut report =
-            Report::new(json!({ "feed": name, "key": feed.key, "definition": added.text, "applied": added.applied }));
+        let (folder, database) = (&context.workspace, context.database.as_deref());
+        let may_ask = !add.dry_run && !context.json && std::io::stdin().is_terminal();
+        let proposal = loop {
+            let proposal = backend::propose_feed(folder, database, &feed, &sample)?;
+            let Some(question) = proposal.questions.iter().find(|one| one.required && may_ask) else { break proposal };
+            let (setting, answer) = match question.topic {
+                QuestionTopic::Decimal => ("decimal", ask(question, "Which is the decimal mark?", [".", ","])?),
+                QuestionTopic::Dates => ("dates", ask(question, "Which is the order?", ["dmy", "mdy"])?),
+                QuestionTopic::SapAmounts => {
+                    let prompt = "Does it come from such a table, so that its amounts must be shifted?";
+                    feed.shift_sap_amounts = Some(ask(question, prompt, ["yes", "no"])? == "yes");
+                    continue;
+                }
+                _ => break proposal,
+            };
+            add.read.push((setting.into(), answer.into()));
+            sample = backend::sample_feed(&add.file, &add.read)?;
+        };
+        let added = backend::add_feed(folder, database, &feed, &proposal, &sample, add.dry_run)?;
+        let mut report = Report::new(as_json(&name, &proposal, &sample));
+        report.json["definition"] = json!(added.text);
+        report.json["applied"] = json!(added.applied);
         for line in added.text.trim_start().lines() {
             report.line(line);
         }
         report.line("");
         report.line(format!(
-            "{} from {}; check its key and types, and for facts use --fact.",
+            "{} from {}; check its key and types{}.",
             if add.dry_run { "Proposed" } else { "Added to keybridge.toml" },
-            counted(sample.rows, "row")
+            counted(sample.rows, "row"),
+            if add.fact { "" } else { ", and for facts use --fact" }
         ));
+        // The encoding has its own lines below.
+        for question in proposal.questions.iter().filter(|question| question.topic != QuestionTopic::Encoding) {
+            let heading = if question.required { "To answer" } else { "Note" };
+            report.line(format!("{heading}: {}; {}.", question.text, question.hint));
+        }
         if let (Some(encoding), Some(line)) = (&sample.read.encoding, &sample.telling_line) {
             report.json["sample_line"] = json!({ "encoding": encoding, "line": line.number, "text": line.text });
             report.line(format!("As {encoding}, line {} reads: {}", line.number, printable(&line.text)));
@@ -100,36 +125,45 @@ impl Feed {
     }
 }
 
+fn as_json(name: &str, proposal: &FeedProposal, sample: &Sample) -> serde_json::Value {
+    const VALUES_SHOWN: usize = 5;
+    let columns = sample.columns.iter().map(|column| {
+        let values = &column.values[..column.values.len().min(VALUES_SHOWN)];
+        json!({ "name": column.name, "header": column.header, "type": column.kind.into_str(), "values": values })
+    });
+    let mode = match proposal.mode {
+        Mode::Full => "full",
+        Mode::Delta => "delta",
+        Mode::Slice => "slice",
+    };
+    json!({
+        "feed": name,
+        "source": proposal.source,
+        "mode": mode,
+        "key": proposal.key,
+        "slice": proposal.slice,
+        "columns": columns.collect::<Vec<_>>(),
+        "links": proposal.links,
+        "questions": proposal.questions,
+    })
+}
+
 fn name_from(file: &std::path::Path) -> String {
-    let stem = file.file_prefix().unwrap_or_default().to_string_lossy().to_lowercase();
+    let stem = deunicode::deunicode(&file.file_prefix().unwrap_or_default().to_string_lossy()).to_lowercase();
     let name =
         stem.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
     let name = if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("feed_{name}") };
     name.chars().take(50).collect::<String>().trim_end_matches('_').to_owned()
 }
 
-/// A wrong guess would be wrong by a factor of 100, so there is none.
-fn ask_about_sap_amounts(sample: &Sample, context: &Context) -> Result<bool> {
-    let Some(sap) = &sample.sap_amounts else { return Ok(false) };
-    let Some(currency) = &sap.odd_currency else { return Ok(false) };
-    let question = format!(
-        "the file has amounts in {}, which SAP's raw tables store with two decimals whatever the currency has",
-        printable(currency)
-    );
-    let unanswered = Error::refused(&question)
-        .hint("if it comes from such a table, pass --sap-amounts yes; if its amounts are as printed, --sap-amounts no");
-    if context.json || !std::io::stdin().is_terminal() {
-        return Err(unanswered);
-    }
+/// The start of a choice, such as `y`, is enough.
+fn ask(question: &Question, prompt: &str, choices: [&'static str; 2]) -> Result<&'static str> {
+    let _ = write!(std::io::stderr(), "Note: {}.\n{prompt} [{}] ", question.text, choices.join(" or "));
     let mut answer = String::new();
-    let _ = write!(
-        std::io::stderr(),
-        "Note: {question}.\nDoes it come from such a table, so that {} must be shifted? [y/n] ",
-        sap.amount_columns.join(", ")
-    );
-    match std::io::stdin().read_line(&mut answer).map(|_| answer.trim().to_lowercase()).as_deref() {
-        Ok("y" | "yes") => Ok(true),
-        Ok("n" | "no") => Ok(false),
-        _ => Err(unanswered),
-    }
+    let _ = std::io::stdin().read_line(&mut answer);
+    let answer = answer.trim().to_lowercase();
+    choices
+        .into_iter()
+        .find(|choice| !answer.is_empty() && choice.starts_with(&answer))
+        .ok_or_else(|| question.refusal())
 }

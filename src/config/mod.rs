@@ -28,6 +28,7 @@ mod feed;
 mod formula;
 mod layout;
 mod node;
+pub mod proposal;
 mod slicing;
 mod source;
 pub mod template;

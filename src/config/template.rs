@@ -2,7 +2,8 @@
 
 use toml_edit::{Array, InlineTable, Key, Value};
 
-use crate::model::definition::Kind;
+use super::proposal::{FeedProposal, NewFeed};
+use crate::model::definition::{Kind, Mode};
 use crate::read::Sample;
 
 pub const NEW_WORKSPACE: &str = r#"# The keybridge definition. After an edit, `keybridge apply` shows what will change and does it.
@@ -21,31 +22,33 @@ approval = false              # true: every change needs a second steward
 # and a column joins it with:  lifnr = { domain = "supplier" }
 "#;
 
-/// What the user chose for a proposed feed.
-pub struct NewFeed<'a> {
-    pub name: &'a str,
-    pub source: &'a str,
-    pub kind: Kind,
-    pub key: &'a [String],
-    pub country: &'a str,
-    /// The sample's amounts come from SAP's raw tables.
-    pub shift_sap_amounts: bool,
-}
-
 /// The tables to append to a definition.
-pub fn feed(feed: &NewFeed<'_>, sample: &Sample) -> String {
+pub fn feed(feed: &NewFeed<'_>, proposal: &FeedProposal, sample: &Sample) -> String {
     let heading = format!("feeds.{}", Key::new(feed.name));
     let mut lines = vec![
         format!("\n[{heading}]"),
         format!("kind = \"{}\"", if feed.kind == Kind::Fact { "fact" } else { "master" }),
-        format!("source = {}", Value::from(feed.source)),
-        "mode = \"full\"                 # rows that an extract lacks are deleted; use \"delta\" for a change log"
-            .into(),
-        format!("key = {}", Array::from_iter(feed.key)),
-        format!("country = {}", Value::from(feed.country)),
+        format!("source = {}", Value::from(&proposal.source)),
+        match proposal.mode {
+            Mode::Full => "mode = \"full\"                 # rows that an extract lacks are deleted; use \"delta\" for a change log",
+            Mode::Delta => "mode = \"delta\"                # a row replaces the one with its key, and the others stay",
+            Mode::Slice => "mode = \"slice\"                # a file replaces the slices that it holds, and the others stay",
+        }
+        .into(),
     ];
-    if feed.kind == Kind::Fact {
-        lines.push("window = \"all\"                # for a rolling extract: { column = \"budat\", days = 90 }".into());
+    for (setting, columns) in [("key", &proposal.key), ("slice", &proposal.slice)] {
+        if !columns.is_empty() {
+            lines.push(format!("{setting} = {}", Array::from_iter(columns)));
+        }
+    }
+    lines.push(format!("country = {}", Value::from(feed.country)));
+    if let Some(log) = &proposal.change_log {
+        lines.push(format!("delete_when = {}", InlineTable::from_iter([(&log.operation, &log.delete)])));
+        lines.extend(log.stamp.iter().map(|stamp| format!("latest_by = {}", Value::from(stamp))));
+    }
+    if let Some(column) = sample.facts.amount.as_ref().filter(|_| feed.kind == Kind::Fact) {
+        let currency = sample.facts.currency.iter().map(|currency| ("currency", currency));
+        lines.push(format!("amount = {}", InlineTable::from_iter([("column", column)].into_iter().chain(currency))));
     }
     if let Some(label) = &sample.label {
         lines.push(format!("label = {}", Value::from(label)));
@@ -77,7 +80,11 @@ pub fn feed(feed: &NewFeed<'_>, sample: &Sample) -> String {
     }
     lines.push(format!("[{heading}.columns]"));
     for column in &sample.columns {
-        let mut settings = InlineTable::from_iter([("type", column.kind.into_str())]);
+        let link = proposal.links.iter().find(|link| link.declared && link.column == column.name);
+        let mut settings = InlineTable::from_iter([match link {
+            Some(link) => ("references", link.feed.as_str()),
+            None => ("type", column.kind.into_str()),
+        }]);
         if !column.header.trim().eq_ignore_ascii_case(&column.name) {
             settings.insert("from", column.header.as_str().into());
         }
@@ -87,11 +94,12 @@ pub fn feed(feed: &NewFeed<'_>, sample: &Sample) -> String {
         if let Some(sap) = sample
             .sap_amounts
             .as_ref()
-            .filter(|sap| feed.shift_sap_amounts && sap.amount_columns.contains(&column.name))
+            .filter(|sap| feed.shift_sap_amounts == Some(true) && sap.amount_columns.contains(&column.name))
         {
             settings.insert("sap_currency", sap.currency_column.as_str().into());
         }
-        let value = if settings.len() == 1 { Value::from(column.kind.into_str()) } else { settings.into() };
+        let value =
+            if settings.len() == 1 && link.is_none() { Value::from(column.kind.into_str()) } else { settings.into() };
         lines.push(format!("{} = {value}", Key::new(&column.name)));
     }
     lines.join("\n") + "\n"

@@ -62,7 +62,8 @@ pub use self::header::folded as folded_header;
 pub use self::input::{Cell, Input, Wanted};
 pub use self::options::{DateOrder, ReadOptions};
 pub use self::propose::{
-    LikelyEncoding, Sample, SampleColumn, SapAmounts, TellingLine, likely_encoding, propose, telling_line,
+    ChangeLog, FactShape, LikelyEncoding, Sample, SampleColumn, SapAmounts, TellingLine, likely_encoding, propose,
+    telling_line,
 };
 pub use self::reading::{PartRead, Reading, check_headers, read};
 pub use self::record::{Fault, Record};

@@ -29,14 +29,15 @@ fn types_key_and_label_come_from_the_values() {
         "beleg:text pos:integer name:text groesse_m:decimal datum:date geaendert:timestamp aktiv:boolean column_2026:text"
     );
     assert_eq!((sample.key, sample.label, sample.rows), (vec!["beleg".into(), "pos".into()], Some("name".into()), 3));
-    assert_eq!(sample.read, options("null = ['NULL']"));
+    assert_eq!(sample.read, options("null = ['NULL']\ndecimal = ','"));
 }
 
 #[test]
 fn names_are_unique_and_ids_are_text() {
     let sample = proposed("Order ID,order-id,名前,x,x,price\n20260101,1,a,1,1,5\n");
-    assert_eq!(columns(&sample), "order_id:text order_id_2:text column_3:text price:decimal");
+    assert_eq!(columns(&sample), "order_id:text order_id_2:text ming_qian:text x:integer x_2:integer price:decimal");
     assert_eq!(sample.columns[1].header, "order-id");
+    assert_eq!(sample.columns[4].header, "x#2");
 }
 
 #[test]
@@ -66,7 +67,10 @@ fn a_file_without_a_header_gets_one() {
     for separator in [";", "\t"] {
         let sample = proposed("18.09.2017;Shop, Wien;-33,87\n19.09.2017;Bar, Graz;-3,5\n".replace(';', separator));
         assert_eq!(columns(&sample), "column_1:date column_2:text column_3:decimal");
-        assert_eq!((sample.rows, sample.read), (2, options("header = ['column_1', 'column_2', 'column_3']")));
+        assert_eq!(
+            (sample.rows, sample.read),
+            (2, options("decimal = ','\nheader = ['column_1', 'column_2', 'column_3']"))
+        );
     }
 }
 
@@ -103,4 +107,49 @@ fn a_null_text_goes_to_the_columns_that_need_it() {
     let nulls: Vec<_> = sample.columns.iter().map(|column| column.null.join(" ")).collect();
     assert_eq!(nulls, ["", "", "", "NA"]);
     assert_eq!(sample.read, ReadOptions::default());
+}
+
+#[test]
+fn facts_get_no_key_that_is_unique_by_chance() {
+    let orders =
+        proposed("order id,store,day,net,currency\nA1,7,2026-03-01,1.50,EUR\nA2,7,2026-03-02,2.50,EUR\n").facts;
+    assert_eq!((orders.key.len(), orders.slice), (0, vec!["store".into(), "day".into()]));
+    assert_eq!((orders.amount, orders.currency), (Some("net".into()), Some("currency".into())));
+    assert_eq!(proposed("id,net\n1,5\n2,6\n").facts.key, [""; 0]);
+    assert_eq!(proposed("id,net\n701,5\n702,6\n").facts.key, ["id"]);
+    let items = proposed("vbeln;posnr;fkdat;netwr\n90;10;01.03.2026;5\n90;20;01.03.2026;6\n");
+    assert_eq!(items.facts.key, ["vbeln", "posnr", "fkdat"]);
+    assert_eq!(items.repeats_of(&["vbeln".into()]), 1);
+}
+
+#[test]
+fn a_key_may_stand_anywhere_and_holds_no_amount() {
+    assert_eq!(proposed("name,a,b,c,d,e,f,sku\nx,1,1,1,1,1,1,K1\ny,1,1,1,1,1,1,K2\n").key, ["sku"]);
+    assert_eq!(proposed("city,qty\nUlm,1\nUlm,2\n").key, [""; 0]);
+}
+
+#[test]
+fn periods_and_cost_centres_are_text_and_zeros_decimal() {
+    let sample = proposed("Period;Cost Center;Wrap;Цена\n10.2020;4100;0;1,5\n11.2020;4200;0;2\n");
+    assert_eq!(columns(&sample), "period:text cost_center:text wrap:decimal tsena:decimal");
+}
+
+#[test]
+fn ways_of_writing_are_settled_or_left_open() {
+    assert_eq!(proposed("day;net\n03/14/2026;1,5\n").read, options("decimal = ','\ndates = 'mdy'"));
+    let open = proposed("day;net\n03/04/2026;1,364\n");
+    assert_eq!((open.unclear_date, open.unclear_number), (Some("03/04/2026".into()), Some("1,364".into())));
+}
+
+#[test]
+fn a_change_log_is_recognised() {
+    let log =
+        proposed("lifnr,name,op,recordstamp\n7,a,I,2026-03-01 10:00\n7,b,U,2026-03-01 11:00\n").change_log.unwrap();
+    assert_eq!((log.key, log.delete, log.stamp), (vec!["lifnr".into()], "D".into(), Some("recordstamp".into())));
+}
+
+#[test]
+fn a_preamble_may_outnumber_the_rows() {
+    let sample = proposed(format!("{}day,item,net\n2026-03-01,Mug,1.5\n", "Filter,none\n".repeat(80)));
+    assert_eq!(columns(&sample), "day:date item:text net:decimal");
 }

@@ -7,7 +7,7 @@ use super::request::{Change, Intent};
 use crate::backend::upgrade::connect::{Use, open_session};
 use crate::backend::workspace::location::Workspace;
 use crate::backend::workspace::scaffold::{with_feed, write_definition};
-use crate::config::template::NewFeed;
+use crate::config::proposal::{FeedProposal, NewFeed};
 use crate::error::Result;
 use crate::model::steward::{CountryCells, Edit, StewardTable};
 use crate::progress::Watch;
@@ -26,12 +26,16 @@ pub fn add_feed(
     folder: &Path,
     database: Option<&str>,
     feed: &NewFeed<'_>,
+    proposal: &FeedProposal,
     sample: &Sample,
     dry_run: bool,
 ) -> Result<AddedFeed> {
-    let (text, whole) = with_feed(folder, feed, sample)?;
+    let (text, whole) = with_feed(folder, feed, proposal, sample)?;
     if dry_run {
         return Ok(AddedFeed { text, applied: false, lacks_countries: false });
+    }
+    if let Some(open) = proposal.questions.iter().find(|question| question.required) {
+        return Err(open.refusal());
     }
     let (mut session, _) = open_session(&Workspace::open(folder, database)?, Use::Write, Watch::default())?;
     let needs_apply = session.needs_apply()?;

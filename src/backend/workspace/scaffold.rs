@@ -5,8 +5,9 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use super::location::no_definition;
-use crate::config::template::NewFeed;
+use super::links::links;
+use super::location::{Workspace, no_definition};
+use crate::config::proposal::{FeedProposal, NewFeed, QuestionTopic};
 use crate::config::{Config, FILE_NAME, template};
 use crate::error::{Error, Result};
 use crate::model::words::{did_you_mean, quoted};
@@ -16,6 +17,16 @@ use crate::read::{ReadOptions, Sample};
 /// `read` holds settings of a feed's `read`, with their values as typed.
 pub fn sample_feed(file: &Path, read: &[(String, String)]) -> Result<Sample> {
     read::propose(file, &ReadOptions::default().with_settings(read)?)
+}
+
+/// What `add_feed` would write, with what is still open. It changes nothing.
+pub fn propose_feed(
+    folder: &Path,
+    database: Option<&str>,
+    feed: &NewFeed<'_>,
+    sample: &Sample,
+) -> Result<FeedProposal> {
+    Ok(FeedProposal::new(feed, sample, links(&Workspace::open(folder, database)?, sample)?))
 }
 
 fn unwritable(error: std::io::Error) -> Error {
@@ -33,7 +44,12 @@ pub fn init(folder: &Path, dry_run: bool) -> Result<bool> {
 }
 
 /// The feed's text, and the whole definition with it appended and every byte before it as it is.
-pub fn with_feed(folder: &Path, feed: &NewFeed<'_>, sample: &Sample) -> Result<(String, String)> {
+pub fn with_feed(
+    folder: &Path,
+    feed: &NewFeed<'_>,
+    proposal: &FeedProposal,
+    sample: &Sample,
+) -> Result<(String, String)> {
     let path = folder.join(FILE_NAME);
     let before = std::fs::read_to_string(&path).map_err(|_| no_definition())?;
     if Config::parse(FILE_NAME, &before)?.definition.feed(feed.name).is_some() {
@@ -48,15 +64,14 @@ pub fn with_feed(folder: &Path, feed: &NewFeed<'_>, sample: &Sample) -> Result<(
             "",
         )));
     }
-    if feed.key.is_empty() {
-        return Err(Error::refused("no columns were found that tell the rows apart")
-            .hint(format!("name them with --key, from {}", names().collect::<Vec<_>>().join(", "))));
+    if let Some(no_key) = proposal.questions.iter().find(|one| one.required && one.topic == QuestionTopic::Key) {
+        return Err(no_key.refusal());
     }
-    if feed.shift_sap_amounts && sample.sap_amounts.is_none() {
+    if feed.shift_sap_amounts == Some(true) && sample.sap_amounts.is_none() {
         return Err(Error::refused("SAP's amounts need a column of currencies and one of amounts, and the file lacks one")
             .hint("add the feed without --sap-amounts, and give each amount its column: netwr = { type = \"decimal\", sap_currency = \"waers\" }"));
     }
-    let added = template::feed(feed, sample);
+    let added = template::feed(feed, proposal, sample);
     let line_end = if before.contains("\r\n") { "\r\n" } else { "\n" };
     let after =
         format!("{before}{}{}", if before.ends_with('\n') { "" } else { line_end }, added.replace('\n', line_end));

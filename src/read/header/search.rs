@@ -84,7 +84,7 @@ impl<W> Search<W> {
 
     /// Says whether a later line could still be better.
     pub fn offer(&mut self, way: W, row: &RawRow<'_>) -> bool {
-        const SAMPLE_LINES: usize = 60;
+        const SAMPLE_LINES: usize = 200;
         if row.is_blank() {
             return true;
         }
@@ -118,6 +118,7 @@ impl<W> Search<W> {
         if self.wanted.is_some() {
             return self.best;
         }
+        self.sample.drain(..long_preamble(&self.sample));
         let mut widths: Vec<usize> = self.sample.iter().map(|line| filled(&line.cells)).collect();
         widths.sort_unstable();
         let usual = *widths.get(widths.len() / 2)?;
@@ -136,6 +137,24 @@ impl<W> Search<W> {
         let matched = filled(&header.cells).min(usual);
         Some((Score { complete: named.is_some() && matched > 1, matched, several_cells: usual > 1 }, header))
     }
+}
+
+/// The number of lines above a table, if they are so many that their shape would pass for the table's. Else 0.
+fn long_preamble<W>(lines: &[Candidate<W>]) -> usize {
+    let mut widest = 0;
+    for (at, line) in lines.iter().enumerate() {
+        let below = &lines[at + 1..];
+        let is_row = |row: &&Candidate<W>| filled(&row.cells) > widest && !is_names(&row.cells);
+        if at >= below.len()
+            && filled(&line.cells) > widest
+            && is_names(&line.cells)
+            && below.iter().filter(is_row).count() * 2 >= below.len().max(1)
+        {
+            return at;
+        }
+        widest = widest.max(filled(&line.cells));
+    }
+    0
 }
 
 fn filled(cells: &[String]) -> usize {

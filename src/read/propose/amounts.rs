@@ -16,9 +16,9 @@ pub fn sap_amounts(profiles: &[Profile]) -> Option<SapAmounts> {
     let currencies = profiles.iter().filter(|profile| profile.holds_currencies());
     let column = currencies.min_by_key(|profile| (profile.odd_currency.is_none(), profile.filled == 0))?;
     let decimals = || profiles.iter().filter(|profile| profile.kind() == Type::Decimal);
-    let any_named = decimals().any(Profile::is_named_like_amount);
+    let any_named = decimals().any(|profile| profile.meaning().is_amount());
     let amounts = decimals()
-        .filter(|profile| if any_named { profile.is_named_like_amount() } else { !profile.is_named_like_measure() });
+        .filter(|profile| if any_named { profile.meaning().is_amount() } else { !profile.meaning().is_measure() });
     let amount_columns: Vec<String> = amounts.map(|profile| profile.name.clone()).collect();
     if amount_columns.is_empty() {
         return None;

@@ -3,28 +3,38 @@
 //! This is the only place where the reader guesses, and a person checks the draft before it is used. [`propose`] finds
 //! the file's likely `encoding` and its header, and then reads every row into a `profile` per column, which says what
 //! the column's values have in common. From the profiles come the types, the `key`, and the `amounts` that SAP may have
-//! shifted. `names` turns a header such as `Größe (cm)` into the column name `groesse_cm`.
+//! shifted. `facts` and `change_log` say how such rows are kept, and `ways` how numbers and dates are written.
+//! `meaning` knows what names say, and `names` turns a header such as `Größe (cm)` into the column name `groesse_cm`.
 
 mod amounts;
+mod change_log;
 mod encoding;
+mod facts;
 mod key;
+mod left_out;
+mod meaning;
 mod names;
 mod profile;
+mod ways;
 
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use foldhash::HashSet;
+
 pub use self::amounts::SapAmounts;
 use self::amounts::sap_amounts;
+pub use self::change_log::ChangeLog;
 pub use self::encoding::{LikelyEncoding, TellingLine, likely_encoding, telling_line};
+pub use self::facts::FactShape;
 use self::key::likely_key;
 pub use self::profile::SampleColumn;
 use self::profile::{DATABASE_NULLS, Profile, profiles};
+use self::ways::{Verdict, verdict};
 use super::header::{self, Sought};
 use super::open;
-use super::options::ReadOptions;
+use super::options::{DateOrder, ReadOptions};
 use super::table::{Layout, Table};
-use super::values::totals;
 use crate::error::{Error, Result};
 use crate::model::value::{Type, trim};
 
@@ -34,17 +44,34 @@ const KEY_SAMPLE_CELLS: usize = 2_000_000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sample {
     pub columns: Vec<SampleColumn>,
-    /// The names of the likely key; empty if no few columns tell the rows apart.
+    /// The names of the likely key of a master; empty if no few columns tell the rows apart.
     pub key: Vec<String>,
+    pub facts: FactShape,
+    pub change_log: Option<ChangeLog>,
     pub label: Option<String>,
     /// What was stated, and what must be: `encoding`, `null`, `sheet`, and `header` for a file that has none.
-    /// What the file leaves ambiguous is not guessed: the load will ask for it.
+    /// `decimal` and `dates` are set where the file shows them.
     pub read: ReadOptions,
+    /// A number that depends on a decimal mark which nothing shows.
+    pub unclear_number: Option<String>,
+    /// The same for a date and the order of day and month.
+    pub unclear_date: Option<String>,
+    pub is_encoding_guessed: bool,
     /// To judge `read.encoding` by.
     pub telling_line: Option<TellingLine>,
     /// Set when the file has a currency and amounts.
     pub sap_amounts: Option<SapAmounts>,
     pub rows: u64,
+}
+
+impl Sample {
+    /// How many rows have the same values in these columns as an earlier one.
+    pub fn repeats_of(&self, key: &[String]) -> u64 {
+        let columns = || self.columns.iter().filter(|column| key.contains(&column.name)).map(|column| &column.hashes);
+        let mut seen = HashSet::default();
+        let rows = 0..columns().next().map_or(0, Vec::len);
+        rows.filter(|row| !seen.insert(key::row_hash(columns(), *row))).count() as u64
+    }
 }
 
 pub fn propose(file: &Path, stated: &ReadOptions) -> Result<Sample> {
@@ -62,30 +89,26 @@ pub fn propose(file: &Path, stated: &ReadOptions) -> Result<Sample> {
     }
     let mut sample = open::with_table(file, Sought::AnyTable, &options, |table| sample(table, &options))?;
     if options.encoding.is_some() {
+        sample.is_encoding_guessed = stated.encoding.is_none();
         sample.telling_line = telling_line(file, &options)?;
     }
     Ok(sample)
 }
 
-fn sample(table: &dyn Table, options: &ReadOptions) -> Result<Sample> {
+/// The profiles of all rows but those on the `skipped` lines, and the number of all rows.
+fn profile_rows(table: &dyn Table, options: &ReadOptions, skipped: &HashSet<u64>) -> Result<(Vec<Profile>, u64)> {
     let layout = table.layout();
     let mut profiles = profiles(&layout.headers);
-    let Some(first_position) = profiles.first().map(|profile| profile.position) else {
-        let message = "the file has no header: no line names its columns, each once";
-        return Err(Error::refused(message)
+    if profiles.is_empty() {
+        return Err(Error::refused("the file has no header: no line names its columns")
             .at(&layout.name)
             .hint("add a header, or declare the feed with read.header"));
-    };
+    }
     let key_rows = KEY_SAMPLE_CELLS / profiles.len();
     let mut rows = 0;
     table.scan(&mut |row| {
         rows += 1;
-        // SAP's spreadsheet export ends with sums that have neither a label nor a star.
-        let is_bare_sum = || {
-            row.cell(first_position).is_empty()
-                && row.cells().filter(|cell| !cell.is_empty()).count() * 2 < profiles.len()
-        };
-        if row.flaw.is_none() && !totals::is_labelled_total(row) && !is_bare_sum() {
+        if row.flaw.is_none() && !skipped.contains(&row.line) {
             for profile in &mut profiles {
                 let text = trim(row.cell(profile.position));
                 let is_null = options.null.iter().any(|null| trim(null) == text);
@@ -94,6 +117,15 @@ fn sample(table: &dyn Table, options: &ReadOptions) -> Result<Sample> {
         }
         Ok(ControlFlow::Continue(()))
     })?;
+    Ok((profiles, rows))
+}
+
+fn sample(table: &dyn Table, options: &ReadOptions) -> Result<Sample> {
+    let (mut profiles, rows) = profile_rows(table, options, &HashSet::default())?;
+    let totals = left_out::left_out(table, &profiles, options)?;
+    if !totals.is_empty() {
+        (profiles, _) = profile_rows(table, options, &totals)?;
+    }
     let key = likely_key(&profiles);
     let typed = profiles.iter().filter(|profile| profile.kind() != Type::Text);
     let mut null = options.null.clone();
@@ -106,14 +138,33 @@ fn sample(table: &dyn Table, options: &ReadOptions) -> Result<Sample> {
         profile.kind() == Type::Text
             && profile.has_letters
             && !key.contains(&profile.name)
-            && ["name", "descr", "text", "title", "label", "bezeichnung", "maktx", "txt"]
-                .iter()
-                .any(|word| profile.name.contains(word))
+            && profile.meaning().is_label()
     };
+    let mut read = ReadOptions { null, ..options.clone() };
+    let (mut unclear_number, mut unclear_date) = (None, None);
+    let numbers = typed.clone().filter(|profile| profile.kind() == Type::Decimal);
+    match verdict(numbers.map(|profile| &profile.decimal_mark), table.layout().point_by_default) {
+        _ if read.decimal.is_some() => {}
+        Verdict::Settled { second_way } => read.decimal = Some(if second_way { ',' } else { '.' }),
+        Verdict::Unclear { example } => unclear_number = Some(example),
+        Verdict::Needless => {}
+    }
+    let dates = typed.filter(|profile| matches!(profile.kind(), Type::Date | Type::Timestamp));
+    match verdict(dates.map(|profile| &profile.date_order), false) {
+        _ if read.dates.is_some() => {}
+        Verdict::Settled { second_way } => read.dates = Some(if second_way { DateOrder::Mdy } else { DateOrder::Dmy }),
+        Verdict::Unclear { example } => unclear_date = Some(example),
+        Verdict::Needless => {}
+    }
     Ok(Sample {
         columns: profiles.iter().map(Profile::column).collect(),
         label: profiles.iter().find(is_label).map(|profile| profile.name.clone()),
-        read: ReadOptions { null, ..options.clone() },
+        facts: facts::fact_shape(&profiles),
+        change_log: change_log::change_log(&profiles),
+        read,
+        unclear_number,
+        unclear_date,
+        is_encoding_guessed: false,
         telling_line: None,
         sap_amounts: sap_amounts(&profiles),
         key,

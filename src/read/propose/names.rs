@@ -4,30 +4,20 @@
 pub fn identifier(header: &str, position: usize) -> String {
     /// Leaves room for the views' suffixes within PostgreSQL's 63 bytes.
     const LENGTH: usize = 48;
-    const LETTERS: [(&str, &str); 17] = [
-        ("ä", "ae"),
-        ("ö", "oe"),
-        ("ü", "ue"),
-        ("ß", "ss"),
-        ("àáâãåą", "a"),
-        ("çćč", "c"),
-        ("đď", "d"),
-        ("èéêëęě", "e"),
-        ("ìíîï", "i"),
-        ("ł", "l"),
-        ("ñńň", "n"),
-        ("òóôõøő", "o"),
-        ("ř", "r"),
-        ("śš", "s"),
-        ("ùúûůű", "u"),
-        ("ý", "y"),
-        ("źżž", "z"),
-    ];
     let mut plain = String::new();
     for c in header.to_lowercase().chars() {
-        match LETTERS.iter().find(|(accented, _)| accented.contains(c)) {
-            Some((_, letters)) => plain.push_str(letters),
-            None => plain.push(if c.is_ascii_alphanumeric() { c } else { ' ' }),
+        match c {
+            'ä' => plain.push_str("ae"),
+            'ö' => plain.push_str("oe"),
+            'ü' => plain.push_str("ue"),
+            // An accent that is written after its letter.
+            '\u{300}'..='\u{36f}' => {}
+            _ if c.is_ascii_digit() => plain.push(c),
+            _ if c.is_alphabetic() => {
+                let latin = deunicode::deunicode_char(c).unwrap_or(" ").to_lowercase();
+                plain.extend(latin.chars().filter(|c| c.is_ascii_alphanumeric() || *c == ' '));
+            }
+            _ => plain.push(' '),
         }
     }
     let mut name = plain.split_whitespace().collect::<Vec<_>>().join("_");

@@ -2,7 +2,9 @@
 
 use foldhash::HashSet;
 
+use super::meaning::Name;
 use super::names::identifier;
+use super::ways::Evidence;
 use crate::model::currency::sap_decimals;
 use crate::model::value::{Text, Type};
 use crate::read::header;
@@ -15,36 +17,50 @@ pub const DATABASE_NULLS: [&str; 3] = ["NULL", "null", "\\N"];
 /// What else stands for a missing number or date. In text it may be a value: NA is Namibia.
 const MISSING_VALUES: [&str; 5] = ["NA", "N/A", "n/a", "NaN", "#N/A"];
 
+/// So many different values of a column are kept.
+const VALUES_KEPT: usize = 200;
+
+/// Names that the views or PostgreSQL have taken.
+const RESERVED: [&str; 7] = ["country_code", "tableoid", "xmin", "xmax", "cmin", "cmax", "ctid"];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SampleColumn {
+    /// As `from` names it: `Units#2` for the second of a name.
     pub header: String,
     /// A unique identifier of the form `[a-z][a-z0-9_]*`.
     pub name: String,
     pub kind: Type,
     /// Texts that mean NULL in this column alone.
     pub null: Vec<&'static str>,
+    /// Its first different values, as the file writes them.
+    pub values: Vec<String>,
+    pub(super) hashes: Vec<u64>,
 }
 
-/// One per header that can be declared: it has a name, and no other has the same.
+/// One per header that can be declared: it has a name.
 pub fn profiles(headers: &[String]) -> Vec<Profile> {
     let mut counts = foldhash::HashMap::<String, usize>::default();
     for header in headers {
         *counts.entry(header::folded(header)).or_default() += 1;
     }
-    let mut taken = HashSet::default();
+    let mut taken: HashSet<String> = RESERVED.into_iter().map(String::from).collect();
+    let mut met = foldhash::HashMap::<String, usize>::default();
     let mut profiles = Vec::new();
     for (position, header) in headers.iter().enumerate() {
-        if header.is_empty() || counts[&header::folded(header)] > 1 {
+        if header.is_empty() {
             continue;
         }
         let base = identifier(header, position);
         let mut name = base.clone();
-        let mut number = position;
+        let mut number = 1;
         while !taken.insert(name.clone()) {
             number += 1;
             name = format!("{base}_{number}");
         }
-        profiles.push(Profile { position, header: header.clone(), name, ..Profile::default() });
+        let nth = met.entry(header::folded(header)).or_default();
+        *nth += 1;
+        let header = if counts[&header::folded(header)] > 1 { format!("{header}#{nth}") } else { header.clone() };
+        profiles.push(Profile { position, header, name, ..Profile::default() });
     }
     profiles
 }
@@ -58,6 +74,13 @@ pub struct Profile {
     /// Hashes of the first values, 0 for an empty one.
     pub hashes: Vec<u64>,
     pub filled: u64,
+    /// The first different values.
+    pub values: indexmap::IndexSet<String>,
+    pub decimal_mark: Evidence,
+    pub date_order: Evidence,
+    has_gaps: bool,
+    zeros: u64,
+    periods: u64,
     numbers: u64,
     dates: u64,
     flags: u64,
@@ -81,13 +104,24 @@ impl Profile {
             if !self.null_words.contains(word) {
                 self.null_words.push(word);
             }
+            self.has_gaps = true;
             return;
         } else if text.is_empty() {
+            self.has_gaps = true;
             return;
         }
+        if self.values.len() < VALUES_KEPT && !self.values.contains(text) {
+            self.values.insert(text.to_owned());
+        }
+        let is_written = matches!(native_type, NativeType::Untyped | NativeType::Text);
         // A type that one value has ruled out is not tried again.
         if self.numbers == self.filled && number::is_number(text) {
             self.numbers += 1;
+            self.zeros += u64::from(text == "0");
+            self.periods += u64::from(is_written && is_period(text));
+            if is_written && text.contains(['.', ',']) {
+                self.decimal_mark.note(text, &convention::readings(text, Type::Decimal, None));
+            }
             let digits = text.trim_start_matches('-');
             self.has_decimals |= text.contains(['.', ',']);
             self.has_code |= text.contains(['+', 'e', 'E']) && !text.contains(['.', ','])
@@ -98,6 +132,12 @@ impl Profile {
         {
             self.dates += 1;
             self.has_time |= has_time;
+            let readings = convention::readings(text, Type::Timestamp, None);
+            // SAP writes a missing date as zeros.
+            self.has_gaps |= readings.iter().flatten().any(|time| time.is_empty());
+            if is_written {
+                self.date_order.note(text, &readings);
+            }
         }
         self.flags += u64::from(["true", "false", "wahr", "falsch"].iter().any(|word| word.eq_ignore_ascii_case(text)));
         if (3..=4).contains(&text.len()) && text.bytes().take(3).all(|byte| byte.is_ascii_uppercase()) {
@@ -114,52 +154,65 @@ impl Profile {
     pub fn column(&self) -> SampleColumn {
         let kind = self.kind();
         let null = MISSING_VALUES.into_iter().filter(|word| kind != Type::Text && self.null_words.contains(word));
-        SampleColumn { header: self.header.clone(), name: self.name.clone(), kind, null: null.collect() }
+        SampleColumn {
+            header: self.header.clone(),
+            name: self.name.clone(),
+            kind,
+            null: null.collect(),
+            values: self.values.iter().cloned().collect(),
+            hashes: self.hashes.clone(),
+        }
     }
 
     pub fn kind(&self) -> Type {
+        let name = self.meaning();
         match self.filled {
             0 => Type::Text,
             all if self.flags == all => Type::Boolean,
-            all if self.dates == all && !(self.numbers == all && self.is_named_like_id()) => {
+            all if self.periods == all && !name.is_amount() && !name.is_measure() => Type::Text,
+            // Fees that nobody paid this time.
+            all if self.zeros == all && !name.is_id() => Type::Decimal,
+            all if self.dates == all && !(self.numbers == all && name.is_id()) => {
                 if self.has_time {
                     Type::Timestamp
                 } else {
                     Type::Date
                 }
             }
-            all if self.numbers < all || self.has_code => Type::Text,
+            all if self.numbers < all || self.has_code || name.is_account() => Type::Text,
             _ if self.has_decimals => Type::Decimal,
-            _ if self.is_named_like_id() => Type::Text,
+            _ if name.is_id() => Type::Text,
             // The next extract may well have cents.
-            _ if self.is_named_like_amount() || self.name.contains("weight") => Type::Decimal,
+            _ if name.is_amount() || self.name.contains("weight") => Type::Decimal,
             _ => Type::Integer,
         }
     }
 
-    fn is_named_like_id(&self) -> bool {
-        let ends = ["id", "nr", "no", "number", "nummer", "code", "key", "zip", "plz", "ean", "gtin", "sku"];
-        let name = self.name.trim_end_matches(|c: char| c == '_' || c.is_ascii_digit());
-        let false_friends = ["paid", "valid"];
-        let things = "material product order batch plant document customer vendor supplier vbeln ebeln werks bukrs ekorg vkorg mandt";
-        (ends.iter().any(|end| name.ends_with(end)) && !false_friends.iter().any(|end| name.ends_with(end)))
-            || things.split(' ').any(|thing| name == thing)
+    pub fn meaning(&self) -> Name<'_> {
+        Name(&self.name)
+    }
+
+    pub fn is_always_filled(&self) -> bool {
+        self.filled > 0 && !self.has_gaps
+    }
+
+    pub fn holds_numbers(&self) -> bool {
+        self.numbers == self.filled
     }
 
     pub fn holds_currencies(&self) -> bool {
         let is_named_so = ["waer", "waehrung", "curr", "ccy"].iter().any(|word| self.name.contains(word));
         self.currencies == self.filled && (is_named_so || self.has_common_currency || self.odd_currency.is_some())
     }
+}
 
-    pub fn is_named_like_measure(&self) -> bool {
-        ["menge", "qty", "quantity", "weight", "gewicht", "rate", "kurs"].iter().any(|word| self.name.contains(word))
-    }
-
-    pub fn is_named_like_amount(&self) -> bool {
-        ["amount", "price", "value", "cost", "total", "betrag", "preis", "wert", "netwr", "netpr", "wrbtr", "dmbtr"]
-            .iter()
-            .any(|word| self.name.contains(word))
-    }
+/// A month, week or posting period with its year: `10.2020`, or SAP's `010.2020`.
+fn is_period(text: &str) -> bool {
+    let Some((period, year)) = text.split_once('.') else { return false };
+    period.len() <= 3
+        && period.parse::<u8>().is_ok_and(|period| (1..=53).contains(&period))
+        && year.len() == 4
+        && year.parse::<u16>().is_ok_and(|year| (1970..2100).contains(&year))
 }
 
 /// Whether the value has a time of day, if it is a date at all.
