@@ -60,6 +60,6 @@ impl Name<'_> {
         !self.is_account()
             && (self.contains("amount price value cost total betrag preis wert netwr netpr wrbtr dmbtr umsatz revenue")
                 || self.ends_with("sales") && !self.is_measure()
-                || self.has_word("net gross netto brutto fee fees tax discount") && !self.is_id())
+                || self.has_word("net gross netto brutto fee fees tax discount") && !self.is_id() && !self.is_measure())
     }
 }
