@@ -6,23 +6,22 @@ use foldhash::HashSet;
 
 use super::profile::Profile;
 use crate::error::Result;
+use crate::model::value::Type;
 use crate::read::options::ReadOptions;
 use crate::read::table::Table;
-use crate::read::values::totals;
+use crate::read::totals::{Columns, Declared, KeyPart, Totals};
 
 /// Their line numbers. `profiles` come from a pass over all rows.
-pub fn left_out(table: &dyn Table, profiles: &[Profile], _options: &ReadOptions) -> Result<HashSet<u64>> {
-    let first_position = profiles.first().map_or(0, |profile| profile.position);
+pub fn left_out(table: &dyn Table, profiles: &[Profile], options: &ReadOptions) -> Result<HashSet<u64>> {
+    let declared = |profile: &Profile| Declared {
+        position: profile.position,
+        is_number: matches!(profile.kind(), Type::Decimal | Type::Integer),
+        part: KeyPart::NoKey,
+    };
+    let mut totals = Totals::new(table, Columns::of(&profiles.iter().map(declared).collect::<Vec<_>>()), options);
     let mut lines = HashSet::default();
     table.scan(&mut |row| {
-        // SAP's spreadsheet export ends with sums that have neither a label nor a star.
-        let is_bare_sum = || {
-            row.cell(first_position).is_empty()
-                && row.cells().filter(|cell| !cell.is_empty()).count() * 2 < profiles.len()
-        };
-        if totals::is_labelled_total(row) || is_bare_sum() {
-            lines.insert(row.line);
-        }
+        lines.extend(totals.next(row)?.map(|_| row.line));
         Ok(ControlFlow::Continue(()))
     })?;
     Ok(lines)
