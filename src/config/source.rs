@@ -74,7 +74,7 @@ pub fn read(owner: &Node<'_>, plain: Option<&toml::Value>, inherited: &ReadOptio
     let (Some(node), Some(plain)) = (owner.get("read"), plain.and_then(|owner| owner.get("read"))) else {
         return Ok(inherited.clone());
     };
-    node.only_keys(&["delimiter", "encoding", "decimal", "dates", "null", "sheet", "header", "trust_ids"])?;
+    node.only_keys(&["delimiter", "quote", "encoding", "decimal", "dates", "null", "sheet", "header", "trust_ids"])?;
     let hint = "docs/files.md lists the settings of `read`";
     let mut all = toml::Table::try_from(inherited).map_err(|error| node.error(error.to_string(), hint))?;
     for (key, setting) in node.entries()? {

@@ -53,7 +53,8 @@ pub fn feed(feed: &NewFeed<'_>, sample: &Sample) -> String {
     let mut read = InlineTable::new();
     let dates = sample.read.dates.map(|order| order.to_string());
     for (key, value) in [
-        ("delimiter", sample.read.delimiter.map(String::from)),
+        ("delimiter", sample.read.delimiter.clone()),
+        ("quote", sample.read.quote.clone()),
         ("encoding", sample.read.encoding.clone()),
         ("decimal", sample.read.decimal.map(String::from)),
         ("dates", dates),

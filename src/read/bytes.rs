@@ -43,6 +43,11 @@ impl SharedFile {
         Self { file: Rc::new(file), position: 0 }
     }
 
+    /// For a library that wants the file itself.
+    pub fn handle(&self) -> io::Result<File> {
+        self.file.try_clone()
+    }
+
     pub fn size(&self) -> u64 {
         self.file.metadata().map_or(0, |file| file.len())
     }

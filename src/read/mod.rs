@@ -39,6 +39,7 @@
 mod bytes;
 mod connection_string;
 mod file;
+mod forms;
 mod header;
 mod input;
 mod limits;

@@ -1,10 +1,12 @@
-//! Opens a file as text or as a workbook, packed by gzip or not, as its first bytes show.
+//! Opens a file in the form that its first bytes show, packed by gzip or not.
 
 use std::io::{self, Read};
 use std::path::Path;
 
 use super::bytes::{Bytes, SharedFile, unreadable};
 use super::file::{hash_of, spool, with_file};
+use super::forms::sniff::{self, Form};
+use super::forms::{archive, document, json_lines, parquet};
 use super::header::Sought;
 use super::options::ReadOptions;
 use super::table::Table;
@@ -12,8 +14,6 @@ use super::{limits, text, workbook};
 use crate::error::Result;
 
 const GZIP: &[u8] = b"\x1f\x8b";
-const ZIP: &[u8] = b"PK\x03\x04";
-const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 
 /// Opens a file as what its content says it is, and fails if the file changes before `work` is done.
 pub fn with_table<T>(
@@ -35,41 +35,75 @@ pub fn with_table_and_hash<T>(
     with_file(path, |file, name| Ok((work(&*open(file.clone(), name, sought, options)?)?, hash_of(file, name)?)))
 }
 
-/// Gives `work` the bytes of a text file, and its name. None for a workbook.
+/// Gives `work` the bytes of a text file, or of a zip's first file, and its name. None for other forms.
 pub fn with_text<T>(path: &Path, work: impl FnOnce(&Bytes, &str) -> Result<T>) -> Result<Option<T>> {
-    with_file(path, |file, name| match content(file, name)? {
-        (bytes, None) => work(&bytes, name).map(Some),
-        (_, Some(_)) => Ok(None),
+    with_file(path, |file, name| {
+        let mut found = content(file, name)?;
+        if let (Bytes::File(file), Form::Zip) = &found
+            && workbook::format_of_zip(file).is_none()
+            && let Some(first) = archive::members(file.clone(), name, None).into_iter().flatten().next()
+            && let Ok(inner) = content(first.file, name)
+        {
+            found = inner;
+        }
+        match found {
+            (bytes, Form::Text | Form::JsonLines) => work(&bytes, name).map(Some),
+            _ => Ok(None),
+        }
     })
 }
 
 fn open(file: SharedFile, name: &str, sought: Sought<'_>, options: &ReadOptions) -> Result<Box<dyn Table>> {
-    let (bytes, format) = content(file.clone(), name)?;
-    let Some(format) = format else { return Ok(Box::new(text::open(bytes, name, sought, options)?)) };
-    let file = match bytes {
+    open_form(file, name, sought, options, |zip| {
+        archive::open(zip, name, options, |file, name, options| {
+            open_form(file, name, sought, options, |_| {
+                Err(sniff::not_read("a zip inside a zip", "unpack the outer one first").at(name))
+            })
+        })
+    })
+}
+
+fn open_form(
+    file: SharedFile,
+    name: &str,
+    sought: Sought<'_>,
+    options: &ReadOptions,
+    open_zip: impl FnOnce(SharedFile) -> Result<Box<dyn Table>>,
+) -> Result<Box<dyn Table>> {
+    let (bytes, form) = content(file.clone(), name)?;
+    let unpacked = || match bytes {
         Bytes::Gzip(_) => {
-            spool(bytes.stream().0.take(limits::WORKBOOK_BYTES)).map_err(|error| unreadable(name, &error))?
+            spool(bytes.stream().0.take(limits::WORKBOOK_BYTES)).map_err(|error| unreadable(name, &error))
         }
-        _ => file,
+        _ => Ok(file),
     };
-    Ok(Box::new(workbook::open(file, format, name, sought, options)?))
+    Ok(match form {
+        Form::Text => Box::new(text::open(bytes, name, sought, options)?),
+        Form::JsonLines => Box::new(json_lines::open(bytes, name, options)?),
+        Form::Document(markup) => Box::new(document::open(&bytes, markup, name, sought, options)?),
+        Form::Parquet => Box::new(parquet::open(&unpacked()?, name)?),
+        Form::CompoundFile => Box::new(workbook::open(unpacked()?, workbook::Format::Xls, name, sought, options)?),
+        Form::Zip => {
+            let file = unpacked()?;
+            match workbook::format_of_zip(&file) {
+                Some(format) => Box::new(workbook::open(file, format, name, sought, options)?),
+                None => open_zip(file)?,
+            }
+        }
+    })
 }
 
-/// The unpacked bytes, and their format if they are a workbook.
-fn content(file: SharedFile, name: &str) -> Result<(Bytes, Option<workbook::Format>)> {
+/// The unpacked bytes, and their form.
+fn content(file: SharedFile, name: &str) -> Result<(Bytes, Form)> {
     let failed = |error| unreadable(name, &error);
-    let gzip = magic(&Bytes::File(file.clone())).map_err(failed)?.starts_with(GZIP);
+    let gzip = start(&Bytes::File(file.clone())).map_err(failed)?.starts_with(GZIP);
     let bytes = if gzip { Bytes::Gzip(file) } else { Bytes::File(file) };
-    let format = match magic(&bytes).map_err(failed)?.as_slice() {
-        ZIP => Some(workbook::Format::Xlsx),
-        COMPOUND_FILE => Some(workbook::Format::Xls),
-        _ => None,
-    };
-    Ok((bytes, format))
+    let form = sniff::form(&start(&bytes).map_err(failed)?).map_err(|error| error.at(name))?;
+    Ok((bytes, form))
 }
 
-fn magic(bytes: &Bytes) -> io::Result<Vec<u8>> {
+fn start(bytes: &Bytes) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
-    bytes.stream().0.take(4).read_to_end(&mut start)?;
+    bytes.stream().0.take(sniff::START_BYTES).read_to_end(&mut start)?;
     Ok(start)
 }

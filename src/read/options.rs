@@ -17,7 +17,10 @@ pub enum DateOrder {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ReadOptions {
-    pub delimiter: Option<char>,
+    pub delimiter: Option<String>,
+    /// Empty turns quoting off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quote: Option<String>,
     pub encoding: Option<String>,
     pub decimal: Option<char>,
     pub dates: Option<DateOrder>,
@@ -64,11 +67,13 @@ impl ReadOptions {
 
     /// The key at fault and what is wrong with its value.
     pub fn fault(&self) -> Option<(&'static str, String)> {
-        if self.delimiter.is_some_and(|c| !c.is_ascii() || c.is_ascii_alphanumeric() || "\"\r\n".contains(c)) {
+        if self.delimiter.as_deref().is_some_and(|signs| super::text::Separator::of(signs).is_none()) {
             Some((
                 "delimiter",
-                r#"the delimiter must be one ASCII sign other than a quote, such as ";" or "\t""#.into(),
+                r#"the delimiter must be one to eight ASCII signs other than a quote, such as ";" or "\t""#.into(),
             ))
+        } else if self.quote.as_deref().is_some_and(|quote| !["", "\""].contains(&quote)) {
+            Some(("quote", r#"the quote must be '"', or "" for none"#.into()))
         } else if let Some(name) = self.encoding.as_deref().filter(|_| self.stated_encoding().is_none()) {
             let name = quoted(name);
             Some(("encoding", format!("{name} is not a known encoding, such as utf-8, utf-16le or windows-1252")))

@@ -8,6 +8,7 @@ mod conventions;
 mod databases;
 mod export;
 mod fixture;
+mod forms;
 mod limits;
 mod lists;
 mod properties;

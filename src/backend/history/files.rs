@@ -114,7 +114,7 @@ impl<'a> HistoryFiles<'a> {
         country: &'a HistoryCountry,
     ) -> Result<Self> {
         // Separator, sheet and header describe the new system's extracts, and are found anew for a legacy file.
-        let inherited = ReadOptions { delimiter: None, sheet: None, header: None, ..feeds.clone() };
+        let inherited = ReadOptions { delimiter: None, quote: None, sheet: None, header: None, ..feeds.clone() };
         Ok(Self { input, import, country, options: import.options(&inherited, tx)? })
     }
 

@@ -17,9 +17,12 @@
 mod decode;
 mod detect;
 mod list;
+mod report;
+mod separator;
 mod split;
 mod table;
 
 pub use self::decode::TextWindow;
 pub use self::detect::{open, pasted};
+pub use self::separator::Separator;
 pub use self::split::line as first_line;

@@ -6,13 +6,17 @@ use std::ops::Range;
 use csv_core::ReadFieldResult;
 use memchr::{memchr_iter, memchr2, memchr2_iter, memchr3};
 
+use super::separator::Separator;
 use crate::error::Error;
 use crate::read::limits;
 use crate::read::table::RawRow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TextDialect {
-    pub separator: u8,
+    pub separator: Separator,
+    pub quoting: bool,
+    /// How many fields a row has. 0 until the header is found.
+    pub width: usize,
     /// A space follows every separator, as in `a, b, c`.
     pub spaced: bool,
     /// SAP's lists do not quote, so a value may start with a quote that never closes.
@@ -20,8 +24,8 @@ pub struct TextDialect {
 }
 
 impl TextDialect {
-    pub fn plain(separator: u8) -> Self {
-        Self { separator, spaced: false, tab_list: false }
+    pub fn plain(separator: Separator) -> Self {
+        Self { separator, quoting: true, width: 0, spaced: false, tab_list: false }
     }
 }
 
@@ -79,7 +83,7 @@ pub struct Splitter {
 
 impl Splitter {
     pub fn new(dialect: TextDialect) -> Self {
-        let parser = csv_core::ReaderBuilder::new().delimiter(dialect.separator).build();
+        let parser = csv_core::ReaderBuilder::new().delimiter(dialect.separator.first()).build();
         Self { dialect, parser, spans: Vec::new(), unquoted: String::new(), has_quotes: false, field: Vec::new() }
     }
 
@@ -89,12 +93,13 @@ impl Splitter {
         let bytes = text.as_bytes();
         let end = memchr3(b'\n', b'\r', b'"', bytes).unwrap_or(bytes.len());
         self.spans.clear();
-        self.has_quotes = bytes.get(end) == Some(&b'"') || self.dialect.spaced;
+        self.has_quotes =
+            bytes.get(end) == Some(&b'"') || self.dialect.spaced || self.dialect.separator.as_bytes().len() > 1;
         if self.has_quotes {
             return self.split_by_field(text, at_end);
         }
         let mut start = 0;
-        for separator in memchr_iter(self.dialect.separator, &bytes[..end]).take(limits::COLUMNS) {
+        for separator in memchr_iter(self.dialect.separator.first(), &bytes[..end]).take(limits::COLUMNS) {
             self.spans.push(start..separator);
             start = separator + 1;
         }
@@ -115,36 +120,61 @@ impl Splitter {
         loop {
             let start = self.unquoted.len();
             let rest = &text[at..];
-            let quoted = if rest.starts_with('"') { self.quoted_field(rest, at_end)? } else { None };
+            let quoted =
+                if self.dialect.quoting && rest.starts_with('"') { self.quoted_field(text, at, at_end)? } else { None };
             at += if let Some(length) = quoted {
                 length
             } else {
-                let length = memchr3(self.dialect.separator, b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+                let length = self.dialect.separator.field_length(rest.as_bytes());
                 self.unquoted.push_str(&rest[..length]);
                 length
             };
             if self.spans.len() <= limits::COLUMNS {
                 self.spans.push(start..self.unquoted.len());
             }
-            if text.as_bytes().get(at) != Some(&self.dialect.separator) {
+            if !text.as_bytes()[at..].starts_with(self.dialect.separator.as_bytes()) {
                 return extent(text, at, 1 + line_ends(&text[..at]), at_end);
             }
-            at += 1 + usize::from(self.dialect.spaced && text[at + 1..].starts_with(' '));
+            at += self.dialect.separator.as_bytes().len();
+            at += usize::from(self.dialect.spaced && text[at..].starts_with(' '));
         }
     }
 
+    /// Whether the row's first line and the line at `end` each have all fields. Then the quotes on them are strays,
+    /// such as inch marks, that only happen to pair up.
+    fn are_whole_rows(&self, row: &str, end: usize, at_end: bool) -> Result<bool, SplitError> {
+        let is_whole = |text: &str| {
+            line(text, at_end).map(|extent| text[..extent.content].matches('\t').count() + 1 == self.dialect.width)
+        };
+        let last = row[..end].rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        Ok(self.spans.len() < self.dialect.width && is_whole(row)? && is_whole(&row[last..])?)
+    }
+
     /// Takes a well-formed quoted field and gives its length. `None` when its quotes are just text: `"Best" Foods`.
-    fn quoted_field(&mut self, text: &str, at_end: bool) -> Result<Option<usize>, SplitError> {
+    fn quoted_field(&mut self, row: &str, start: usize, at_end: bool) -> Result<Option<usize>, SplitError> {
+        let text = &row[start..];
+        let tabs = self.dialect.separator == b'\t';
         // As long as the input, so that it never runs full.
         self.field.resize(self.field.len().max(text.len() + 1), 0);
         self.parser.reset();
         let (result, read, written) = self.parser.read_field(text.as_bytes(), &mut self.field);
         let ended = result != ReadFieldResult::InputEmpty;
         let raw = &text[..read - usize::from(ended)];
-        if self.dialect.tab_list && raw.contains('\t') {
+        if (self.dialect.tab_list || (tabs && raw.len() > limits::FIELD_BYTES)) && raw.contains('\t') {
             return Ok(None);
         } else if !ended && !at_end {
             return Err(SplitError::NeedsMore);
+        } else if tabs && raw.contains('\t') && self.are_whole_rows(row, start + raw.len(), at_end)? {
+            return Ok(None);
+        } else if self.dialect.separator.field_length(&text.as_bytes()[raw.len()..]) > 0 {
+            // Only the first sign of a longer separator follows.
+            return if line_ends(raw) == 0 {
+                Ok(None)
+            } else if at_end || text.len() > raw.len() + 8 {
+                Err(SplitError::OpenQuote)
+            } else {
+                Err(SplitError::NeedsMore)
+            };
         }
         // The parser takes anything. A field was well-formed if quoting its value again gives its length.
         let unpadded = raw.trim_end_matches(' ');
@@ -155,7 +185,7 @@ impl Splitter {
                 self.unquoted.push_str(value);
                 Ok(Some(raw.len()))
             }
-            _ if self.dialect.tab_list => Ok(None),
+            _ if tabs => Ok(None),
             _ if line_ends(raw) > 0 || (!ended && raw.matches('"').count() % 2 == 1) => Err(SplitError::OpenQuote),
             _ => Ok(None),
         }

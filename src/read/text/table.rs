@@ -7,6 +7,7 @@ use encoding_rs::Encoding;
 
 use super::decode::TextWindow;
 use super::list::{self, Pipes, Star};
+use super::report::{self, Rule};
 use super::split::{self, Extent, SplitError, Splitter, TextDialect, open_quote};
 use crate::error::{Error, Result};
 use crate::model::value::trim;
@@ -22,6 +23,7 @@ pub struct TextTable {
     layout: Layout,
     dialect: TextDialect,
     pipes: Option<Pipes>,
+    rule: Option<Rule>,
     header_line: Option<u64>,
     /// How much of the decoded text stands before the first row.
     bytes_before_rows: usize,
@@ -37,7 +39,7 @@ pub struct TextTable {
 /// How a candidate for the header was cut, and where it stands in the text.
 #[derive(Clone, Copy)]
 pub struct HeaderCut {
-    pub separator: u8,
+    pub dialect: TextDialect,
     pub start: usize,
     pub extent: Extent,
 }
@@ -47,14 +49,15 @@ impl TextTable {
         bytes: Bytes,
         encoding: Option<&'static Encoding>,
         name: &str,
-        separator: u8,
+        dialect: TextDialect,
         headers: Vec<String>,
     ) -> Self {
         Self {
             bytes,
             encoding,
-            dialect: TextDialect::plain(separator),
+            dialect: TextDialect { width: headers.len(), spaced: false, ..dialect },
             pipes: None,
+            rule: None,
             header_line: None,
             bytes_before_rows: 0,
             lines_before_rows: 0,
@@ -64,7 +67,7 @@ impl TextTable {
             least_fields: headers.iter().rposition(|header| !header.is_empty()).map_or(0, |last| last + 1),
             layout: Layout {
                 name: name.to_owned(),
-                point_by_default: separator == b',' && headers.len() > 1,
+                point_by_default: dialect.separator == b',' && headers.len() > 1,
                 headers,
                 may_hold_totals: true,
                 ..Layout::default()
@@ -79,9 +82,10 @@ impl TextTable {
         head: &str,
         header: Candidate<HeaderCut>,
     ) -> Self {
-        let HeaderCut { separator, start, extent } = header.way;
+        let HeaderCut { dialect, start, extent } = header.way;
+        let separator = dialect.separator;
         let raw = &head[start..start + extent.content];
-        let mut table = Self::without_header(bytes, encoding, name, separator, header.cells);
+        let mut table = Self::without_header(bytes, encoding, name, dialect, header.cells);
         table.header_line = Some(header.line);
         table.bytes_before_rows = start + extent.bytes;
         table.lines_before_rows = header.line - 1 + extent.lines;
@@ -96,13 +100,18 @@ impl TextTable {
             table.dialect.tab_list = true;
             table.least_fields = 0;
         } else if separator != b'\t' && separator != b' ' {
-            let mut later = raw.split(char::from(separator)).skip(1).peekable();
+            let mut later = raw.split(separator.as_str()).skip(1).peekable();
             table.dialect.spaced = later.peek().is_some() && later.all(|cell| cell.starts_with(' '));
         }
         table.above_header = head[..start].to_owned();
         table.titles =
             head[..start].split(['\r', '\n']).map(list::title_pattern).filter(|title| !title.is_empty()).collect();
         table
+    }
+
+    /// Cuts the rows at the gaps of the rule. Editors strip the spaces of empty cells off a line's end.
+    pub fn under_rule(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
     }
 
     pub fn allowing_short_rows(self) -> Self {
@@ -145,18 +154,19 @@ impl TextTable {
             (Bytes::Memory(_), ..) => "pasted text",
             (_, Some(_), _) => "SAP pipe list",
             (_, _, true) => "SAP tab list",
+            _ if self.rule.is_some() => "fixed-width text",
             _ => "text",
         };
-        let separator = match self.dialect.separator {
-            b'\t' => "separator tab".to_owned(),
-            other => format!("separator \"{}\"", char::from(other).escape_debug()),
+        let separator = match self.dialect.separator.as_str() {
+            "\t" => "separator tab".to_owned(),
+            other => format!("separator \"{}\"", other.escape_debug()),
         };
         let mut phrases = vec![form.to_owned()];
         if matches!(self.bytes, Bytes::Gzip(_)) {
             phrases.push("gzip".to_owned());
         }
         phrases.push(encoding.to_owned());
-        if !self.is_list() {
+        if !self.is_list() && self.rule.is_none() {
             phrases.push(separator);
         }
         phrases.push(self.header_line.map_or_else(|| "no header".to_owned(), |line| format!("header on line {line}")));
@@ -185,7 +195,7 @@ impl Table for TextTable {
             let text = window.rest();
             let line = window.line;
             let here = |error: Error| error.at(self.layout.place(line));
-            let cut = if self.pipes.is_some() {
+            let cut = if self.pipes.is_some() || self.rule.is_some() {
                 split::line(text, window.at_end)
             } else {
                 splitter.split(text, window.at_end)
@@ -203,6 +213,9 @@ impl Table for TextTable {
             if let Some(pipes) = &self.pipes {
                 row.flaw = (!pipes.cut(row.text, &mut list_spans)).then_some(RowFlaw::Misaligned);
                 row.spans = &list_spans;
+            } else if let Some(rule) = &self.rule {
+                row.flaw = (!rule.cut(row.text, &mut list_spans)).then_some(RowFlaw::Misaligned);
+                row.spans = &list_spans;
             } else {
                 if self.dialect.tab_list {
                     list_spans.clear();
@@ -216,6 +229,8 @@ impl Table for TextTable {
             let no_data = (row.is_blank() && row.flaw != Some(RowFlaw::Misaligned))
                 || header::is_repeat(&row, headers)
                 || self.is_underline(&row)
+                || report::is_row_count(&text[..extent.content])
+                || (self.rule.is_some() && (list::is_rule(row.text) || row.text.starts_with("Completion time: ")))
                 || (self.is_list() && self.is_decoration(&text[..extent.content]));
             if !no_data {
                 let star = if self.is_list() { list::star(&row, headers) } else { Star::Data };
