@@ -153,7 +153,8 @@ fn a_spanning_cell_counts_for_all_its_rows() {
 }
 
 #[test]
-fn json_decimals_stay_exact() {
+fn decimals_stay_exact() {
+    read(XML.replace("1234.5", "7.0000000000000007E-2")).is(&[&CLEAN[0].replace("1234.5", "0.07"), CLEAN[1]]);
     read(r#"{"id":1,"name":null,"day":null,"amount":12345678901234567.891}"#).is(&["1|||12345678901234567.891"]);
 }
 

@@ -25,7 +25,7 @@ pub struct Member {
 
 /// The files in the order of their names, or only the `chosen` one if it is there.
 pub fn members(file: SharedFile, name: &str, chosen: Option<&str>) -> Result<Vec<Member>> {
-    let broken = |why: &dyn std::fmt::Display| damaged("zip", why).at(name);
+    let broken = |why: &dyn std::fmt::Display| damaged("zip or xlsx workbook", why).at(name);
     let mut zip = ZipArchive::new(file).map_err(|error| broken(&error))?;
     let mut listed = Vec::new();
     for index in 0..zip.len() {

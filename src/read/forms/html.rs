@@ -3,7 +3,7 @@
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use super::damaged;
-use super::sheet::{Budget, Cell, Sheet};
+use super::sheet::{Budget, Cell, Sheet, without_float_noise};
 use crate::error::Result;
 use crate::read::table::NativeType;
 use crate::read::values::number::is_number;
@@ -115,7 +115,7 @@ impl OpenTable {
         cell.native_type = NativeType::Untyped;
         // A date's `x:num` is its serial number, and an ID's lacks the zeros: those are taken as shown.
         if let Some(number) = self.number.take().filter(|number| number.contains('.') && is_number(&cell.text)) {
-            cell.text = number.into();
+            cell.text = without_float_noise(&number);
             cell.native_type = NativeType::Float;
         }
         self.sheet.add(None, cell, budget)

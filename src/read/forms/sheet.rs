@@ -24,6 +24,19 @@ impl Cell {
         Self { native_type: NativeType::Text, text: CompactString::const_new(""), across: 0, down: 0 };
 }
 
+/// Excel writes a float with 17 digits, so that 0.07 is `7.0000000000000007E-2`. Any other number stays as it is.
+pub fn without_float_noise(text: &str) -> CompactString {
+    let digits = |text: &str| {
+        text.split(['e', 'E']).next().unwrap_or("").replace(['.', '-'], "").trim_start_matches('0').to_owned()
+    };
+    match text.parse::<f64>() {
+        Ok(number) if text.contains('.') && digits(text) == digits(&format!("{number:.16e}")) => {
+            number.to_string().into()
+        }
+        _ => text.into(),
+    }
+}
+
 /// The memory that a document's tables have taken. A few spans can ask for any amount.
 #[derive(Default)]
 pub struct Budget(u64);

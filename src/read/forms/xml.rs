@@ -4,7 +4,7 @@ use quick_xml::escape::{resolve_predefined_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
 
 use super::damaged;
-use super::sheet::{Budget, Cell, Sheet};
+use super::sheet::{Budget, Cell, Sheet, without_float_noise};
 use crate::error::{Error, Result};
 use crate::read::table::NativeType;
 
@@ -142,6 +142,8 @@ fn as_meant(mut cell: Cell) -> Cell {
     if cell.native_type == NativeType::Date {
         let text = cell.text.trim().trim_end_matches(".000");
         cell.text = text.strip_prefix("1899-12-31T").or(text.strip_suffix("T00:00:00")).unwrap_or(text).into();
+    } else if cell.native_type == NativeType::Number {
+        cell.text = without_float_noise(cell.text.trim());
     }
     cell
 }

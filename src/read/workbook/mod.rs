@@ -100,6 +100,6 @@ impl Table for SheetTable {
 
 /// None for a zip that is no workbook.
 pub fn format_of_zip(file: &SharedFile) -> Option<Format> {
-    let Ok(zip) = zip::ZipArchive::new(file.clone()) else { return Some(Format::Xlsx) };
+    let zip = zip::ZipArchive::new(file.clone()).ok()?;
     zip.file_names().flatten().any(|name| name.starts_with("xl/")).then_some(Format::Xlsx)
 }
