@@ -39,7 +39,9 @@
 
 mod bytes;
 mod connection_string;
+mod contain;
 mod file;
+mod forms;
 mod header;
 mod input;
 mod limits;

@@ -106,3 +106,32 @@ fn random_lines_keep_their_sum_with_and_without_totals() {
         assert_eq!((outcome.rows.len(), &outcome.faults[..]), (lines, &[][..]), "seed {seed}:\n{text}");
     }
 }
+
+#[test]
+fn totals_per_unit_need_not_name_the_unit() {
+    keeps_lines("doc;item;unit;net\n1;A;KG;1\n1;B;PC;2\n2;A;KG;4\n2;B;PC;8\n;;;5\n;;;10\n", &[2, 3, 4, 5]);
+}
+
+#[test]
+fn a_note_beside_a_subtotal_does_not_hide_it() {
+    keeps_lines("doc;item;note;net\n1;A;;1\n1;B;;2\n1;C;;2\n1;;ask;5\n2;A;;4\n2;B;;4\n2;;;8\n", &[2, 3, 4, 6, 7]);
+}
+
+#[test]
+fn a_row_of_little_but_numbers_that_does_not_add_up_is_rejected() {
+    let line = "1;b;c;d;e;f;g;h;i;2\n";
+    read(0, &format!("a;b;c;d;e;f;g;h;i;net\n{line}{line}1;;;;;;;;;9\n{line}")).has_faults(&["do not add up"]);
+}
+
+#[test]
+fn amounts_may_carry_one_currencys_code() {
+    read(1, "id;net\n1;AED 4,426.00\n2;-1.50 AED\n").is(&["1|4426", "2|-1.5"]);
+    read(1, "id;net\n1;EUR 4.50\n2;USD 1.50\n3;5 PCS\n").has_faults(&["is in USD", "holds a unit"]);
+}
+
+#[test]
+fn closing_remarks_are_no_rows_but_a_cut_row_is() {
+    let table = "a;b;c;d;e;f;g;h;i;j;k;net\n1;b;c;d;e;f;g;h;i;j;k;2\n";
+    keeps_lines(&format!("{table}\n1;record(s) downloaded;\nSeller: Aspen\n"), &[2]);
+    read(1, &format!("{table}2;b\n")).has_faults(&["has 2 fields"]);
+}

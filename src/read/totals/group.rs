@@ -56,8 +56,9 @@ fn fit(numbers: &[Shown], is_labelled: bool, to: &[f64], from: &[f64], lines: u6
     let (mut shown, mut sums) = (0, 0);
     for (at, number) in numbers.iter().enumerate().filter(|(_, number)| number.value != 0.0) {
         let sum = to.get(at).unwrap_or(&0.0) - from.get(at).unwrap_or(&0.0);
-        shown += 1;
-        sums += usize::from(number.is_sum(sum, lines));
+        // A column that only the totals fill holds something else, such as an average.
+        shown += usize::from(sum != 0.0);
+        sums += usize::from(sum != 0.0 && number.is_sum(sum, lines));
     }
     match lines {
         _ if sums == 0 => Fit::None,

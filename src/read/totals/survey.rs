@@ -71,7 +71,7 @@ pub fn verdicts(table: &dyn Table, columns: &Columns, options: &ReadOptions) -> 
         survey.cleared.extend(data.iter().filter(|pattern| round == MOST_ROUNDS || !is_inside_another(**pattern)));
         sums = survey.add_up()?;
     }
-    if sums.findings.iter().any(|finding| finding.is_unproven_grand_total(sums.lines)) {
+    if sums.findings.iter().any(|finding| finding.may_be_of_one_unit(sums.lines)) {
         survey.try_each_unit(&mut sums)?;
     }
     Ok(verdict::weigh(&sums.findings, sums.lines, sums.is_readable))
@@ -180,25 +180,20 @@ impl<'a> Survey<'a> {
 
     fn look(&self, suspect: &Suspect<'_>, row: &RawRow<'_>, groups: &HashMap<u64, Group>) -> Look {
         let has_lines = |choice: &Vec<_>| groups.get(&hash_of(choice.iter().copied())).is_some_and(Group::has_lines);
-        let is_hollow = suspect.is_bare && suspect.has_gap;
         match (suspect.plain_reach(row), suspect.label) {
             (Some(reach), _) => Look::Plain(reach),
             (_, Some((_, label))) if !label.rest.is_empty() && suspect.choices.first().is_some_and(has_lines) => {
                 Look::Named
             }
-            (_, Some(_)) if is_hollow => Look::Named,
+            (_, Some(_)) if suspect.is_bare && suspect.has_gap => Look::Named,
             (_, Some((_, label))) if suspect.is_bare && label.rest.is_empty() => Look::Capitals,
             (_, Some(_)) => Look::Worded,
-            (_, None)
-                if is_hollow && suspect.choices.last().is_some_and(Vec::is_empty) && self.usually_filled.len() > 1 =>
-            {
-                Look::Hollow
-            }
+            (_, None) if suspect.is_hollow => Look::Hollow,
             (_, None) => Look::Unlabelled,
         }
     }
 
-    /// A grand total may be that of one unit or currency, and not say which.
+    /// A total may be that of one unit or currency, and not say which.
     fn try_each_unit(&self, sums: &mut Sums) -> Result<()> {
         const MOST_UNITS: usize = 1000;
         let suspects: HashMap<u64, usize> =
@@ -209,10 +204,8 @@ impl<'a> Survey<'a> {
             position += 1;
             read_numbers(row, &self.columns.sums, self.decimal_comma, &mut numbers);
             match suspects.get(&position).map(|&at| (at, &sums.findings[at])) {
-                Some((at, finding)) if finding.is_unproven_grand_total(sums.lines) => {
-                    totals.push((at, numbers.clone()))
-                }
-                Some((_, finding)) if finding.found.fit != Fit::None => {}
+                Some((at, finding)) if finding.may_be_of_one_unit(sums.lines) => totals.push((at, numbers.clone())),
+                Some((_, finding)) if finding.found.fit != Fit::None || finding.look == Look::Hollow => {}
                 _ => {
                     for unit in row.cells().map(trim).enumerate().filter(|(_, cell)| !cell.is_empty() && is_unit(cell))
                     {
@@ -252,7 +245,7 @@ fn compare(
             finding.note(group.close(numbers, is_labelled));
         }
     }
-    let is_line = finding.found.fit == Fit::None && !is_labelled;
+    let is_line = finding.found.fit == Fit::None && !is_labelled && finding.look != Look::Hollow;
     for hash in &hashes {
         let Some(group) = groups.get_mut(hash) else { continue };
         if finding.found.fit == Fit::None {

@@ -37,6 +37,8 @@ pub struct Suspect<'a> {
     pub has_gap: bool,
     /// Beside its label and numbers, it has at most units and currencies.
     pub is_bare: bool,
+    /// It lacks nearly all that the other rows have.
+    pub is_hollow: bool,
     /// The lines that it may stand for have these values. The narrowest choice comes first.
     pub choices: Vec<Vec<(usize, &'a str)>>,
 }
@@ -92,8 +94,15 @@ impl Columns {
         let shown: Vec<_> = filled
             .filter(|(at, cell)| !cell.is_empty() && (self.texts.contains(at) || !number::is_number(cell)))
             .collect();
-        let declared: Vec<_> = shown.iter().copied().filter(|(at, _)| self.texts.contains(at)).collect();
-        let is_bare = declared.iter().all(|(_, cell)| is_unit(cell));
+        let is_bare = shown.iter().all(|(at, cell)| is_unit(cell) || !self.texts.contains(at));
+        // People write notes beside totals, in columns that the lines leave empty.
+        let declared: Vec<_> = shown.iter().copied().filter(|(at, _)| usually_filled.contains(at)).collect();
+        let gaps = usually_filled.iter().filter(|at| is_empty(row, **at)).count();
+        let is_hollow = match declared.iter().filter(|(_, cell)| !is_unit(cell)).count() {
+            0 => gaps >= 2 && gaps >= 3 * declared.len(),
+            1 => gaps >= 8,
+            _ => false,
+        };
         let mut choices = Vec::new();
         if let Some((at, Label { rest, .. })) = label.filter(|(_, label)| !label.rest.is_empty()) {
             choices.push([&shown[..], &[(at, rest)]].concat());
@@ -104,7 +113,7 @@ impl Columns {
             choices.push(Vec::new());
         }
         choices.dedup();
-        Some(Suspect { label, has_gap, is_bare, choices })
+        Some(Suspect { label, has_gap, is_bare, is_hollow, choices })
     }
 }
 

@@ -31,7 +31,7 @@ pub enum Look {
     Worded,
     /// The word in capitals, where it may be a customer's code.
     Capitals,
-    /// Nothing but numbers.
+    /// Hardly anything but numbers.
     Hollow,
     Unlabelled,
 }
@@ -59,6 +59,11 @@ impl Finding {
         let is_grand =
             self.look == Look::Plain(Reach::Whole) || (self.look == Look::Plain(Reach::Open) && is_at_an_end);
         is_grand && self.found.fit == Fit::None
+    }
+
+    pub fn may_be_of_one_unit(&self, lines: u64) -> bool {
+        let is_hollow_at_the_end = self.look == Look::Hollow && self.lines_before == lines;
+        self.is_unproven_grand_total(lines) || (is_hollow_at_the_end && self.found.fit == Fit::None)
     }
 
     /// Findings of one kind are weighed together.

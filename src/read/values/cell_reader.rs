@@ -52,6 +52,8 @@ pub struct CellReader<'a> {
     decimal_mark: Convention,
     date_order: Convention,
     long_ids: LongIds,
+    /// The first code that stood beside an amount.
+    currency: Option<Text>,
     surveyed_to_end: bool,
 }
 
@@ -85,6 +87,7 @@ impl<'a> CellReader<'a> {
             decimal_mark: Convention::decimal_mark(options, table.layout()),
             date_order: Convention::date_order(options),
             long_ids: LongIds::default(),
+            currency: None,
             surveyed_to_end: false,
         }
     }
@@ -181,8 +184,17 @@ impl<'a> CellReader<'a> {
             NativeType::Number | NativeType::Float => Ok(number::parse(text, false)?),
             _ => match number::plain(text, if self.decimal_mark.leans_second_way() { b',' } else { b'.' }) {
                 Some((plain, decimals)) if decimals == 0 || self.decimal_mark.is_settled(decimals == 3) => Ok(plain),
-                _ => self.by_convention(text, kind, line),
+                _ => self.check_currency(text).and_then(|()| self.by_convention(text, kind, line)),
             },
+        }
+    }
+
+    /// The code is not stored, so amounts in a second currency would be added to those in the first.
+    fn check_currency(&mut self, text: &str) -> Result<(), CellError> {
+        let Some((code, _)) = number::split_currency_code(text.trim_start_matches(['-', '('])) else { return Ok(()) };
+        match self.currency.get_or_insert_with(|| code.into()) {
+            first if first == code => Ok(()),
+            first => Err(CellError::Fault(format!("is in {code}, and the amounts before it are in {first}").into())),
         }
     }
 

@@ -45,7 +45,7 @@ pub fn parse(text: &str, decimal_comma: bool) -> Result<Text, &'static str> {
         return Err(NOT_A_NUMBER);
     }
     if unsigned.contains('%') || unsigned.ends_with(char::is_alphabetic) {
-        return Err("is not a number: it holds a unit, a currency's code or other text");
+        return Err("is not a number: it holds a unit or other text");
     }
     let (mantissa, exponent) = match unsigned.split_once(['e', 'E']) {
         Some((mantissa, exponent)) => (mantissa, Some(exponent.parse::<i16>().map_err(|_| NOT_A_NUMBER)?)),
@@ -75,8 +75,25 @@ fn without_percent(text: &str) -> (&str, bool) {
 
 /// A spreadsheet saves a cell as it shows it: `-$1,234.50`, `1.234,50 €`.
 fn without_currency(text: &str) -> &str {
-    const SIGNS: [char; 4] = ['$', '€', '£', '¥'];
+    const SIGNS: [char; 5] = ['$', '€', '£', '¥', '₹'];
+    let text = split_currency_code(text).map_or(text, |(_, number)| number);
     text.strip_prefix(SIGNS).or_else(|| text.strip_suffix(SIGNS)).map_or(text, str::trim)
+}
+
+/// The code of `AED 4,426.00` or `12,50 EUR`, and the rest. Codes that are also words or units are left out.
+pub fn split_currency_code(text: &str) -> Option<(&str, &str)> {
+    const CODES: &str = "AED ARS AUD BAM BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HRK HUF IDR ILS INR JPY KRW \
+        MXN MYR NOK NZD PLN RON RSD RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR";
+    let is_code = |code: &str| code.len() == 3 && !code.contains(' ') && CODES.split(' ').any(|known| known == code);
+    if !text.starts_with(|sign: char| sign.is_ascii_uppercase())
+        && !text.ends_with(|sign: char| sign.is_ascii_uppercase())
+    {
+        return None;
+    }
+    let before = text.split_once(char::is_whitespace).filter(|(code, _)| is_code(code));
+    let after =
+        || text.rsplit_once(char::is_whitespace).map(|(rest, code)| (code, rest)).filter(|(code, _)| is_code(code));
+    before.or_else(after).map(|(code, rest)| (code, rest.trim()))
 }
 
 fn split_sign(text: &str) -> (bool, &str) {

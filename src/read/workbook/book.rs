@@ -1,7 +1,6 @@
 //! Opens a workbook, and refuses one that is too large to unpack safely.
 
 use std::io::{BufRead, BufReader, Read};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use calamine::{Ods, Reader, Sheets, Xls, XlsError, Xlsb, Xlsx};
@@ -12,6 +11,7 @@ use super::marks::Marks;
 use super::ods;
 use crate::error::{Error, Result};
 use crate::read::bytes::SharedFile;
+use crate::read::contain::without_panic;
 use crate::read::limits;
 
 pub struct Book {
@@ -48,7 +48,7 @@ pub fn format_of_zip(file: &SharedFile) -> Option<Format> {
     let has = |end: &[u8]| archive.file_names_raw().any(|name| name.to_ascii_lowercase().ends_with(end));
     if has(b"workbook.bin.rels") {
         return Some(Format::Xlsb);
-    } else if has(b"workbook.xml.rels") || has(b"xl/workbook.xml") {
+    } else if has(b"workbook.xml.rels") || has(b"xl/workbook.xml") || has(b"xl/worksheets/sheet1.xml") {
         return Some(Format::Xlsx);
     }
     let mut media_type = [0; ODS.len()];
@@ -58,7 +58,7 @@ pub fn format_of_zip(file: &SharedFile) -> Option<Format> {
 
 /// Calls calamine, which may panic on a damaged file.
 pub fn guarded<T, E: std::fmt::Display>(call: impl FnOnce() -> std::result::Result<T, E>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(call)).map_err(|_| damaged("it is damaged"))?.map_err(damaged)
+    without_panic(call).ok_or_else(|| damaged("it is damaged"))?.map_err(damaged)
 }
 
 pub fn damaged(error: impl std::fmt::Display) -> Error {
