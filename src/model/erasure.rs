@@ -92,26 +92,51 @@ pub fn blank(values: &mut [Text], columns: &[usize]) {
     }
 }
 
-/// A row without a key is known by what is left of it. Formulas may change, so their results do not count.
-pub fn remainder(feed: &Feed, hasher: &mut RowHasher, values: &[Text], erased: &[usize]) -> Text {
-    let is_left = |column: usize| !erased.contains(&column) && feed.columns[column].compute.is_none();
-    let left = |(column, value): (usize, &Text)| if is_left(column) { value.clone() } else { Text::default() };
-    hash_text(hasher.hash(&values.iter().enumerate().map(left).collect::<Vec<_>>()))
+/// How a row without a key is known again, and what of it stays blank.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Remainder {
+    pub erased: Vec<usize>,
+    /// What was left of it when it was erased, so a column that the feed gains later does not count.
+    pub known_by: Vec<usize>,
+}
+
+impl Remainder {
+    /// Formulas may change, so their results do not count.
+    fn new(feed: &Feed, erased: Vec<usize>, is_known_by: impl Fn(usize) -> bool) -> Self {
+        let is_left = |column: &usize| !erased.contains(column) && feed.columns[*column].compute.is_none();
+        let known_by = (0..feed.columns.len()).filter(is_left).filter(|&column| is_known_by(column)).collect();
+        Self { erased, known_by }
+    }
+
+    pub fn hash(&self, hasher: &mut RowHasher, values: &[Text]) -> Text {
+        let mut left = vec![Text::default(); values.len()];
+        for &column in &self.known_by {
+            left[column] = values[column].clone();
+        }
+        hash_text(hasher.hash(&left))
+    }
+
+    /// For a row that loses these columns, and has lost others before.
+    pub fn after(feed: &Feed, columns: &[usize], earlier: &[(&Remainder, Text)]) -> Self {
+        let erased: BTreeSet<usize> = earlier.iter().flat_map(|(it, _)| &it.erased).chain(columns).copied().collect();
+        Self::new(feed, Vec::from_iter(erased), |column| earlier.iter().all(|(it, _)| it.known_by.contains(&column)))
+    }
 }
 
 /// The cells that stay blank, among a feed's source rows or one country's history.
 #[derive(Default)]
 pub struct ErasedCells {
     by_key: HashMap<Text, Vec<usize>>,
-    remainders: BTreeMap<Vec<usize>, BTreeSet<Text>>,
+    remainders: BTreeMap<Remainder, BTreeSet<Text>>,
 }
 
 impl ErasedCells {
-    /// `record` is a key, or without one a [`remainder`].
-    pub fn add(&mut self, feed: &Feed, record: Text, names: &[Text]) {
+    /// `record` is a key, or without one the hash of a [`Remainder`]. An empty `known_by` stands for all other columns.
+    pub fn add(&mut self, feed: &Feed, record: Text, names: &[Text], known_by: &[Text]) {
         let columns = with_derived(feed, names);
         if feed.key.is_empty() {
-            self.remainders.entry(columns).or_default().insert(record);
+            let is_known_by = |column: usize| known_by.is_empty() || known_by.contains(&feed.columns[column].name);
+            self.remainders.entry(Remainder::new(feed, columns, is_known_by)).or_default().insert(record);
         } else {
             self.by_key.insert(record, columns);
         }
@@ -121,12 +146,19 @@ impl ErasedCells {
         self.by_key.get(key).map_or(&[], Vec::as_slice)
     }
 
-    /// For a canonical row of a feed without a key.
-    pub fn blank_keyless(&self, feed: &Feed, hasher: &mut RowHasher, values: &mut [Text]) {
-        for (columns, remainders) in &self.remainders {
-            if remainders.contains(&remainder(feed, hasher, values, columns)) {
-                blank(values, columns);
-            }
+    /// The erasures of a canonical row of a feed without a key, each with its hash.
+    pub fn of_keyless(&self, hasher: &mut RowHasher, values: &[Text]) -> Vec<(&Remainder, Text)> {
+        let mut found = Vec::new();
+        for (remainder, hashes) in &self.remainders {
+            let hash = remainder.hash(hasher, values);
+            found.extend(hashes.contains(&hash).then_some((remainder, hash)));
+        }
+        found
+    }
+
+    pub fn blank_keyless(&self, hasher: &mut RowHasher, values: &mut [Text]) {
+        for (remainder, _) in self.of_keyless(hasher, values) {
+            blank(values, &remainder.erased);
         }
     }
 }

@@ -94,6 +94,11 @@ impl Extent {
         }
     }
 
+    /// Whether the row is live in a slice that the run did not replace.
+    fn leaves_to_another_slice(&self, row: &Stored) -> bool {
+        matches!(self, Extent::Slices { loaded, .. } if !row.row.current.deleted && !loaded.contains(&row.slice))
+    }
+
     /// Whether a live row that the extract lacked was deleted for that. None where that cannot be told.
     fn deletes(&self, feed: &Feed, row: &Stored) -> Option<bool> {
         match self {
@@ -232,6 +237,10 @@ pub fn without_run(feed: &Feed, history: &KeyHistory<'_>, later_runs: &mut [Late
         };
         let (effect, line) = match (statement, state) {
             (Statement::Unknown, _) => return Err(run.run),
+            // It would have rejected the line, and an undo makes no rejects.
+            (Statement::Line(_), Some(state)) if run.coverage.extent.leaves_to_another_slice(state) => {
+                return Err(run.run);
+            }
             (Statement::Line(line), _) => (effect(feed, &line, state), Some(line)),
             (Statement::Lacked, Some(state)) if !state.row.current.deleted => {
                 let was_deleted_so = own_version.is_some() && have_converged(Some(state), found);

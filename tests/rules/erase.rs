@@ -6,6 +6,7 @@ on_both_engines!(
     no_table_keeps_an_erased_value,
     history_alone_is_erased_and_no_undo_restores_it,
     rows_without_a_key_stay_blank,
+    a_new_column_brings_no_keyless_row_back,
     a_purged_fact_is_erased,
     keys_and_amounts_stay,
     held_rows_are_erased_and_adopted_tables_named,
@@ -85,6 +86,24 @@ fn rows_without_a_key_stay_blank(engine: Engine) {
     site.load("t", "id,name,net\na,Zzprivate,5\na,Aspen,7\n", "").ok();
     site.run("erase t --where name=Zzprivate --column name -m Zzprivate --accept-warnings").ok();
     site.load("t", "id,name,net\na,Aspen,7\na,Zzprivate,5\na,Beech,1\n", "").ok().counts("inserted=1 unchanged=2");
+    assert_gone(&site);
+}
+
+fn a_new_column_brings_no_keyless_row_back(engine: Engine) {
+    let feed = one_feed("kind = 'fact'\nmode = 'slice'\nslice = ['id']", &format!("{SALES}\ntown = 'text'"));
+    let site = Site::new(engine, &feed.replace("key = [\"id\"]", ""), "DE");
+    let extract = "id,name,net,town\na,Zzprivate,5,Ulm\na,Aspen,7,Hof\n";
+    site.load("t", extract, "").ok();
+    site.run(&format!("erase t --where name=Zzprivate {NAME}")).ok();
+    let definition = std::fs::read_to_string(site.path().join("keybridge.toml")).unwrap();
+    let added = "town = 'text'\nsender = { type = 'text', value = 'N' }";
+    site.write("keybridge.toml", definition.replace("town = 'text'", added));
+    site.run("apply --accept-warnings").ok();
+    site.load("t", extract, "--again").ok();
+    assert_gone(&site);
+    site.run("erase t --where town=Ulm --column town -m request --accept-warnings").ok();
+    site.load("t", extract, "--again").ok().counts("unchanged=2");
+    site.expect("SELECT name, town, sender FROM dwh.t WHERE town IS NOT NULL", &["Aspen|Hof|N"]);
     assert_gone(&site);
 }
 

@@ -140,7 +140,7 @@ impl Delivery {
     }
 
     /// The file that this run's file at `position` is a copy of, where something may have been loaded in between.
-    pub fn original_of(&self, store: &mut Store, position: usize) -> Result<Option<RunFile>> {
+    pub fn original_of(&self, store: &mut Store, position: usize, may_repeat: bool) -> Result<Option<RunFile>> {
         let mut file = self.files[position].clone();
         if self.is_known_by_rows[position] {
             file.content_hash = file.content_hash.map(|_| Fingerprint::default());
@@ -150,7 +150,8 @@ impl Delivery {
             return Ok(Some(earlier.clone()));
         }
         // The last run's files take nothing back. They come again after a new column, or a mended `read`.
-        let repeats_last_run = self.files.len() == self.last.len()
+        let repeats_last_run = may_repeat
+            && self.files.len() == self.last.len()
             && self.files.iter().zip(&self.last).all(|(file, last)| is_copy(file, last));
         if repeats_last_run { Ok(None) } else { run_files::last_copy_of(store, file) }
     }

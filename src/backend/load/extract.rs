@@ -200,7 +200,7 @@ impl Reader<'_> {
             (fault.raw, fault.message) =
                 (String::new(), "a value runs over several lines; is there a stray quote?".into());
         }
-        self.extract.erased.blank_keyless(feed, &mut self.hasher, values);
+        self.extract.erased.blank_keyless(&mut self.hasher, values);
         let kind = match fault {
             Some(_) => LineKind::Rejected,
             None if is_delete => LineKind::Delete,

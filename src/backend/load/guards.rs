@@ -27,6 +27,8 @@ pub struct Written<'a> {
     pub merged: &'a Merged,
     pub absent: &'a Absent,
     pub delivery: &'a Delivery,
+    /// A copy of the last run's file takes nothing back. It may where that run gave way to a newer file.
+    pub may_repeat_last_run: bool,
 }
 
 fn deletes_refusal(message: String, question: &str) -> Option<Error> {
@@ -96,7 +98,9 @@ impl Written<'_> {
                     "load it with the later files and --again, which for a glob reads all files in name order",
                 )));
             }
-            let Some(original) = self.delivery.original_of(tx.store, position)? else { continue };
+            let Some(original) = self.delivery.original_of(tx.store, position, self.may_repeat_last_run)? else {
+                continue;
+            };
             let when = if original.run == self.run { "this run".into() } else { format!("run {}", original.run) };
             let message = format!(
                 "this file was loaded by {when} already, as {}, and would now take back later changes to {}",

@@ -1,5 +1,6 @@
 //! The work of one run inside its transaction: read, merge, guard, place.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use chrono::Datelike;
@@ -7,6 +8,7 @@ use chrono::Datelike;
 use super::absent::Absent;
 use super::delivery::{Delivery, note_times_of_change};
 use super::extract::Extract;
+use super::file_slice::FileSlices;
 use super::guards::Written;
 use super::layouts::Layouts;
 use super::merge::{Merge, Merged};
@@ -15,7 +17,7 @@ use super::rejected::{Reject, Rejects, RejectsOf};
 use super::request::{LoadRequest, Run};
 use super::run_record::Started;
 use super::slice_guards::SlicedRun;
-use super::slicing::{SliceFile, SliceFilter, Slices};
+use super::slicing::{SliceFile, SliceFilter, Slices, slice_title};
 use super::unchanged_filter::{Sifted, UnchangedFilter};
 use super::{absent, guards};
 use crate::backend::placing::placing_run::{Placing, Purpose};
@@ -38,6 +40,7 @@ use crate::spill::Sorter;
 
 const REJECTS_IN_ANSWER: usize = 20;
 const NEW_HEADERS_NAMED: usize = 10;
+const SLICES_NAMED: usize = 10;
 
 pub struct Job<'a> {
     pub request: &'a LoadRequest,
@@ -120,14 +123,19 @@ impl Job<'_> {
         reading: BackgroundRead,
     ) -> Result<Read> {
         let name = self.part_names.first().cloned().unwrap_or_default();
-        let mut filter = SliceFilter::new(tx, feed, &name);
+        let mut filter = SliceFilter::new(tx, feed);
         let mut extract = reading.finish(|packet| filter.sift(packet))?;
         self.note_reading(&mut extract);
         // A clock that runs ahead must not make a file newer than all that follow it.
         let modified =
             extract.parts.first().map(|part| &part.modified).filter(|time| !time.is_empty() && **time < tx.now);
         let modified = modified.unwrap_or(&tx.now).clone();
-        let file = SliceFile { run: started.run, name: name.clone(), modified, again: self.request.again };
+        let file_slices = FileSlices { feed: &feed.name, folder: &self.folder, source: &self.source };
+        let slice = match extract.parts.first().filter(|_| feed.is_sliced_by_file()) {
+            Some(part) => file_slices.slice_of(tx.store, part, started.run)?,
+            None => Text::default(),
+        };
+        let file = SliceFile { run: started.run, name, slice, modified, again: self.request.again };
         let (sifted, slices, passed_over) = filter.finish(tx, &file)?;
         self.run.counts.superseded += passed_over;
         if let Some(newer) = slices.newer_load() {
@@ -138,7 +146,20 @@ impl Job<'_> {
                 printable(&newer.file)
             ));
         }
+        self.note_left_behind(feed, &slices.left_behind(tx, feed, &file)?);
         Ok(Read { extract, sifted, slices: Some((file, slices)) })
+    }
+
+    fn note_left_behind(&mut self, feed: &Feed, slices: &BTreeSet<Text>) {
+        if !slices.is_empty() {
+            let names: Vec<_> = slices.iter().take(SLICES_NAMED).map(|slice| slice_title(feed, slice)).collect();
+            let more = if slices.len() > SLICES_NAMED { ", …" } else { "" };
+            self.note(format!(
+                "kept the rows of {} that the last file of this name had and this one lacks: {}{more}",
+                counted(slices.len() as u64, "slice"),
+                names.join(", ")
+            ));
+        }
     }
 
     fn note_reading(&mut self, extract: &mut Extract) {
@@ -168,6 +189,7 @@ impl Job<'_> {
             first_load,
             counts: self.run.counts,
             extract: &mut extract,
+            slices: slices.as_ref(),
             merged: Merged::default(),
         };
         let absent_keys = merge.lines(tx, sifted)?;
@@ -188,11 +210,14 @@ impl Job<'_> {
             merged: &merged,
             absent: &absent,
             delivery: &delivery,
+            may_repeat_last_run: slices
+                .as_ref()
+                .is_none_or(|(file, slices)| delivery.last.iter().all(|last| slices.replace_only(last, file))),
         };
         self.guard_the_extract(tx, &written)?;
         if let Some((file, slices)) = &slices {
-            self.guard_the_slices(&SlicedRun { feed, file: &file.name, slices, counts: self.run.counts })?;
             let is_copy = self.run.counts.changed() == 0 && delivery.has_only_copies(tx.store)?;
+            self.guard_the_slices(&SlicedRun { feed, file: &file.name, slices, counts: self.run.counts, is_copy })?;
             slices.record(tx, feed, file, is_copy, &mut placing.totals)?;
         }
         if !self.run.counts.reconciles(merged.deleted_by_flag) {

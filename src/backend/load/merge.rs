@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use super::extract::Extract;
 use super::packet::PackedLine;
 use super::rejected::Reject;
+use super::slicing::{SliceFile, Slices, slice_title};
 use super::unchanged_filter::Sifted;
 use crate::backend::placing::placing_run::Placing;
 use crate::backend::tables::journal::JournalWrites;
@@ -71,6 +72,8 @@ pub struct Merge<'a> {
     pub first_load: bool,
     pub counts: Counts,
     pub extract: &'a mut Extract,
+    /// In slice mode.
+    pub slices: Option<&'a (SliceFile, Slices)>,
     pub merged: Merged,
 }
 
@@ -96,7 +99,7 @@ impl Merge<'_> {
                     self.counts.unchanged += 1;
                 } else {
                     bytes += first.len();
-                    line.slice = self.feed.slice_of(&line.values, &self.extract.parts[line.place.part as usize].name);
+                    line.slice = self.feed.slice_of(&line.values, self.slices.map_or("", |(file, _)| &file.slice));
                     candidates.push(Candidate { key, line: Some(line), expected: stored_hash.is_some() });
                 }
             }
@@ -165,6 +168,28 @@ impl Merge<'_> {
                 "the row brings only its key, and would blank the stored values; leave such rows out with `filter`",
             ),
         };
+        self.push_reject(key, place, cause, column, message)
+    }
+
+    /// The slice in which the row is live, if this file does not replace it. That slice's file still has the row.
+    fn foreign_slice<'s>(&self, stored: &'s Stored) -> Option<&'s Text> {
+        let (_, slices) = self.slices?;
+        Some(&stored.slice).filter(|slice| !stored.row.current.deleted && !slices.replaces(slice))
+    }
+
+    fn reject_as_taken(&mut self, key: &Text, place: Place, slice: &Text) -> Result<()> {
+        let advice = match self.feed.is_sliced_by_file() {
+            true => "the key needs a column that tells the files apart".to_owned(),
+            false => format!("add the slice's columns ({}) to the key", self.feed.names(&self.feed.slice).join(", ")),
+        };
+        let message = format!(
+            "the key is stored in the slice {}, which this file does not replace; if both rows are true, {advice}",
+            slice_title(self.feed, slice)
+        );
+        self.push_reject(key, place, Cause::Duplicate, EMPTY, &message)
+    }
+
+    fn push_reject(&mut self, key: &Text, place: Place, cause: Cause, column: Text, message: &str) -> Result<()> {
         let file = self.extract.parts[place.part as usize].name.clone();
         self.extract.rejects.push(&Reject {
             source_key: key.clone(),
@@ -212,6 +237,12 @@ impl Merge<'_> {
         let mut mended = Vec::new();
         for candidate in candidates {
             let stored = found.next_if(|stored| stored.row.key == candidate.key);
+            if let Some(line) = &candidate.line
+                && let Some(slice) = stored.as_ref().and_then(|stored| self.foreign_slice(stored))
+            {
+                self.reject_as_taken(&candidate.key, line.place, slice)?;
+                continue;
+            }
             let effect =
                 candidate.line.as_ref().map_or(Effect::Delete, |line| diff::effect(feed, line, stored.as_ref()));
             self.count(effect, &candidate)?;

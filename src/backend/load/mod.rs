@@ -6,7 +6,7 @@
 //! |---|---|
 //! | Choose each file's layout | [`layouts`], [`patterns`] |
 //! | Read the files into typed lines, on a thread of their own | [`reading`], [`extract`], [`packet`] |
-//! | Drop the lines whose hash is the stored one, and sort the rest | [`unchanged_filter`], [`slicing`] |
+//! | Drop the lines whose hash is the stored one, and sort the rest | [`unchanged_filter`], [`slicing`], [`file_slice`] |
 //! | Write what differs to the ODS, and place it | [`merge`], [`absent`], [`rejected`] |
 //! | Refuse the run if it looks like a mishap | [`guards`], [`slice_guards`], [`delivery`] |
 
@@ -14,6 +14,7 @@ pub mod absent;
 pub mod delivery;
 pub mod drop_folder;
 pub mod extract;
+pub mod file_slice;
 pub mod guards;
 pub mod input;
 pub mod job;

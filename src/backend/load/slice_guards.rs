@@ -14,6 +14,8 @@ pub struct SlicedRun<'a> {
     pub file: &'a Text,
     pub slices: &'a Slices,
     pub counts: Counts,
+    /// It was loaded before, and changes no row.
+    pub is_copy: bool,
 }
 
 impl SlicedRun<'_> {
@@ -27,7 +29,7 @@ impl SlicedRun<'_> {
 
     /// Without a key, nothing tells which stored row a rejected line would have corrected.
     pub fn rejected_correction(&self) -> Option<Error> {
-        if !self.feed.key.is_empty() || self.counts.rejected == 0 || self.stored() == 0 {
+        if !self.feed.key.is_empty() || self.counts.rejected == 0 || self.stored() == 0 || self.is_copy {
             return None;
         }
         let message = format!(
@@ -41,8 +43,11 @@ impl SlicedRun<'_> {
     pub fn lost_rows(&self) -> Option<Error> {
         let kept = self.counts.unchanged + self.counts.updated;
         if self.feed.is_sliced_by_file() && guard::keeps_too_little(kept, self.stored()) {
+            let last = self.slices.by_name.values().find_map(|slice| slice.last_load.as_ref());
+            let other_path = last.map(|last| &last.file).filter(|path| *path != self.file);
+            let whence = other_path.map_or(String::new(), |path| format!(", from {}", printable(path)));
             let message = format!(
-                "the file keeps {} of the {} last loaded under its name",
+                "the file keeps {} of the {} last loaded under its name{whence}",
                 grouped(kept),
                 counted(self.stored(), "line")
             );

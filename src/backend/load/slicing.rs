@@ -8,6 +8,7 @@ use compact_str::format_compact;
 use super::packet::{PackedLine, Packet};
 use super::unchanged_filter::{Sifted, push_hash};
 use crate::backend::placing::totals::Totals;
+use crate::backend::tables::run_files::RunFile;
 use crate::backend::tables::slices::LoadedSlice;
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::tables::{journal, run_files, slices};
@@ -15,9 +16,10 @@ use crate::db::{Batch, FromRow};
 use crate::error::Result;
 use crate::model::definition::Feed;
 use crate::model::diff::LineKind;
-use crate::model::key::{hash_text, parse_hash};
+use crate::model::key::{hash_text, parse_hash, parts_of_key};
 use crate::model::replay::Extent;
 use crate::model::value::Text;
+use crate::model::words::quoted;
 use crate::spill::{Sorted, Sorter, text, unpack};
 
 /// One slice of a file.
@@ -43,6 +45,8 @@ pub struct Slices {
 pub struct SliceFile {
     pub run: i64,
     pub name: Text,
+    /// The slice that it is, in a feed without `slice`.
+    pub slice: Text,
     pub modified: Text,
     /// It is loaded even over a newer file.
     pub again: bool,
@@ -50,10 +54,18 @@ pub struct SliceFile {
 
 pub struct SliceFilter<'a> {
     feed: &'a Feed,
-    file_name: &'a Text,
+    /// In a feed without `slice`. Empty until the file has been read, since it depends on its layout.
+    file_slice: Text,
     /// By key; without one, by hash.
     lines: Sorter,
     slices: Slices,
+}
+
+/// As messages name it.
+pub fn slice_title(feed: &Feed, slice: &str) -> String {
+    let title =
+        if feed.is_sliced_by_file() { slice.to_owned() } else { parts_of_key(slice, feed.slice.len()).join(", ") };
+    quoted(&title).to_string()
 }
 
 fn is_readable(line: PackedLine<'_>) -> bool {
@@ -61,17 +73,17 @@ fn is_readable(line: PackedLine<'_>) -> bool {
 }
 
 impl<'a> SliceFilter<'a> {
-    pub fn new(tx: &Tx<'_>, feed: &'a Feed, file_name: &'a Text) -> Self {
+    pub fn new(tx: &Tx<'_>, feed: &'a Feed) -> Self {
         let mut slices = Slices::default();
         if feed.is_sliced_by_file() {
-            slices.by_name.insert(file_name.clone(), FileSlice::default());
+            slices.by_name.insert(Text::default(), FileSlice::default());
         }
-        Self { feed, file_name, lines: tx.sorter(4), slices }
+        Self { feed, file_slice: Text::default(), lines: tx.sorter(4), slices }
     }
 
     fn slice_of(&self, line: PackedLine<'_>) -> Text {
         if self.feed.is_sliced_by_file() {
-            self.file_name.clone()
+            self.file_slice.clone()
         } else {
             self.feed.slice_of(&line.unpacked().values, "")
         }
@@ -93,6 +105,11 @@ impl<'a> SliceFilter<'a> {
 
     /// Also returns how many lines were passed over.
     pub fn finish(mut self, tx: &mut Tx<'_>, file: &SliceFile) -> Result<(Sifted, Slices, u64)> {
+        if self.feed.is_sliced_by_file() {
+            let whole = self.slices.by_name.remove(&self.file_slice).unwrap_or_default();
+            self.file_slice = file.slice.clone();
+            self.slices.by_name.insert(file.slice.clone(), whole);
+        }
         let mut last_loads = slices::latest(tx.store, &self.feed.name, self.slices.by_name.keys())?;
         for (name, slice) in &mut self.slices.by_name {
             slice.last_load = last_loads.remove(name);
@@ -105,8 +122,8 @@ impl<'a> SliceFilter<'a> {
         let mut file_lines = std::mem::replace(&mut self.lines, tx.sorter(4)).finish()?;
         let mut deletable = tx.sorter(16);
         let mut new_hashes = tx.sorter(16);
-        let is_new_by_name =
-            self.feed.is_sliced_by_file() && self.slices.by_name.values().all(|slice| slice.stored == 0);
+        let is_new_by_name = self.feed.is_sliced_by_file()
+            && self.slices.by_name.values().all(|slice| slice.stored == 0 && !slice.is_passed_over);
         let any_passed_over = self.slices.by_name.values().any(|slice| slice.is_passed_over);
         let (mut unchanged, mut passed_over) = (0, 0);
         while let Some((key, bytes)) = file_lines.peek() {
@@ -193,6 +210,32 @@ impl Slices {
 
     pub fn extent(&self) -> Extent {
         Extent::Slices { loaded: self.names(false), passed_over: self.names(true) }
+    }
+
+    pub fn replaces(&self, slice: &Text) -> bool {
+        self.by_name.get(slice).is_some_and(|slice| !slice.is_passed_over)
+    }
+
+    /// Whether all that the file replaces came from this very file in that run.
+    pub fn replace_only(&self, earlier: &RunFile, file: &SliceFile) -> bool {
+        let replaced = self.by_name.values().filter(|slice| !slice.is_passed_over);
+        replaced
+            .filter_map(|slice| slice.last_load.as_ref())
+            .all(|last| last.run == earlier.run && last.file == file.name)
+    }
+
+    /// The slices that still stand as the last file of this name left them, and that this one lacks. A file that
+    /// repeats none of that one's is the next delivery, and lacks nothing.
+    pub fn left_behind(&self, tx: &mut Tx<'_>, feed: &Feed, file: &SliceFile) -> Result<BTreeSet<Text>> {
+        let Some(last) = run_files::last_named(tx.store, &feed.name, &file.name)? else { return Ok(BTreeSet::new()) };
+        let earlier = slices::of_run(tx.store, last.run)?;
+        let (repeated, lacking): (Vec<Text>, Vec<Text>) =
+            earlier.iter().map(LoadedSlice::slice).partition(|slice| self.by_name.contains_key(slice));
+        if repeated.is_empty() {
+            return Ok(BTreeSet::new());
+        }
+        let latest = slices::latest(tx.store, &feed.name, lacking.iter())?;
+        Ok(latest.into_iter().filter(|(_, load)| load.run == last.run).map(|(slice, _)| slice).collect())
     }
 
     /// The load that a slice of this file is older than.

@@ -12,9 +12,9 @@ use crate::backend::tables::historic_ids::{HistoricId, origin_of};
 use crate::backend::tables::journal::JournalWrites;
 use crate::backend::tables::transaction::Tx;
 use crate::backend::tables::{erasures, historic_ids, legacy, ods};
-use crate::db::{Batch, Json, Store};
+use crate::db::{Batch, Store};
 use crate::error::{Error, Result};
-use crate::model::erasure::{erasable, remainder};
+use crate::model::erasure::{Remainder, erasable};
 use crate::model::finding::{Code, Finding};
 use crate::model::key::parts_of_key;
 use crate::model::row_hash::RowHasher;
@@ -40,7 +40,7 @@ pub fn execute_erasures(tx: &mut Tx<'_>, entries: &[Entry<Erasure>], execution: 
             erasures::add(tx.store, record)?;
         }
     }
-    source_rows(tx, &mut erased, first, execution)?;
+    source_rows(tx, &mut erased, execution)?;
     clear_traces(tx, &erased, execution)?;
     // The flows of a preview name the rows, so they are kept out of the log.
     let released = execution.placing.finish(tx, None)?.released;
@@ -62,7 +62,7 @@ pub fn execute_erasures(tx: &mut Tx<'_>, entries: &[Entry<Erasure>], execution: 
     Ok(())
 }
 
-fn source_rows(tx: &mut Tx<'_>, erased: &mut Erased<'_>, like: &Erasure, execution: &mut Execution) -> Result<()> {
+fn source_rows(tx: &mut Tx<'_>, erased: &mut Erased<'_>, execution: &mut Execution) -> Result<()> {
     let (feed, keys) = (erased.feed, Batch::singles(&erased.source_keys));
     let mut writes = JournalWrites::default();
     for stored in ods::fetch(tx, feed, &keys)?.into_iter().filter(|stored| stored.purged) {
@@ -71,16 +71,23 @@ fn source_rows(tx: &mut Tx<'_>, erased: &mut Erased<'_>, like: &Erasure, executi
     writes.write(tx, feed)?;
     let mut versions = erasures::every_version(tx, feed, &keys)?;
     let mut hasher = RowHasher::new(feed);
+    let erased_before = erasures::cells(tx.store, feed, None)?;
+    let mut remainders = Vec::new();
     for version in &mut versions {
         let values = &mut version.row.current.values;
         if feed.key.is_empty() {
             // An earlier erasure's hash covers the values that go now.
-            let earlier = Erasure { country: None, record: remainder(feed, &mut hasher, values, &[]), ..like.clone() };
-            let columns = Json([erasures::take(tx.store, &earlier)?, like.columns.0.clone()].concat());
-            let record = remainder(feed, &mut hasher, values, &erased.columns);
-            erasures::add(tx.store, &Erasure { record, columns, ..earlier })?;
+            let earlier = erased_before.of_keyless(&mut hasher, values);
+            let remainder = Remainder::after(feed, &erased.columns, &earlier);
+            for (earlier, hash) in earlier {
+                erasures::take(tx.store, &Erasure::of_remainder(feed, earlier, hash))?;
+            }
+            remainders.push(Erasure::of_remainder(feed, &remainder, remainder.hash(&mut hasher, values)));
         }
         execution.erased.take_from(values, &erased.columns);
+    }
+    for remainder in &remainders {
+        erasures::add(tx.store, remainder)?;
     }
     ods::replace_versions(tx, feed, versions)?;
     execution.placing.affected.source_keys(tx, feed, &erased.source_keys)

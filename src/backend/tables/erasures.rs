@@ -10,7 +10,7 @@ use crate::db::{Batch, Dialect, Json, Lookup, Store, record};
 use crate::error::Result;
 use crate::model::definition::Feed;
 use crate::model::diff::Stored;
-use crate::model::erasure::ErasedCells;
+use crate::model::erasure::{ErasedCells, Remainder};
 use crate::model::types::{CountryCode, FeedName};
 use crate::model::value::Text;
 
@@ -21,13 +21,23 @@ record! {
         pub country: Option<CountryCode>,
         /// Its key. For a row without one, the table has the hash of what is left of it.
         pub record: Text,
+        /// For a row without a key, the table also has those that it is known by, each after [`KNOWN_BY`].
         pub columns: Json<Vec<Text>>,
     }
 }
 
 const IDENTITY: [&str; 3] = ["feed", "country", "record"];
 
+/// No column's name starts with it.
+const KNOWN_BY: char = '=';
+
 impl Erasure {
+    pub fn of_remainder(feed: &Feed, remainder: &Remainder, hash: Text) -> Self {
+        let erased = feed.names(&remainder.erased).into_iter().map(Text::from);
+        let known_by = feed.names(&remainder.known_by).into_iter().map(|name| format!("{KNOWN_BY}{name}").into());
+        Self { feed: feed.name.clone(), country: None, record: hash, columns: Json(erased.chain(known_by).collect()) }
+    }
+
     fn identity(&self) -> Batch {
         let country = self.country.as_ref().map(CountryCode::text).unwrap_or_default();
         Batch::of([[self.feed.text(), country, self.record.clone()]])
@@ -51,7 +61,9 @@ pub fn cells(store: &mut Store, feed: &Feed, country: Option<&CountryCode>) -> R
     let mut cells = ErasedCells::default();
     let params = [(&feed.name).into(), country.map_or("", |code| code).into()];
     store.each_record("WHERE feed = $1 AND country = $2", &params, |erasure: Erasure| {
-        cells.add(feed, erasure.record, &erasure.columns.0);
+        let names = &erasure.columns.0;
+        let known_by: Vec<Text> = names.iter().filter_map(|name| name.strip_prefix(KNOWN_BY)).map(Text::from).collect();
+        cells.add(feed, erasure.record, names, &known_by);
         Ok(())
     })?;
     Ok(cells)

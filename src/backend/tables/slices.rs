@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::address::{address, key_addresses, split_address};
-use crate::db::{Batch, Store, record};
+use super::address::{address, key_addresses, split_address, under};
+use crate::db::{Batch, Params, Store, record};
 use crate::error::Result;
 use crate::model::types::FeedName;
 use crate::model::value::Text;
@@ -22,6 +22,23 @@ impl LoadedSlice {
     pub fn new(feed: &FeedName, slice: &str, run: i64, file: Text, modified: Text) -> Self {
         Self { address: address(&[feed, slice]), run, file, modified }
     }
+
+    pub fn slice(&self) -> Text {
+        split_address(&self.address).map_or("", |(_, slice)| slice).into()
+    }
+}
+
+pub fn of_run(store: &mut Store, run: i64) -> Result<Vec<LoadedSlice>> {
+    store.records("WHERE run = $1", &[run.into()])
+}
+
+/// The loads of files whose paths end like this, oldest first. A few others may be among them.
+pub fn of_files_like(store: &mut Store, feed: &FeedName, ending: &str) -> Result<Vec<LoadedSlice>> {
+    let mut params = Params::default();
+    let of_feed = under("address", &[feed], &mut params);
+    // Only PostgreSQL takes a backslash for an escape.
+    let pattern = params.bind(Text::from(format!("%{}", ending.replace('\\', "_"))));
+    store.records(&format!("WHERE {of_feed} AND file LIKE {pattern} ORDER BY run"), &params.0)
 }
 
 /// By slice, the last load of each of these that has had one.
@@ -45,7 +62,7 @@ pub fn has_any_of(store: &mut Store, run: i64) -> Result<bool> {
 
 /// The run that replaced the last of this run's slices. None while one of them stands, and if it had none.
 pub fn replaced_by(store: &mut Store, run: i64) -> Result<Option<i64>> {
-    let own: Vec<LoadedSlice> = store.records("WHERE run = $1", &[run.into()])?;
+    let own = of_run(store, run)?;
     let loads: Vec<LoadedSlice> =
         store.find_records(&["address"], &Batch::singles(own.iter().map(|own| &own.address)))?;
     let mut next_loads: HashMap<&Text, i64> = HashMap::default();
