@@ -153,3 +153,10 @@ fn a_preamble_may_outnumber_the_rows() {
     let sample = proposed(format!("{}day,item,net\n2026-03-01,Mug,1.5\n", "Filter,none\n".repeat(80)));
     assert_eq!(columns(&sample), "day:date item:text net:decimal");
 }
+
+#[test]
+fn one_bad_cell_does_not_make_an_amount_text() {
+    let rows: String = (1..9).map(|row| format!("{row}.50,{row}\n")).collect();
+    let sample = proposed(format!("amount,shelf\n{rows}#REF!,top\n{rows}"));
+    assert_eq!(Vec::from_iter(sample.columns.iter().map(|column| column.kind.into_str())), ["decimal", "text"]);
+}

@@ -114,8 +114,8 @@ impl Profile {
             self.values.insert(text.to_owned());
         }
         let is_written = matches!(native_type, NativeType::Untyped | NativeType::Text);
-        // A type that one value has ruled out is not tried again.
-        if self.numbers == self.filled && number::is_number(text) {
+        // A type that the values have ruled out is not tried again.
+        if self.has_few_strays() && number::is_number(text) {
             self.numbers += 1;
             self.zeros += u64::from(text == "0");
             self.periods += u64::from(is_written && is_period(text));
@@ -179,6 +179,8 @@ impl Profile {
                     Type::Date
                 }
             }
+            // A load rejects the odd cell that is no number. As text, the column could not be added up at all.
+            all if self.numbers < all && self.is_an_amount_with_strays() => Type::Decimal,
             all if self.numbers < all || self.has_code || name.is_account() => Type::Text,
             _ if self.has_decimals => Type::Decimal,
             _ if name.is_id() => Type::Text,
@@ -186,6 +188,15 @@ impl Profile {
             _ if name.is_amount() || self.name.contains("weight") => Type::Decimal,
             _ => Type::Integer,
         }
+    }
+
+    fn has_few_strays(&self) -> bool {
+        self.filled - self.numbers <= 2 + self.filled / 200
+    }
+
+    fn is_an_amount_with_strays(&self) -> bool {
+        let is_named_so = (self.meaning().is_amount() || self.meaning().is_measure()) && !self.meaning().is_id();
+        is_named_so && !self.has_code && self.has_few_strays() && self.numbers * 10 >= self.filled * 8
     }
 
     pub fn meaning(&self) -> Name<'_> {
