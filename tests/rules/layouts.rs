@@ -162,8 +162,8 @@ fn unpivoted_rows_share_their_line(engine: Engine) {
     let load = |content: &str| site.load("t", content, "--layout west --allow-rejects");
     // Only the last column shows the order of day and month, and the decimal mark.
     let file = "Article;Price;Units 12/05/2026;Units 12/19/2026\na;1;1.000;x\nb;1;1;2;3\nc;1;;2,0\nTotal;3;1001;4\n";
-    let answer = load(file).exits(3).counts("read=5 inserted=2 rejected=3").says("under");
-    assert_eq!(crate::fields(&answer.json["runs"][0]["rejects"], "line"), ["2", "3", "5"]);
+    let answer = load(file).exits(3).counts("read=4 inserted=2 rejected=2").says("under").says("1 total passed over");
+    assert_eq!(crate::fields(&answer.json["runs"][0]["rejects"], "line"), ["2", "3"]);
     site.expect(LIVE, &["West|2026-12-05|a|1000", "West|2026-12-19|c|2"]);
     load("Article,Price,Units 2026-12-05,Units 20261205\na,1,1,1\n").exits(1).says("both stand for");
     load("Article,Price,Units total\na,1,1\n").exits(1).says("column 3 is no week");
