@@ -38,7 +38,7 @@ fn fast_keys_do_what_slow_ones_do(engine: Engine) {
 fn keys_behind_a_failure_or_an_interrupt_are_dropped(engine: Engine) {
     let demo = Demo::new(engine);
     let mut tui = demo.open();
-    tui.keys("3").session.input(Event::Paste("country\tname\nSI\t\"open".into()));
+    tui.keys("3").session.input(Event::Paste("country,name\nSI,\"open".into()));
     tui.text("d").sees("quote").sees_no("removed").keys("{Ctrl+S}").sees("The draft is empty");
     tui.session.input(Event::Paste("SI\tSlovenia".into()));
     tui.text("d{Ctrl+C}").sees("were dropped").keys("{Ctrl+S}").sees("The draft is empty");
