@@ -17,7 +17,7 @@ use crate::read::limits;
 pub struct Book {
     pub sheets: Sheets<BufReader<SharedFile>>,
     pub contents: Rc<Contents>,
-    pub file_size: u64,
+    pub file: SharedFile,
 }
 
 /// What unpacking showed. It spares most xlsx files a further pass.
@@ -80,7 +80,7 @@ pub fn open_book(file: &SharedFile, format: Format, contents: Rc<Contents>) -> R
             })
         })?),
     };
-    Ok(Book { sheets, contents, file_size: file.size() })
+    Ok(Book { sheets, contents, file: file.clone() })
 }
 
 /// Unpacks everything once, since an archive's own figures may lie. That also checks each part's checksum.

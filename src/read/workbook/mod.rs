@@ -14,6 +14,7 @@ mod merged;
 mod ods;
 mod rows;
 mod two_rows;
+mod xls_zeros;
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;

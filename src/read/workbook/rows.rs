@@ -6,6 +6,7 @@ use calamine::{Data, DataRef, ExcelDateTime, Reader, Sheets};
 use chrono::NaiveTime;
 
 use super::book::{Book, damaged, guarded};
+use super::xls_zeros::{self, Widths, padded_width};
 use crate::error::{Error, Result};
 use crate::model::value::timestamp_text;
 use crate::read::limits;
@@ -20,15 +21,22 @@ pub fn walk(book: &mut Book, sheet: &str, name: &str, uncomputed: &[(u32, u32)],
         buffer: RowBuffer::default(),
         row_index: 0,
         row_count: 1,
-        file_size: book.file_size,
+        file_size: book.file.size(),
         text_bytes: 0,
     };
     let placed = |error: Error| error.at(name);
+    let xls_sheet = book
+        .sheets
+        .sheet_names()
+        .iter()
+        .position(|name| name == sheet)
+        .filter(|_| matches!(book.sheets, Sheets::Xls(_)));
+    let xls_widths = xls_sheet.map_or_else(Widths::default, |sheet| xls_zeros::widths(&book.file, sheet));
     match &mut book.sheets {
         Sheets::Xlsx(book) => {
             let mut cells = guarded(move || book.worksheet_cells_reader(sheet)).map_err(placed)?;
             rows.row_count = u64::from(cells.dimensions().end.0) + 1;
-            let widths: Vec<usize> = cells.styles().iter().map(padded_width).collect();
+            let widths: Vec<usize> = cells.styles().iter().map(width_of_style).collect();
             while let Some((cell, style)) = guarded(|| cells.next_cell_with_style_id()).map_err(placed)? {
                 if rows.add(cell.get_position(), cell.get_value(), widths.get(style).copied().unwrap_or(0))?.is_break()
                 {
@@ -50,7 +58,8 @@ pub fn walk(book: &mut Book, sheet: &str, name: &str, uncomputed: &[(u32, u32)],
             let (top, left) = range.start().unwrap_or_default();
             rows.row_count = u64::from(top) + range.height().max(1) as u64;
             for (row, column, value) in range.used_cells() {
-                if rows.add((top + row as u32, left + column as u32), &borrowed(value), 0)?.is_break() {
+                let position = (top + row as u32, left + column as u32);
+                if rows.add(position, &borrowed(value), xls_widths.get(&position).copied().unwrap_or(0))?.is_break() {
                     return Ok(());
                 }
             }
@@ -62,10 +71,8 @@ pub fn walk(book: &mut Book, sheet: &str, name: &str, uncomputed: &[(u32, u32)],
     rows.flush().map(drop)
 }
 
-/// The width of a format such as `0000000000`, which is how people keep the zeros of IDs that are numbers.
-fn padded_width(style: &calamine::Style) -> usize {
-    let code = style.number_format.as_ref().map_or("", |format| &format.format_code);
-    if code.len() <= 40 && code.bytes().all(|byte| byte == b'0') { code.len() } else { 0 }
+fn width_of_style(style: &calamine::Style) -> usize {
+    padded_width(style.number_format.as_ref().map_or("", |format| &format.format_code))
 }
 
 fn borrowed(value: &Data) -> DataRef<'_> {
@@ -142,7 +149,7 @@ impl RowAssembler<'_, '_> {
     fn push(&mut self, value: &DataRef<'_>, width: usize) {
         let buffer = &mut self.buffer;
         match value {
-            DataRef::Int(number) => buffer.push(NativeType::Number, number),
+            DataRef::Int(number) => buffer.push(NativeType::Number, format_args!("{number:0width$}")),
             DataRef::Float(number) if number.fract() == 0.0 => {
                 buffer.push(NativeType::Float, format_args!("{number:0width$}"))
             }
