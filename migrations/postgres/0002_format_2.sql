@@ -98,3 +98,13 @@ CREATE TABLE keybridge.erasures (
     columns text COLLATE "C" NOT NULL,
     PRIMARY KEY (feed, country, record)
 );
+
+-- The matches that stewards have rejected. An empty `new_id` says that the old ID has no successor at all.
+CREATE TABLE keybridge.refusals (
+    domain text COLLATE "C" NOT NULL,
+    country text COLLATE "C" NOT NULL,
+    year text COLLATE "C" NOT NULL,
+    old_id text COLLATE "C" NOT NULL,
+    new_id text COLLATE "C" NOT NULL,
+    PRIMARY KEY (domain, country, year, old_id, new_id)
+);

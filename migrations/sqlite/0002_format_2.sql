@@ -98,3 +98,13 @@ CREATE TABLE keybridge_erasures (
     columns TEXT NOT NULL,
     PRIMARY KEY (feed, country, record)
 ) WITHOUT ROWID;
+
+-- The matches that stewards have rejected. An empty `new_id` says that the old ID has no successor at all.
+CREATE TABLE keybridge_refusals (
+    domain TEXT NOT NULL,
+    country TEXT NOT NULL,
+    year TEXT NOT NULL,
+    old_id TEXT NOT NULL,
+    new_id TEXT NOT NULL,
+    PRIMARY KEY (domain, country, year, old_id, new_id)
+) WITHOUT ROWID;

@@ -13,8 +13,8 @@
 //! report, browse               answers that only read
 //! commit                       from a requested change to the log
 //! upgrade, verify              setting up and upgrading; computing everything afresh
-//! held, apply, history, edit,  each kind of change
-//! undo, retention
+//! held, matching, apply,       each kind of change
+//! history, edit, undo, retention
 //! change                       what all changes share
 //! load                         runs
 //! ranges                       ranges against history
@@ -34,6 +34,7 @@ mod edit;
 mod held;
 mod history;
 mod load;
+mod matching;
 mod placing;
 mod ranges;
 mod report;
@@ -58,10 +59,15 @@ pub use commit::add_feed::{AddedFeed, add_feed};
 pub use commit::proposals::Proposal;
 pub use commit::request::{Change, Intent};
 pub use edit::stage::{Class, Staged, Staging, unread_warning};
-pub use held::collisions::Collision;
+pub use held::collisions::{Collision, CollisionAnswer, CollisionId};
 pub use history::files::HistoryCountry;
 pub use load::rejected::Reject;
 pub use load::request::{LoadRequest, Run};
+pub use matching::coverage::{Coverage, Share};
+pub use matching::deciding::{MatchAnswer, MatchDecision};
+pub use matching::doubt::Likeness;
+pub use matching::queue::{MatchCandidate, MatchQueue, MatchRequest, ProposedMatch};
+pub use matching::sides::{MatchScope, PairedCell};
 pub use placing::preview::{Flow, Preview};
 pub use ranges::line::{NumberLine, RangeUse};
 pub use ranges::search::{Block, Depth, RangeAnswer, RangeQuery, Verdict};
@@ -97,7 +103,7 @@ pub use crate::model::guard::Guard;
 pub use crate::model::release::HeldAction;
 pub use crate::model::selection::{HeldIn, HeldSelection};
 use crate::model::steward::{Edit, StewardTable};
-use crate::model::types::FeedName;
+use crate::model::types::{FeedName, NewId, WarehouseId};
 use crate::model::value::Text;
 use crate::progress::Watch;
 pub use crate::progress::{Cancel, Progress};
@@ -279,6 +285,39 @@ impl Backend {
         limit: usize,
     ) -> Result<Vec<NamedId>> {
         self.session.read(|tx| report::catalog::complete_id(tx, domain, country, side, typed, limit))
+    }
+}
+
+/// Matching. Its answers are committed as [`Change::Matches`].
+impl Backend {
+    /// Reads both sides whole, and writes nothing.
+    pub fn match_queue(&mut self, request: &MatchRequest) -> Result<MatchQueue> {
+        self.session.read(|tx| matching::queue::match_queue(tx, request))
+    }
+
+    /// Whether the queue of all domains takes so little work that it may be computed unasked.
+    pub fn matching_is_quick(&mut self) -> Result<bool> {
+        self.session.read(matching::queue::is_quick)
+    }
+
+    /// An old and a new record, column by column.
+    pub fn paired_cells(
+        &mut self,
+        scope: &MatchScope,
+        old_id: &WarehouseId,
+        new_id: &NewId,
+    ) -> Result<Vec<PairedCell>> {
+        self.session.read(|tx| matching::sides::paired_cells(tx, scope, old_id, new_id))
+    }
+
+    /// The master that rows with an unknown code most look like.
+    pub fn suggest_for_code(&mut self, rows: &HeldSelection) -> Result<Option<MatchCandidate>> {
+        self.session.read(|tx| matching::codes::suggestion(tx, rows))
+    }
+
+    /// The mapped share of historic IDs and money, by domain and country. Scans the legacy facts.
+    pub fn coverage(&mut self) -> Result<Vec<Coverage>> {
+        self.session.read(matching::coverage::coverage)
     }
 }
 

@@ -24,6 +24,7 @@ mod interface;
 mod load;
 mod log;
 mod manual;
+mod matching;
 mod progress;
 mod proposal;
 mod purge;
@@ -80,6 +81,7 @@ enum Command {
     History(history::History),
     #[command(subcommand)]
     Range(range::Range),
+    Match(matching::Match),
     Load(load::Load),
     Held(held::Held),
     Explain(explain::Explain),
@@ -109,6 +111,7 @@ impl Command {
             Command::Export(command) => command.run(context),
             Command::History(command) => command.run(context),
             Command::Range(command) => command.run(context),
+            Command::Match(command) => command.run(context),
             Command::Load(command) => command.run(context),
             Command::Held(command) => command.run(context),
             Command::Explain(command) => command.run(context),

@@ -15,9 +15,13 @@ pub const WRONG_CALL: u8 = 2;
 pub const WITH_REJECTS: u8 = 3;
 pub const PARTLY_LOADED: u8 = 4;
 
+type JsonWriter = Box<dyn FnOnce(&mut dyn Write) -> std::io::Result<()>>;
+
 #[derive(Default)]
 pub struct Report {
     pub json: Value,
+    /// Writes the JSON instead, where it is too large to hold.
+    pub streamed_json: Option<JsonWriter>,
     /// For standard output, unless JSON is asked for.
     lines: Vec<String>,
     /// For standard error.
@@ -116,7 +120,11 @@ impl Report {
     pub fn print(mut self, json: bool) -> u8 {
         let lines = if json { vec![self.json.to_string()] } else { std::mem::take(&mut self.lines) };
         let mut out = std::io::BufWriter::new(std::io::stdout().lock());
-        match lines.iter().try_for_each(|line| writeln!(out, "{line}")).and_then(|()| out.flush()) {
+        let written = match self.streamed_json.take().filter(|_| json) {
+            Some(write) => write(&mut out).and_then(|()| writeln!(out)),
+            None => lines.iter().try_for_each(|line| writeln!(out, "{line}")),
+        };
+        match written.and_then(|()| out.flush()) {
             Ok(()) => {}
             Err(error) if self.stored => {
                 self.message(format!("the work is stored, but its report could not be printed: {error}"))

@@ -3,8 +3,8 @@
 use super::calendar::Calendar;
 use super::file::{DemoFile, csv};
 use super::retailer::{
-    ARTICLES, COUNTRIES, FIRST_NEW_ARTICLE, GERMANY, KEPT_THEIR_NUMBERS, LANGUAGES, LATE, NEWCOMERS, NOT_YET_MAPPED,
-    PLANT_WITHOUT_COUNTRY, TAKEN_NUMBERS, article_name, pick,
+    ARTICLES, COUNTRIES, FIRST_NEW_ARTICLE, GERMANY, KEPT_THEIR_NUMBERS, LANGUAGES, LATE, NAMESAKE, NEWCOMERS,
+    NOT_YET_MAPPED, PLANT_WITHOUT_COUNTRY, TAKEN_NUMBERS, article_name, pick,
 };
 
 const PURCHASES: &str = "document,day,plant,supplier,article,amount,currency";
@@ -57,6 +57,7 @@ fn suppliers(day: usize) -> Vec<String> {
     for supplier in NEWCOMERS {
         add(supplier.number, supplier.name, "Ljubljana");
     }
+    add(NAMESAKE.number, NAMESAKE.name, "Hamburg");
     if day == 2 {
         for supplier in LATE {
             add(supplier.number, supplier.name, "Ljubljana");

@@ -2,7 +2,7 @@
 
 use super::calendar::Calendar;
 use super::file::{DemoFile, csv};
-use super::retailer::{ARTICLES, BOSNIA, COUNTRIES, Country, TAKEN_NUMBERS, article_name, pick};
+use super::retailer::{ARTICLES, BOSNIA, COUNTRIES, Country, ENTERED_TWICE, TAKEN_NUMBERS, article_name, pick};
 
 const YEARS: usize = 4;
 
@@ -10,6 +10,7 @@ pub fn files(calendar: Calendar) -> Vec<DemoFile> {
     let year = |index: usize| calendar.fiscal_year() - 1 - (index % YEARS) as i32;
     let with_history = || COUNTRIES.iter().filter(|country| country.has_supplier_history());
     let taken = TAKEN_NUMBERS.map(|taken| format!("DE,{},{},Köln", taken.number, taken.holder));
+    let taken = taken.into_iter().chain([format!("DE,{},{},Leipzig", ENTERED_TWICE.number, ENTERED_TWICE.name)]);
     let articles = COUNTRIES.iter().flat_map(|country| {
         (0..ARTICLES)
             .map(|index| format!("{},{},{}", country.code, country.first_article + index, article_name(index, 0)))

@@ -107,6 +107,11 @@ pub const KEPT_THEIR_NUMBERS: RangeInclusive<usize> = 60..=67;
 /// German suppliers, by index, that have a new number which nobody has mapped.
 pub const NOT_YET_MAPPED: RangeInclusive<usize> = 40..=44;
 
+/// The old system had one of those twice, so that its match is a merge.
+pub const ENTERED_TWICE: Supplier = Supplier { number: 1700, name: "QUINCE CANDLES GmbH" };
+/// Another company, in another town, that has the name of an old German supplier.
+pub const NAMESAKE: Supplier = Supplier { number: 700_305, name: "Aspen Paper" };
+
 /// A number that a German supplier has long held, and that the new system gave to a newcomer too.
 pub struct TakenNumber {
     pub number: usize,

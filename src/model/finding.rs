@@ -33,7 +33,10 @@ pub enum Code {
     NoHistory,
     Restates,
     NoAmount,
+    /// Two records that are said to be one thing do not look it.
     UnlikeNames,
+    /// The new master is loaded, but only in other countries.
+    OtherCountry,
     /// A definition equals an earlier one.
     Reverts,
     /// A file has values in a column that is not read.
@@ -51,6 +54,7 @@ impl Code {
             | Code::Restates
             | Code::NoAmount
             | Code::UnlikeNames
+            | Code::OtherCountry
             | Code::Reverts
             | Code::UnreadColumn
             | Code::Irreversible

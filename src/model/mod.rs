@@ -13,6 +13,7 @@
 //! | When a feed is late | [`lateness`] |
 //! | Where a row goes, and why it is held | [`place`]; what a steward may do with it: [`release`] |
 //! | Countries, rules, mappings and ranges | [`steward`], [`country`], [`mapping`], [`range`]; their edits: [`check`] |
+//! | Which old record is which new one | [`matching`] |
 //! | What blocks a change | [`finding`] |
 //! | What makes two IDs the same | [`id`], [`base24`] |
 //!
@@ -37,7 +38,7 @@ pub mod key;
 pub mod language;
 pub mod lateness;
 pub mod mapping;
-pub mod names;
+pub mod matching;
 pub mod place;
 pub mod range;
 pub mod release;

@@ -14,6 +14,8 @@ pub enum Scope {
     Editing,
     Mappings,
     Unmapped,
+    Match,
+    Answers,
     Rules,
     Unruled,
     Ranges,
@@ -35,6 +37,10 @@ pub enum Scope {
 }
 
 impl Scope {
+    pub fn has(self, command: Command) -> bool {
+        in_scopes(&[self]).any(|binding| binding.command == command)
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Always => "At any time",
@@ -44,6 +50,8 @@ impl Scope {
             Self::Editing => "Mappings, codes, countries, rules and ranges",
             Self::Mappings => "Mappings",
             Self::Unmapped => "Historic IDs without a mapping",
+            Self::Match => "Match",
+            Self::Answers => "Match, with answers that are not committed",
             Self::Rules => "Country rules",
             Self::Unruled => "Values without a rule",
             Self::Ranges => "Ranges",
@@ -110,8 +118,13 @@ pub enum Command {
     Remove,
     Paste,
     Import,
-    OnlyUnlike,
-    MapLikely,
+    OnlyDoubtful,
+    AcceptMatch,
+    RejectMatch,
+    NoSuccessor,
+    AcceptSure,
+    UndoAnswer,
+    ReviewAnswers,
     MoveRule,
     NextDomain,
     Fix,
@@ -150,7 +163,7 @@ impl Command {
         use Command::*;
         matches!(
             self,
-            Enter | FilterByCell | Inspect | Select | SelectAll | Copy | Edit | Remove | MapLikely | MoveRule
+            Enter | FilterByCell | Inspect | Select | SelectAll | Copy | Edit | Remove | NoSuccessor | MoveRule
         ) || matches!(self, Fix | Release | Discard | ConfirmRun | Versions | UndoChange | Approve | Reject)
             || matches!(self, RunChanges | UndoRun)
     }
@@ -198,7 +211,8 @@ static TABLE: &[Binding] = &[
     reads(S::Screens, C::Screen(5), &["6"], "", "Go to Loads"),
     reads(S::Screens, C::Screen(6), &["7"], "", "Go to Data"),
     reads(S::Screens, C::Screen(7), &["8"], "", "Go to Log"),
-    reads(S::Screens, C::ShowDraft, &["D", "9"], "", "Show the draft"),
+    reads(S::Screens, C::Screen(8), &["9"], "", "Go to Match"),
+    reads(S::Screens, C::ShowDraft, &["D"], "", "Show the draft"),
     writes(S::Screens, C::Review, &["Ctrl+S"], "", "Review the draft, to commit it"),
     reads(S::Screens, C::Undo, &["u"], "", "Undo the last edit to the draft"),
     reads(S::Screens, C::Redo, &["Ctrl+Y", "Ctrl+R"], "", "Redo the edit to the draft"),
@@ -244,12 +258,29 @@ static TABLE: &[Binding] = &[
     writes(S::Editing, C::Remove, &["d", "Delete"], "remove", "Remove the row or the selection"),
     writes(S::Editing, C::Paste, &["p"], "paste", "Paste rows from a spreadsheet into the draft"),
     writes(S::Editing, C::Import, &["o"], "", "Import a file into the draft"),
-    reads(S::Mappings, C::OnlyUnlike, &["n"], "unlike", "Show only mappings with unlike names, or all again"),
+    reads(S::Mappings, C::OnlyDoubtful, &["n"], "doubtful", "Show only doubtful mappings, or all again"),
     writes(S::Unmapped, C::Add, &["Enter", "a"], "map", "Map this historic ID"),
-    writes(S::Unmapped, C::MapLikely, &["m"], "take match", "Draft the likely match of the row or the selection"),
+    writes(S::Unmapped, C::NoSuccessor, &["x"], "no successor", "Say that the row or the selection has no successor"),
     writes(S::Rules, C::MoveRule, &["m"], "move", "Move to another country from a date"),
     writes(S::Unruled, C::Add, &["Enter", "a"], "add its rule", "Add a rule for this value"),
     reads(S::Ranges, C::NextDomain, &["n"], "next domain", "Show the next domain's number line"),
+
+    writes(S::Match, C::AcceptMatch, &["a"], "accept", "Accept the pair that is shown"),
+    writes(S::Match, C::RejectMatch, &["r"], "reject", "Reject the pair that is shown"),
+    writes(S::Match, C::NoSuccessor, &["x"], "no successor", "Say that the old record has no successor"),
+    writes(S::Match, C::AcceptSure, &["A"], "all sure", "Accept all pairs that are sure"),
+    reads(S::Match, C::Next, &["Tab", "→", "l"], "candidate", "Show the next candidate"),
+    reads(S::Match, C::Previous, &["Shift+Tab", "←", "h"], "", "Show the previous candidate"),
+    reads(S::Match, C::Inspect, &["I", "Enter"], "read", "Read both records in full"),
+    reads(S::Match, C::Up, &["↑", "k"], "", "Pair above"),
+    reads(S::Match, C::Down, &["↓", "j"], "", "Pair below"),
+    reads(S::Match, C::PageUp, &["PgUp"], "", "Page up"),
+    reads(S::Match, C::PageDown, &["PgDn"], "", "Page down"),
+    reads(S::Match, C::First, &["Home", "g"], "", "First pair"),
+    reads(S::Match, C::Last, &["End", "G"], "", "Last pair"),
+    reads(S::Match, C::Back, &["Esc"], "", "Stop the search"),
+    writes(S::Answers, C::ReviewAnswers, &["Ctrl+S"], "review", "Review the answers, to commit them"),
+    reads(S::Answers, C::UndoAnswer, &["u"], "undo", "Take the last answer back"),
 
     writes(S::Draft, C::Edit, &["Enter", "e"], "edit", "Edit or mend the drafted row"),
     reads(S::Draft, C::Remove, &["d", "Delete"], "drop", "Drop the row or the selection from the draft"),
@@ -304,10 +335,12 @@ static TABLE: &[Binding] = &[
     reads(S::Paste, C::Commit, &["Ctrl+S"], "add to draft", "Add the pasted rows to the draft"),
     reads(S::Paste, C::Back, &["Esc"], "cancel", "Cancel"),
 
-    writes(S::Collision, C::SameThing, &["s"], "same thing", "The same thing: map it"),
-    writes(S::Collision, C::DifferentThing, &["d"], "different thing", "A different thing: store it under a free ID"),
-    reads(S::Collision, C::Up, &["↑", "k"], "", "Scroll up"),
-    reads(S::Collision, C::Down, &["↓", "j"], "", "Scroll down"),
+    writes(S::Collision, C::Enter, &["Enter"], "as answered", "Settle each ID as its answer says"),
+    reads(S::Collision, C::Select, &["Space"], "change answer", "Change this ID's answer"),
+    writes(S::Collision, C::SameThing, &["s"], "all same", "All are the same thing: map them"),
+    writes(S::Collision, C::DifferentThing, &["d"], "all different", "All are different things: store them under free IDs"),
+    reads(S::Collision, C::Up, &["↑", "k"], "", "ID above"),
+    reads(S::Collision, C::Down, &["↓", "j"], "", "ID below"),
     reads(S::Collision, C::PageUp, &["PgUp"], "", "Page up"),
     reads(S::Collision, C::PageDown, &["PgDn"], "", "Page down"),
     reads(S::Collision, C::Back, &["Esc"], "cancel", "Cancel"),

@@ -72,6 +72,11 @@ impl Jobs {
         self.start(false, work)
     }
 
+    /// Changes whenever the database may have.
+    pub fn epoch(&self) -> u64 {
+        self.epoch
+    }
+
     pub fn outdate(&mut self) {
         self.epoch += 1;
     }

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! runtime          the event loop, the app that routes messages, the terminal, and the threads that run jobs
-//! screens          the eight tabs and the draft's screen, a file each
+//! screens          the nine tabs and the draft's screen, a file each
 //! dialogs          what opens over a screen: forms, choosers, previews and the review
 //! widgets          the parts that both are made of: the grid, forms, lists
 //! state            what every screen and dialog shares (`Context`), and the trait that they implement (`View`)

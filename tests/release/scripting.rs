@@ -69,6 +69,8 @@ fn answers(engine: Engine) -> BTreeMap<&'static str, Vec<Value>> {
     run("purge", "purge", 0);
     run("status", "status", 0);
     run("held", "held", 0);
+    run("match", "match supplier", 0);
+    run("Changes", "match supplier --accept --dry-run --accept-warnings", 0);
     run("Changes", "import mappings faulty.csv -m test", 1);
     let change = run("Changes", "import mappings mapping.csv -m test", 0)["change"].clone();
     for command in [

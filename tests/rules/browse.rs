@@ -119,8 +119,8 @@ fn filters_and_sorts_by_example(engine: Engine) {
     assert_eq!(column(&suppliers, "name~%", "id", 0), "100");
     assert_eq!(column(&suppliers, "name!~ee", "id", 0), "7 100 65934");
     assert_eq!(column(&suppliers, "foods aspen", "id", 0), "7");
-    assert_eq!(column(&Dataset::Steward(StewardTable::Mappings), "names=unlike", "new_id", 8), "Jadran Vino");
-    assert_eq!(column(&Dataset::Unmapped, "likely_id=20", "old_id", 3), "1002");
+    assert_eq!(column(&Dataset::Steward(StewardTable::Mappings), "doubt=doubtful", "new_id", 8), "Jadran Vino");
+    assert_eq!(column(&Dataset::Unmapped, "beech", "old_id", 3), "1002");
     assert_eq!(column(&Dataset::HeldGroups, "cause=missing_master", "-amount", 5), "100.00 8.50");
     for filter in ["amont=1", "amount>much"] {
         let query = Query { filter: filter.into(), ..Query::of(purchases.clone()) };

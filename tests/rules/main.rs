@@ -25,6 +25,7 @@ mod layouts;
 mod loading;
 mod look_alikes;
 mod mappings;
+mod matching;
 mod mishaps;
 mod promotion;
 mod purge;

@@ -5,6 +5,7 @@
 
 pub mod deadline;
 mod formats;
+pub mod migration;
 mod scratch;
 mod site;
 

@@ -1,7 +1,7 @@
 //! The draft: its signs, undo and redo, its ways in, and its life beyond one run of the program.
 
 use keybridge::backend::Dataset;
-use keybridge::model::steward::StewardTable::{Mappings, Rules};
+use keybridge::model::steward::StewardTable::Rules;
 
 use crate::demo::Demo;
 use crate::support::Engine;
@@ -11,7 +11,6 @@ on_both_engines!(
     a_file_is_classed_row_by_row,
     keystrokes_never_commit,
     what_was_typed_stays,
-    likely_matches_are_drafted
 );
 
 fn marks_undoes_and_comes_back(engine: Engine) {
@@ -65,13 +64,6 @@ fn what_was_typed_stays(engine: Engine) {
     tui.keys("3{Enter}{Tab}{Right}").text(" Felix").keys("{Enter}").sees("~ AT Austria Felix");
     tui.keys("{Ctrl+S}").paste("its old\rname").keys("{Esc}{Ctrl+S}{Right}").commit(" again");
     assert_eq!(demo.rows(Dataset::Changes, "reason~again", "reason"), ["its old\nname again"]);
-}
-
-fn likely_matches_are_drafted(engine: Engine) {
-    let demo = Demo::new(engine);
-    let mut tui = demo.open();
-    tui.keys("2{Tab}").filter("country=DE old_id=1041").sees("700041").keys("m{Ctrl+S}{Ctrl+A}").commit("same name");
-    assert_eq!(demo.table(Mappings, "new_id=700041", "country old_id"), ["DE|1041"]);
 }
 
 #[test]

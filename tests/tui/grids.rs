@@ -62,7 +62,7 @@ fn follows_the_mouse(engine: Engine) {
     mouse(click, 10, 7, "5 of 320");
     mouse(MouseEventKind::ScrollDown, 10, 7, "8 of 320");
     mouse(click, 4, 2, "domain↑");
-    mouse(click, 20, 1, "likely_name");
+    mouse(click, 20, 1, "successor");
 }
 
 fn exports_the_view(engine: Engine) {

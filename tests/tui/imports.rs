@@ -52,7 +52,7 @@ fn an_unread_column_reaches_the_review(engine: Engine) {
 
 fn our_own_export_has_no_unread_column(engine: Engine) {
     let demo = Demo::new(engine);
-    assert!(!demo.rows(Dataset::Steward(Mappings), "names=unlike", "new_name old_name").is_empty());
+    assert!(!demo.rows(Dataset::Steward(Mappings), "doubt=doubtful", "new_name old_name").is_empty());
     let mut tui = demo.open();
     tui.keys("2E").text("all.csv").keys("{Enter}o").text("all.csv").keys("{Enter}{Enter}");
     tui.sees("320 rows added to the draft").sees_no("not read");

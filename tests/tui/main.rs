@@ -22,6 +22,7 @@ mod team;
 #[cfg(unix)]
 mod terminal;
 mod typing_ahead;
+mod workbench;
 
 #[test]
 fn key_table_in_the_docs_is_current() {

@@ -6,7 +6,7 @@ use crate::support::Engine;
 on_both_engines!(at_80_by_24, at_140_by_40);
 
 /// Each view's name, the keys that lead to it, and those that leave it as it was.
-const TOUR: [(&str, &str, &str); 20] = [
+const TOUR: [(&str, &str, &str); 21] = [
     ("overview", "1", ""),
     ("mappings", "2/supplier{Enter}jjjjjji", "i{Esc}"),
     ("unmapped", "2{Tab}/domain=supplier country=DE{Enter}", "{Shift+Tab}"),
@@ -22,6 +22,7 @@ const TOUR: [(&str, &str, &str); 20] = [
     ("run_changes", "6jV", "{Esc}"),
     ("data", "7{Enter}", "{Esc}"),
     ("log", "8", ""),
+    ("match", "9", ""),
     ("look_up", "w65934", "{Esc}"),
     ("help", "5?", "{Esc}"),
     ("mapping_form", "2n{Enter}1007", "{Enter}"),

@@ -15,7 +15,8 @@ on_both_engines!(
 fn fast_keys_do_what_slow_ones_do(engine: Engine) {
     let demo = Demo::new(engine);
     let stories = [
-        ("2{Tab}{Ctrl+A}m", "mappings added to the draft"),
+        ("2{Tab}{Ctrl+A}x", "old IDs without a successor"),
+        ("9ja{Tab}rA", "sure pairs accepted"),
         ("3{Ctrl+A}d", "5 rows removed"),
         ("3{Ctrl+A}I{Esc}:remove the{Enter}", "5 rows removed"),
         ("3/germ{Enter}dD", "Germany"),

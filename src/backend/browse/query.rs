@@ -12,11 +12,11 @@ use crate::model::value::{Row, Text, Type};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Dataset {
     /// The table's own columns come first, in order, so `row[..n]` is an edit's `before`. Then, for mappings:
-    /// new_name, old_name, names (`unlike` or empty).
+    /// new_name, old_name, doubt (`doubtful` or empty).
     Steward(StewardTable),
     /// A steward table's own columns alone.
     Bare(StewardTable),
-    /// Historic IDs without a mapping: domain, country, year, old_id, old_name, likely_id, likely_name.
+    /// Historic IDs without a mapping: domain, country, year, old_id, old_name, successor (`none` or empty).
     Unmapped,
     /// Values seen in loads that no rule covers: attribute, value, feed, rows.
     ValuesWithoutRule,

@@ -1,28 +1,24 @@
 //! The grids of the steward tables, and of what they still lack.
 
-use std::collections::BTreeSet;
-
-use foldhash::HashMap;
-use foldhash::HashSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::grid::{Col, Grid, NamedRows};
+use crate::backend::matching::doubt::{Likeness, likenesses};
 use crate::backend::tables::address::{IdScope, under};
 use crate::backend::tables::held_totals::GroupTotal;
 use crate::backend::tables::historic_ids::HistoricId;
 use crate::backend::tables::layout::id_probe;
 use crate::backend::tables::mappings::StoredMapping;
+use crate::backend::tables::refusals::Refusal;
+use crate::backend::tables::steward_tables;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{mappings, steward_tables};
-use crate::db::{Params, SqlType, literal, quote, record};
+use crate::db::{SqlType, literal, quote};
 use crate::error::Result;
 use crate::model::definition::{Kind, Labelling};
-use crate::model::names::{likeness, unlike};
+use crate::model::mapping::{Mapping, Role};
 use crate::model::steward::StewardTable;
-use crate::model::types::{CountryCode, DomainIx, NewId};
+use crate::model::types::DomainIx;
 use crate::model::value::{Row, Text};
-
-/// Below this, two names have too little in common to be worth a steward's look.
-const LEAST_LIKENESS: f64 = 0.6;
 
 pub fn table(tx: &Tx<'_>, table: StewardTable) -> Grid {
     let names: Row = table.columns().iter().copied().map(Text::from).collect();
@@ -72,14 +68,8 @@ pub fn mappings_grid(tx: &Tx<'_>) -> Result<Grid> {
         layout.dialect.lower(&old_name)
     );
     grid.columns.extend([Col::new("new_name", new_name, SqlType::Text), Col::new("old_name", old_name, SqlType::Text)]);
-    grid.columns.push(Col { computed: true, measure: Some(differs), ..Col::new("names", "''", SqlType::Text) });
-    grid.finish = Some(Box::new(|_, page| {
-        let [old_name, new_name, names] = page.positions(["old_name", "new_name", "names"])?;
-        for row in page.rows.iter_mut().filter(|row| unlike(&row[old_name], &row[new_name])) {
-            row[names] = "unlike".into();
-        }
-        Ok(())
-    }));
+    grid.columns.push(Col { computed: true, measure: Some(differs), ..Col::new("doubt", "''", SqlType::Text) });
+    grid.finish = Some(Box::new(mark_doubtful));
     grid.column_mut("domain")?.shortcut = Some(Box::new(|domain, params| under("t.new_address", &[domain], params)));
     grid.column_mut("old_id")?.ignores_zeros = true;
     let new_id = grid.column_mut("new_id")?;
@@ -96,15 +86,35 @@ pub fn mappings_grid(tx: &Tx<'_>) -> Result<Grid> {
     Ok(grid)
 }
 
+fn mark_doubtful(tx: &mut Tx<'_>, page: &mut NamedRows<'_>) -> Result<()> {
+    let (layout, [doubt]) = (tx.layout.clone(), page.positions(["doubt"])?);
+    let mut scopes: BTreeMap<_, (Vec<usize>, Vec<_>)> = BTreeMap::new();
+    for (at, row) in page.rows.iter().enumerate() {
+        if let Some(it) = Mapping::from_row(row).filter(|mapping| mapping.role != Role::Rekey) {
+            let (places, pairs) = scopes.entry((it.domain, it.country, it.year)).or_default();
+            places.push(at);
+            pairs.push((it.old_id, it.new_id));
+        }
+    }
+    for ((domain, country, year), (places, pairs)) in scopes {
+        let Some(domain) = layout.definition().domain(&domain) else { continue };
+        let judged = likenesses(tx, IdScope { domain, country: &country }, year, &pairs)?;
+        for (at, _) in places.into_iter().zip(judged).filter(|(_, likeness)| *likeness == Likeness::Doubtful) {
+            page.rows[at][doubt] = "doubtful".into();
+        }
+    }
+    Ok(())
+}
+
 /// Only of domains that have masters: nobody maps ten years of document numbers.
 pub fn unmapped(tx: &Tx<'_>) -> Grid {
     let (historic, definition) = (tx.store.name_of::<HistoricId>(), tx.layout.definition());
     let own = |name: &str, column: &str| Col::new(name, format!("t.{column}"), SqlType::Code).key();
-    let computed = |name: &str| Col {
-        computed: true,
-        measure: Some(old_name(tx, "t.address")),
-        ..Col::new(name, "''", SqlType::Text)
-    };
+    let successor = format!(
+        "(SELECT MAX('none') FROM {} r WHERE r.domain = t.domain AND r.country = t.country AND r.year = t.year \
+         AND r.old_id = t.id AND r.new_id = '')",
+        tx.store.name_of::<Refusal>()
+    );
     let mut columns = vec![
         own("domain", "domain"),
         own("country", "country"),
@@ -113,8 +123,7 @@ pub fn unmapped(tx: &Tx<'_>) -> Grid {
     ];
     columns.extend([
         Col::new("old_name", old_name(tx, "t.address"), SqlType::Text),
-        computed("likely_id"),
-        computed("likely_name"),
+        Col::new("successor", successor, SqlType::Text),
     ]);
     let mut grid = Grid::new(columns, format!("{historic} t"), &["t.address", "t.year"]);
     let is_for_documents =
@@ -146,77 +155,7 @@ pub fn unmapped(tx: &Tx<'_>) -> Grid {
             ),
         ],
     };
-    grid.finish = Some(Box::new(likely_matches));
     grid
-}
-
-record! {
-    pub struct NewMaster {
-        pub id: NewId,
-        pub name: Text,
-    }
-}
-
-fn start_of(name: &str) -> String {
-    name.chars().take(3).collect::<String>().to_lowercase()
-}
-
-/// The live masters whose names start like one of these, by that start.
-fn masters_starting_like<'a>(
-    tx: &mut Tx<'_>,
-    Labelling { feed, id, label }: Labelling<'_>,
-    names: impl Iterator<Item = &'a Text>,
-) -> Result<HashMap<String, Vec<NewMaster>>> {
-    let mut params = Params::default();
-    let starts: BTreeSet<_> = names.map(|name| start_of(name)).collect();
-    let starts: Vec<_> = starts.iter().map(|start| params.bind(start.as_str())).collect();
-    let label = format!("CAST({} AS text)", quote(&feed.columns[label].name));
-    let statement = format!(
-        "SELECT {}, {label} FROM {} t WHERE _deleted_fg = 0 AND {} IN ({}) LIMIT 5000",
-        quote(&feed.columns[id].name),
-        tx.layout.ods_rows(feed),
-        tx.layout.dialect.lower(&format!("substr({label}, 1, 3)")),
-        starts.join(", ")
-    );
-    let mut by_start: HashMap<String, Vec<NewMaster>> = HashMap::default();
-    for master in tx.store.select::<NewMaster>(&statement, &params.0)? {
-        by_start.entry(start_of(&master.name)).or_default().push(master);
-    }
-    Ok(by_start)
-}
-
-/// For each old name, the likest new master that starts the same way and is not mapped in that country.
-fn likely_matches(tx: &mut Tx<'_>, page: &mut NamedRows<'_>) -> Result<()> {
-    let layout = tx.layout.clone();
-    let [of_domain, country, old_name, likely_id, likely_name] =
-        page.positions(["domain", "country", "old_name", "likely_id", "likely_name"])?;
-    for domain in &layout.definition().domains {
-        let named: Vec<&mut Row> =
-            page.rows.iter_mut().filter(|row| domain.name == row[of_domain] && !row[old_name].is_empty()).collect();
-        let labelling = layout.definition().labelling(domain.index);
-        let Some(&labelling) = labelling.first().filter(|_| !named.is_empty()) else { continue };
-        let by_start = masters_starting_like(tx, labelling, named.iter().map(|row| &row[old_name]))?;
-        let mut ranked = Vec::new();
-        for row in &named {
-            let alike = by_start.get(&start_of(&row[old_name])).into_iter().flatten();
-            let mut likely: Vec<_> = alike.map(|new| (likeness(&row[old_name], &new.name), new)).collect();
-            likely.retain(|(likeness, _)| *likeness >= LEAST_LIKENESS);
-            likely.sort_by(|(a, one), (b, other)| b.total_cmp(a).then(one.id.cmp(&other.id)));
-            let scope = IdScope { domain, country: &CountryCode::from(&row[country]) };
-            ranked
-                .push(likely.into_iter().take(5).map(|(_, new)| (scope.new_address(&new.id), new)).collect::<Vec<_>>());
-        }
-        let addresses = ranked.iter().flatten().map(|(address, _)| address.clone()).collect();
-        let mapped: HashSet<_> =
-            mappings::by_new_addresses(tx.store, &addresses)?.into_iter().map(|mapping| mapping.new_address).collect();
-        for (row, ranked) in named.into_iter().zip(ranked) {
-            if let Some((_, new)) = ranked.into_iter().find(|(address, _)| !mapped.contains(address)) {
-                row[likely_id] = new.id.text();
-                row[likely_name] = new.name.clone();
-            }
-        }
-    }
-    Ok(())
 }
 
 pub fn values_without_rule(tx: &Tx<'_>) -> Grid {

@@ -9,6 +9,7 @@ use crate::backend::tables::adoptions::AdoptionRow;
 use crate::backend::tables::decisions::DecisionRow;
 use crate::backend::tables::erasures::Erasure;
 use crate::backend::tables::layout::Layout;
+use crate::backend::tables::refusals::Refusal;
 use crate::backend::tables::steward_tables;
 use crate::backend::tables::transaction::Tx;
 use crate::db::{Cells, FromRow, Record, ToRow, record};
@@ -44,6 +45,8 @@ pub enum OwnTarget {
     /// Loads that are taken back.
     Runs,
     Erasures,
+    #[strum(serialize = "refused matches")]
+    Refusals,
 }
 
 record! {
@@ -116,6 +119,7 @@ impl Target {
             Target::Own(OwnTarget::Rejects) => OpenReject::fields(),
             Target::Own(OwnTarget::Definition) => DefinitionText::fields(),
             Target::Own(OwnTarget::Erasures) => Erasure::fields(),
+            Target::Own(OwnTarget::Refusals) => Refusal::fields(),
             Target::Own(OwnTarget::Runs) => LoggedRun::fields(),
         };
         Ok(fields.into_iter().map(|field| field.name).collect())

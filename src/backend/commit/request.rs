@@ -2,7 +2,9 @@
 
 use crate::backend::change::import_options::ImportOptions;
 use crate::backend::change::outcome::Outcome;
+use crate::backend::held::collisions::CollisionAnswer;
 use crate::backend::history::files::HistoryCountry;
+use crate::backend::matching::deciding::MatchDecision;
 use crate::backend::retention::erase_plan::EraseRequest;
 use crate::model::finding;
 use crate::model::finding::{Accepted, Finding};
@@ -43,6 +45,12 @@ pub enum Change {
         action: HeldAction,
         selections: Vec<HeldSelection>,
     },
+    /// Settles each of these collisions in its own way, and leaves the others held.
+    Collisions {
+        selections: Vec<HeldSelection>,
+        answers: Vec<CollisionAnswer>,
+    },
+    Matches(Vec<MatchDecision>),
     Undo(i64),
     /// Takes a load back.
     UndoRun(i64),

@@ -8,13 +8,14 @@ use crate::backend::ranges::taken::Taken;
 use crate::backend::tables::address::IdScope;
 use crate::backend::tables::country_rows::PlacedId;
 use crate::backend::tables::historic_ids::HistoricYear;
-use crate::backend::tables::transaction::Tx;
+use crate::backend::tables::ods_ids::IdsIn;
+use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::tables::{codes, country_rows, historic_ids, legacy, mappings};
 use crate::error::Result;
 use crate::model::check;
 use crate::model::check::{Check, Findings, Number, StewardRows, Surroundings, numbers_of};
 use crate::model::country::Country;
-use crate::model::definition::Definition;
+use crate::model::definition::{Definition, Kind, Route};
 use crate::model::finding::{Code, Finding};
 use crate::model::mapping::{Mapping, year_matches};
 use crate::model::place::StewardData;
@@ -117,12 +118,49 @@ pub fn review(tx: &mut Tx<'_>, edits: &mut [Edit]) -> Result<Vec<Finding>> {
     check.countries(&large_uses(tx, edits, &stewards)?, &mut findings);
     check.rules(&mut findings);
     let settled = check.mappings(&surroundings(tx, &stewards, &numbers)?, &mut findings);
+    masters_elsewhere(tx, edits, &stewards, &mut findings)?;
     for (index, range) in check.ranges(&mut findings) {
         for finding in new_collisions(tx, &range, &stewards, &settled)? {
             findings.add(index, finding);
         }
     }
     Ok(findings.finish(edits))
+}
+
+/// Warns of each new mapping whose master is loaded, but only in other countries.
+fn masters_elsewhere(tx: &mut Tx<'_>, edits: &[Edit], stewards: &StewardData, findings: &mut Findings) -> Result<()> {
+    let layout = tx.layout.clone();
+    for domain in &layout.definition().domains {
+        let mut masters = layout.definition().owners_of(domain.index);
+        masters.retain(|(feed, _)| feed.kind == Kind::Master);
+        if masters.iter().all(|(feed, _)| feed.route == Route::All) {
+            continue;
+        }
+        let mut added = Vec::new();
+        for (index, edit) in edits.iter().enumerate().filter(|(_, edit)| edit.table == StewardTable::Mappings) {
+            let [was, now] = [&edit.before, &edit.after].map(|row| row.as_deref().and_then(Mapping::from_row));
+            let is_new = |now: &Mapping| now.domain == domain.name && was.as_ref() != Some(now);
+            added.extend(now.filter(|now| is_new(now) && !findings.blames(index)).map(|now| (index, now)));
+        }
+        for batch in added.chunks(BATCH) {
+            let ids = batch.iter().map(|(_, mapping)| mapping.new_id.clone()).collect();
+            let mut homes: HashMap<NewId, BTreeSet<CountryCode>> = HashMap::default();
+            for &(feed, column) in &masters {
+                for stored in (IdsIn { feed, column }).rows(tx, &ids)?.iter().filter(|it| !it.row.current.deleted) {
+                    let values = &stored.row.current.values;
+                    let codes = stewards.countries.iter().map(|country| &country.code);
+                    let here = codes.filter(|code| stewards.sends_to(feed, values, code)).cloned();
+                    homes.entry((&values[column]).into()).or_default().extend(here);
+                }
+            }
+            for (index, mapping) in batch {
+                if let Some(finding) = homes.get(&mapping.new_id).and_then(|it| check::other_country(mapping, it)) {
+                    findings.add(*index, finding);
+                }
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Countries first, since the other rows may name one that the same change adds.

@@ -58,7 +58,8 @@ pub fn unread_warning(columns: &str) -> Finding {
 
 /// What the export of a table's grid adds to its columns, only to be looked at.
 fn is_only_shown(table: StewardTable, header: &str) -> bool {
-    table == StewardTable::Mappings && ["new_name", "old_name", "names"].contains(&folded_header(header).as_str())
+    table == StewardTable::Mappings
+        && ["new_name", "old_name", "doubt", "names"].contains(&folded_header(header).as_str())
 }
 
 /// The columns that a file must have.

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::selection::{nothing_selected, selected_holds};
 use crate::backend::change::outcome::Plan;
 use crate::backend::edit::write_edits::{MOST_EDITS, plan_edits};
+use crate::backend::matching::doubt::{Likeness, likenesses};
 use crate::backend::ranges::taken::taken_spellings;
 use crate::backend::tables::address::IdScope;
 use crate::backend::tables::holds::StoredHold;
@@ -20,7 +21,6 @@ use crate::model::finding::{Code, Finding};
 use crate::model::id;
 use crate::model::id::{Domain, Storage};
 use crate::model::mapping::{Mapping, Role};
-use crate::model::names::unlike;
 use crate::model::place::Cause;
 use crate::model::selection::HeldSelection;
 use crate::model::steward::{Edit, StewardTable};
@@ -39,8 +39,36 @@ pub struct Collision {
     pub taken_id: Option<WarehouseId>,
     pub old_name: Text,
     pub new_name: Text,
-    pub alike: bool,
+    pub likeness: Likeness,
     pub free_id: Option<WarehouseId>,
+}
+
+/// A main mapping says that the colliding ID is the same thing as the historic one, and a rekey that it is another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CollisionAnswer {
+    id: CollisionId,
+    role: Role,
+}
+
+pub type CollisionId = (DomainName, CountryCode, Option<Year>, NewId);
+
+impl Collision {
+    pub fn identity(&self) -> CollisionId {
+        (self.domain.clone(), self.country.clone(), self.year, self.id.clone())
+    }
+
+    /// What the two records suggest. None where there is nothing to compare.
+    pub fn suggested_role(&self) -> Option<Role> {
+        match self.likeness {
+            Likeness::Alike => Some(Role::Main),
+            Likeness::Doubtful => Some(Role::Rekey),
+            Likeness::Unknown => None,
+        }
+    }
+
+    pub fn answered(&self, role: Role) -> CollisionAnswer {
+        CollisionAnswer { id: self.identity(), role }
+    }
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -98,6 +126,13 @@ fn described(tx: &mut Tx<'_>, colliding: &Colliding, limit: usize, with_free_ids
         let old_names = labels::of_old_ids(tx, scope, taken_ids.iter().flatten())?;
         let new_names = labels::of_new_ids(tx, domain, ids.iter().map(|colliding| &colliding.id))?;
         let mut free = free_ids(tx, scope, if with_free_ids { ids.len() } else { 0 })?.into_iter();
+        let mut likeness = HashMap::default();
+        for year in ids.iter().map(|colliding| colliding.year).collect::<BTreeSet<_>>() {
+            let of_year = ids.iter().zip(&taken_ids).filter(|(colliding, _)| colliding.year == year);
+            let pairs: Vec<_> = of_year.filter_map(|(it, taken)| Some((taken.clone()?, it.id.clone()))).collect();
+            let judged = likenesses(tx, scope, year, &pairs)?;
+            likeness.extend(pairs.into_iter().map(|(_, id)| (year, id)).zip(judged));
+        }
         for (CollidingId { id, year, .. }, taken_id) in ids.into_iter().zip(taken_ids) {
             let old_name = taken_id.as_ref().and_then(|id| old_names.get(id)).cloned().unwrap_or_default();
             let new_name = new_names.get(id).cloned().unwrap_or_default();
@@ -107,7 +142,7 @@ fn described(tx: &mut Tx<'_>, colliding: &Colliding, limit: usize, with_free_ids
                 year: *year,
                 id: id.clone(),
                 taken_id,
-                alike: !unlike(&old_name, &new_name),
+                likeness: likeness.remove(&(*year, id.clone())).unwrap_or(Likeness::Unknown),
                 old_name,
                 new_name,
                 free_id: free.next(),
@@ -161,16 +196,32 @@ fn unused(tx: &mut Tx<'_>, scope: IdScope<'_>, mut ids: Vec<WarehouseId>) -> Res
     Ok(ids)
 }
 
-/// A main mapping says that each is the same thing as the historic one, and a rekey that it is another.
+/// Gives all colliding IDs among these rows one role.
 pub fn plan_collisions(tx: &mut Tx<'_>, role: Role, selections: &[HeldSelection], plan: &mut Plan) -> Result<()> {
-    let same = role == Role::Main;
     let colliding = colliding(tx, selections)?;
-    let collisions = described(tx, &colliding, MOST_EDITS + 1, !same)?;
+    let collisions = described(tx, &colliding, MOST_EDITS + 1, role == Role::Rekey)?;
+    plan_roles(tx, collisions.into_iter().map(|collision| (collision, role)).collect(), plan)
+}
+
+pub fn plan_answers(
+    tx: &mut Tx<'_>,
+    selections: &[HeldSelection],
+    answers: &[CollisionAnswer],
+    plan: &mut Plan,
+) -> Result<()> {
+    let roles: HashMap<_, _> = answers.iter().map(|answer| (&answer.id, answer.role)).collect();
+    let colliding = colliding(tx, selections)?;
+    let collisions = described(tx, &colliding, MOST_EDITS + 1, true)?.into_iter();
+    let answered = collisions.filter_map(|it| roles.get(&it.identity()).copied().map(|role| (it, role)));
+    plan_roles(tx, answered.collect(), plan)
+}
+
+fn plan_roles(tx: &mut Tx<'_>, collisions: Vec<(Collision, Role)>, plan: &mut Plan) -> Result<()> {
     if collisions.is_empty() {
         return Err(Error { message: "none of these held rows has an ID that collides".into(), ..nothing_selected() });
     }
     let mut addresses = BTreeSet::new();
-    for Collision { domain, country, id, .. } in &collisions {
+    for (Collision { domain, country, id, .. }, _) in &collisions {
         addresses
             .extend(tx.layout.definition().domain(domain).map(|domain| IdScope { domain, country }.new_address(id)));
     }
@@ -180,10 +231,15 @@ pub fn plan_collisions(tx: &mut Tx<'_>, role: Role, selections: &[HeldSelection]
         mapped.insert(StewardTable::Mappings, stored.steward_row());
     }
     let mut edits = Vec::new();
-    for Collision { domain, country, year, id, taken_id, old_name, new_name, alike, free_id } in collisions {
-        if same && !alike {
-            let message =
-                format!("{domain} {id} in {country} was {}, and is now {}", quoted(&old_name), quoted(&new_name));
+    let kept = collisions.iter().filter(|(_, role)| *role == Role::Main).count();
+    for (Collision { domain, country, year, id, taken_id, old_name, new_name, likeness, free_id }, role) in collisions {
+        let same = role == Role::Main;
+        if same && likeness == Likeness::Doubtful {
+            let message = if old_name == new_name {
+                format!("{domain} {id} in {country} is still {}, but differs in its other columns", quoted(&old_name))
+            } else {
+                format!("{domain} {id} in {country} was {}, and is now {}", quoted(&old_name), quoted(&new_name))
+            };
             let hint = "if they are different things, store the new one under a free ID: `held different`";
             plan.outcome.find(Finding::new(Code::UnlikeNames, message).hint(hint));
         }
@@ -195,11 +251,12 @@ pub fn plan_collisions(tx: &mut Tx<'_>, role: Role, selections: &[HeldSelection]
         let before = mapped.like(StewardTable::Mappings, &after).cloned();
         edits.push(Edit { before, ..Edit::adding(StewardTable::Mappings, after) });
     }
-    let ids = counted(edits.len() as u64, "colliding ID");
-    plan.outcome.summary = if same {
-        format!("the same thing as the historic one: {ids}")
-    } else {
-        format!("a different thing, stored under a free ID: {ids}")
-    };
+    let ways = [
+        (kept, "the same thing as the historic one"),
+        (edits.len() - kept, "a different thing, stored under a free ID"),
+    ];
+    let ways = ways.iter().filter(|(count, _)| *count > 0);
+    let ways: Vec<_> = ways.map(|(count, way)| format!("{way}: {}", counted(*count as u64, "colliding ID"))).collect();
+    plan.outcome.summary = ways.join("; ");
     plan_edits(&edits, plan)
 }

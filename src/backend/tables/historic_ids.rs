@@ -133,6 +133,50 @@ pub fn each_of_domain(
     store.each_record(&format!("WHERE {of_domain}"), &params.0, each)
 }
 
+/// Those with a label, but for the ones from these origins.
+pub fn each_labelled(
+    store: &mut Store,
+    scope: IdScope<'_>,
+    but_from: &[Text],
+    each: impl FnMut(HistoricId) -> Result<()>,
+) -> Result<()> {
+    let mut params = Params::default();
+    let mut clauses = format!("WHERE {} AND label <> ''", scope.under("address", &mut params));
+    for origin in but_from {
+        clauses += &format!(" AND origin <> {}", params.bind(origin));
+    }
+    store.each_record(&clauses, &params.0, each)
+}
+
+/// The fiscal years that have history.
+pub fn years_in(store: &mut Store, scope: IdScope<'_>) -> Result<Vec<Year>> {
+    let mut params = Params::default();
+    let (table, of_scope) = (store.name_of::<HistoricId>(), scope.under("address", &mut params));
+    store.select(&format!("SELECT DISTINCT year FROM {table} WHERE {of_scope} AND year <> '' ORDER BY 1"), &params.0)
+}
+
+/// The rows of a domain, counted no further than `most`.
+pub fn count_up_to(store: &mut Store, domain: &DomainName, most: u64) -> Result<u64> {
+    let mut params = Params::default();
+    let (table, of_domain) = (store.name_of::<HistoricId>(), under("address", &[domain], &mut params));
+    store.one(&format!("SELECT COUNT(*) FROM (SELECT 1 FROM {table} WHERE {of_domain} LIMIT {most}) ids"), &params.0)
+}
+
+/// How many IDs are historic, and how many of them are mapped.
+pub fn count_mapped(store: &mut Store, scope: IdScope<'_>) -> Result<(u64, u64)> {
+    let mut params = Params::default();
+    let (table, of_scope) = (store.name_of::<HistoricId>(), scope.under("address", &mut params));
+    let mapping = format!(
+        "SELECT 1 FROM {} m WHERE m.old_address = h.address AND h.year IN ('', m.year) AND m.role <> 'rekey'",
+        store.name_of::<StoredMapping>()
+    );
+    let statement = format!(
+        "SELECT COUNT(*), COUNT(CASE WHEN EXISTS ({mapping}) THEN 1 END) \
+         FROM (SELECT DISTINCT address, year FROM {table} WHERE {of_scope}) h"
+    );
+    store.one(&statement, &params.0)
+}
+
 /// Those that are no numbers.
 pub fn each_word(store: &mut Store, each: impl FnMut(HistoricId) -> Result<()>) -> Result<()> {
     store.each_record("WHERE address LIKE '%~%'", &[], each)

@@ -137,6 +137,20 @@ pub fn each_of_domain(
     store.each_record(&format!("WHERE {of_domain}"), &params.0, each)
 }
 
+pub fn each_of_scope(store: &mut Store, scope: IdScope<'_>, each: impl FnMut(MappedId) -> Result<()>) -> Result<()> {
+    let mut params = Params::default();
+    let of_scope = scope.under("new_address", &mut params);
+    store.each_record(&format!("WHERE {of_scope}"), &params.0, each)
+}
+
+/// The first main and alias mappings.
+pub fn first_of_scope(store: &mut Store, scope: IdScope<'_>, most: usize) -> Result<Vec<MappedId>> {
+    let mut params = Params::default();
+    let of_scope = scope.under("new_address", &mut params);
+    let clauses = format!("WHERE {of_scope} AND role <> 'rekey' ORDER BY new_address, year, old_address LIMIT {most}");
+    store.records(&clauses, &params.0)
+}
+
 /// Those whose new IDs would pass through inside the span.
 pub fn each_in_span(
     store: &mut Store,

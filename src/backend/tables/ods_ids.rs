@@ -107,6 +107,13 @@ impl IdsIn<'_> {
 
     /// What stands in the column `label` beside these IDs.
     pub fn labels(self, tx: &mut Tx<'_>, label: usize, ids: &BTreeSet<NewId>) -> Result<Vec<(NewId, Text)>> {
+        let named =
+            |Stored { row, .. }: Stored| ((&row.current.values[self.column]).into(), row.current.values[label].clone());
+        Ok(self.rows(tx, ids)?.into_iter().map(named).collect())
+    }
+
+    /// The current versions, deleted or not, of the rows in which these IDs have stood.
+    pub fn rows(self, tx: &mut Tx<'_>, ids: &BTreeSet<NewId>) -> Result<Vec<Stored>> {
         let mut keys = BTreeSet::new();
         if self.feed.key == [self.column] {
             keys.extend(ids.iter().map(NewId::text));
@@ -115,9 +122,7 @@ impl IdsIn<'_> {
             let lookup = Lookup::new(statement, vec![id_probe(self.feed, self.column)]);
             keys.extend(tx.store.find_as::<Text>(&lookup, &Batch::singles(ids))?);
         }
-        let named =
-            |Stored { row, .. }: Stored| ((&row.current.values[self.column]).into(), row.current.values[label].clone());
-        Ok(ods::fetch(tx, self.feed, &Batch::singles(keys))?.into_iter().map(named).collect())
+        ods::fetch(tx, self.feed, &Batch::singles(keys))
     }
 }
 

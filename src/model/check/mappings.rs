@@ -1,5 +1,7 @@
 //! The checks of mappings, and of the collisions that they can bring into a range.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
 
 use super::findings::Findings;
@@ -57,6 +59,17 @@ pub fn conflicts_with_history(mapping: &Mapping, historic: bool) -> Option<Findi
         ),
         _ => None,
     }
+}
+
+/// `homes` are the countries that the new master is loaded in. One that is not loaded yet may still come here.
+pub fn other_country(mapping: &Mapping, homes: &BTreeSet<CountryCode>) -> Option<Finding> {
+    let Mapping { domain, country, new_id, role, .. } = mapping;
+    if *role == Role::Rekey || homes.is_empty() || homes.contains(country) {
+        return None;
+    }
+    let homes: Vec<_> = homes.iter().map(CountryCode::as_str).collect();
+    let message = format!("{domain} {new_id} is mapped in {country}, but is loaded only in {}", homes.join(", "));
+    Some(Finding::new(Code::OtherCountry, message).hint("check the country and the new ID"))
 }
 
 type Scope = (DomainIx, CountryCode, Option<Year>);

@@ -9,6 +9,6 @@ mod rows;
 mod small_tables;
 
 pub use findings::Findings;
-pub use mappings::{Surroundings, conflicts_with_history, numbers_of};
+pub use mappings::{Surroundings, conflicts_with_history, numbers_of, other_country};
 pub use rows::{StewardRows, canonical, describe, identifying};
 pub use small_tables::{Check, Number};

@@ -66,7 +66,7 @@ impl<F: Facts> Placer<'_, F> {
 
     fn standing(&mut self, feed: &Feed, values: &[Text]) -> Standing {
         let Some((parent, on)) = feed.parent() else {
-            let country = self.country_of(feed, values);
+            let country = self.stewards.country_of(feed, values);
             return country.map_or(Standing::Nowhere, |country| Standing::In { country, header_replaces: false });
         };
         let key = key_of(values, on);

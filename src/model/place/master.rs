@@ -27,9 +27,9 @@ impl<F: Facts> Placer<'_, F> {
             return placement;
         }
         self.note_amount(feed, &row.current.values, &mut placement);
-        let home = self.country_of(feed, &row.current.values);
+        let home = self.stewards.country_of(feed, &row.current.values);
         let everywhere = feed.route == Route::All;
-        let homes: Vec<_> = row.past.iter().map(|version| self.country_of(feed, &version.values)).collect();
+        let homes: Vec<_> = row.past.iter().map(|version| self.stewards.country_of(feed, &version.values)).collect();
         for country in self.stewards.positions() {
             let goes_here = |home: Option<CountryIx>| everywhere || home == Some(country);
             let versions = row.past.iter().zip(homes.iter().copied()).chain([(&row.current, home)]);

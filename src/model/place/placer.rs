@@ -40,6 +40,24 @@ impl StewardData {
         self.ranges.iter().filter(move |range| range.domain == domain)
     }
 
+    /// The country of a feed that goes to just one, by the row's own values.
+    pub fn country_of(&self, feed: &Feed, values: &[Text]) -> Option<CountryIx> {
+        if let Some(code) = feed.otherwise_for(values) {
+            return self.position(code);
+        }
+        match &feed.route {
+            Route::One(code) => self.position(code),
+            Route::Column(column) => self.position(&country_code(&values[*column])),
+            Route::Rule { .. } => self.position(&self.rule_for(feed, values)?.country),
+            Route::All | Route::Parent { .. } | Route::Language(_) => None,
+        }
+    }
+
+    /// Whether a master's row belongs in this country, be it placed or held there.
+    pub fn sends_to(&self, feed: &Feed, values: &[Text], country: &CountryCode) -> bool {
+        feed.route == Route::All || self.country_of(feed, values).is_some_and(|at| self.countries[at].code == *country)
+    }
+
     /// The rule that picks a row's country, in a feed that is routed by rule.
     pub fn rule_for(&self, feed: &Feed, values: &[Text]) -> Option<&Rule> {
         let Route::Rule { attribute, column, date } = &feed.route else { return None };
@@ -114,19 +132,6 @@ impl<F: Facts> Placer<'_, F> {
     /// Places a master or a fact. A text stands or falls with its other languages: see [`Self::place_texts`].
     pub fn place(&mut self, feed: &Feed, row: &SourceRow) -> Placement {
         if feed.kind == Kind::Master { self.place_master(feed, row) } else { self.place_fact(feed, row) }
-    }
-
-    /// The country of a feed that goes to just one, by the row's own values.
-    pub(super) fn country_of(&self, feed: &Feed, values: &[Text]) -> Option<CountryIx> {
-        if let Some(code) = feed.otherwise_for(values) {
-            return self.stewards.position(code);
-        }
-        match &feed.route {
-            Route::One(code) => self.stewards.position(code),
-            Route::Column(column) => self.stewards.position(&country_code(&values[*column])),
-            Route::Rule { .. } => self.stewards.position(&self.stewards.rule_for(feed, values)?.country),
-            Route::All | Route::Parent { .. } | Route::Language(_) => None,
-        }
     }
 
     pub(super) fn no_country(&self, feed: &Feed, values: &[Text]) -> Hold {

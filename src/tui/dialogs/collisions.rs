@@ -1,9 +1,14 @@
 //! Shows colliding IDs with their old and new names, and asks whether each is the same thing or a different one.
+//!
+//! Each starts with the answer that the two records' score suggests.
+
+use std::collections::HashMap;
 
 use ratatui::layout::Rect;
 
 use super::review::Review;
-use crate::backend::{Change, Collision, HeldAction, HeldSelection};
+use crate::backend::{Change, Collision, CollisionAnswer, CollisionId, HeldAction, HeldSelection, Likeness};
+use crate::model::mapping::Role;
 use crate::model::types::Year;
 use crate::model::words::{counted, grouped};
 use crate::tui::commands::{Command, Scope, key_for};
@@ -12,20 +17,49 @@ use crate::tui::render::canvas::{Canvas, split_bottom, split_top};
 use crate::tui::render::text::{self, StyledLine};
 use crate::tui::render::theme::Slot;
 use crate::tui::state::context::{Context, View};
-use crate::tui::widgets::scroll::Scroll;
+use crate::tui::widgets::scroll::Cursor;
 
 const MOST_LISTED: usize = 500;
 
 pub struct Collisions {
     selections: std::sync::Arc<Vec<HeldSelection>>,
     found: Fetch<(), (Vec<Collision>, u64)>,
-    scroll: Scroll,
+    /// The answers that the steward has changed. None leaves the ID held.
+    changed: HashMap<CollisionId, Option<Role>>,
+    cursor: Cursor,
 }
 
 impl Collisions {
     pub fn new(selections: Vec<HeldSelection>) -> Self {
-        Self { selections: selections.into(), found: Fetch::default(), scroll: Scroll::default() }
+        Self {
+            selections: selections.into(),
+            found: Fetch::default(),
+            changed: HashMap::new(),
+            cursor: Cursor::default(),
+        }
     }
+
+    fn listed(&self) -> &[Collision] {
+        self.found.value().map_or(&[], |(collisions, _)| collisions)
+    }
+
+    fn answers(&self) -> impl Iterator<Item = CollisionAnswer> {
+        self.listed().iter().filter_map(|collision| Some(collision.answered(role_of(collision, &self.changed)?)))
+    }
+
+    fn change_answer(&mut self) {
+        let Some(collision) = self.listed().get(self.cursor.at) else { return };
+        let next = match role_of(collision, &self.changed) {
+            Some(Role::Main) => Some(Role::Rekey),
+            Some(_) => None,
+            None => Some(Role::Main),
+        };
+        self.changed.insert(collision.identity(), next);
+    }
+}
+
+fn role_of(collision: &Collision, changed: &HashMap<CollisionId, Option<Role>>) -> Option<Role> {
+    changed.get(&collision.identity()).copied().unwrap_or(collision.suggested_role())
 }
 
 impl View for Collisions {
@@ -35,9 +69,12 @@ impl View for Collisions {
 
     fn obstacle(&self, command: Command, _cx: &Context) -> Option<&'static str> {
         match self.found.value() {
-            _ if !matches!(command, Command::SameThing | Command::DifferentThing) => None,
+            _ if !matches!(command, Command::SameThing | Command::DifferentThing | Command::Enter) => None,
             None => Some("The names are still on their way"),
             Some((_, 0)) => Some("These rows clash with legacy rows by their key; no mapping can part them"),
+            Some(_) if command == Command::Enter && self.answers().next().is_none() => {
+                Some("No ID has an answer; Space gives one")
+            }
             Some(_) => None,
         }
     }
@@ -51,7 +88,12 @@ impl View for Collisions {
             Command::SameThing => HeldAction::Same,
             Command::DifferentThing => HeldAction::Different,
             Command::Back => return cx.close(),
-            _ => return self.scroll.run(command),
+            Command::Select => return self.change_answer(),
+            Command::Enter => {
+                let (selections, answers) = (self.selections.to_vec(), self.answers().collect());
+                return cx.open(Review::of(Change::Collisions { selections, answers }));
+            }
+            _ => return self.cursor.run(command, self.listed().len()),
         };
         cx.open(Review::of(Change::Held { action, selections: self.selections.to_vec() }));
     }
@@ -81,46 +123,42 @@ impl View for Collisions {
             text::cell(format!("{} {}", Year::to_cell(collision.year), collision.id).trim_start())
         };
         let ids = collisions.iter().map(|collision| text::width(&id(collision))).max().unwrap_or(0).clamp(2, 20) + 1;
-        let frees =
-            collisions.iter().flat_map(|collision| &collision.free_id).map(|id| text::width(id)).fold(7, usize::max);
-        let names = usize::from(inside.width).saturating_sub(ids + frees + 7) / 2;
-        let row = |slot, [sign, country, id, old, new, free]: [&str; 6]| {
+        let frees = collisions.iter().flat_map(|collision| &collision.free_id).map(|id| text::width(id));
+        let answers = frees.fold(4, usize::max) + "different: ".len();
+        let names = usize::from(inside.width).saturating_sub(ids + answers + 9) / 2;
+        let row = |slot, [sign, country, id, old, new, answer]: [&str; 6]| {
             let cells =
-                [(sign, 2), (country, 3), (id, ids), (old, names), ("", 1), (new, names), ("", 1), (free, frees)];
+                [(sign, 2), (country, 3), (id, ids), (old, names), ("", 1), (new, names), ("", 1), (answer, answers)];
             StyledLine::of(slot, cells.map(|(cell, room)| text::padded(cell, room)).concat().trim_end())
         };
-        let line = |collision: &Collision| {
+        let line = |at: usize| {
+            let collision = &collisions[at];
             let name = |name: &str| if name.is_empty() { "(no master)".into() } else { text::cell(name) };
-            let (slot, sign) = if collision.alike { (Slot::Text, "=") } else { (Slot::Warning, "≠") };
-            let free = collision.free_id.as_deref().unwrap_or("none");
-            row(
-                slot,
-                [
-                    sign,
-                    &collision.country,
-                    &id(collision),
-                    &name(&collision.old_name),
-                    &name(&collision.new_name),
-                    free,
-                ],
-            )
+            let (slot, sign) = match collision.likeness {
+                Likeness::Alike => (Slot::Text, "="),
+                Likeness::Doubtful => (Slot::Warning, "≠"),
+                Likeness::Unknown => (Slot::Muted, "?"),
+            };
+            let answer = match role_of(collision, &self.changed) {
+                Some(Role::Main) => "same".into(),
+                Some(_) => format!("different: {}", collision.free_id.as_deref().unwrap_or("none")),
+                None => "stays held".into(),
+            };
+            let (old, new) = (name(&collision.old_name), name(&collision.new_name));
+            row(slot, [sign, &collision.country, &id(collision), &old, &new, &answer])
         };
-        let mut lines: Vec<StyledLine> = collisions.iter().map(line).collect();
-        if *count > lines.len() as u64 {
-            lines.push(StyledLine::of(Slot::Muted, format!("and {} more", grouped(count - lines.len() as u64))));
-        }
         let (heading, rest) = split_top(inside, 1);
         let (rows, fixes) = split_bottom(rest, 3);
-        canvas.line(
-            heading,
-            &row(Slot::Heading, ["", "", "ID", "Old name, in history", "New name, as loaded", "Free ID"]),
-        );
-        self.scroll.draw(canvas, rows, &lines);
-        let fix = |command, name, rest| {
-            StyledLine::of(Slot::Key, key_for(command)).and(Slot::Heading, name).and(Slot::Text, rest)
+        let headings = row(Slot::Heading, ["", "", "ID", "Old name, in history", "New name, as loaded", "Answer"]);
+        canvas.line(heading, &StyledLine::plain("  ").then(headings));
+        self.cursor.draw(canvas, rows, collisions.len(), line);
+        let unlisted = match count - collisions.len() as u64 {
+            0 => String::new(),
+            more => format!("{} more are not listed, and {} leaves them held", grouped(more), key_for(Command::Enter)),
         };
-        let same = fix(Command::SameThing, "  The same thing: ", "map it, so that its history goes on");
-        let different = fix(Command::DifferentThing, "  A different thing: ", "store it under the free ID");
-        canvas.lines(fixes, &[StyledLine::default(), same, different]);
+        let fix = |name, rest| StyledLine::of(Slot::Heading, name).and(Slot::Text, rest);
+        let same = fix("The same thing: ", "it is mapped, so that its history goes on");
+        let different = fix("A different thing: ", "it is stored under the free ID shown");
+        canvas.lines(fixes, &[StyledLine::of(Slot::Muted, unlisted), same, different]);
     }
 }

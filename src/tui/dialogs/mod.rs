@@ -43,3 +43,4 @@ pub use paste_box::PasteBox;
 pub use reader::Reader;
 pub use review::Review;
 pub use value_counts::ValueCounts;
+pub use waiting::wait_for;

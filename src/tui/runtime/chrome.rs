@@ -10,7 +10,6 @@ use crate::tui::jobs::ProgressReport;
 use crate::tui::render::canvas::Canvas;
 use crate::tui::render::text::{self, StyledLine};
 use crate::tui::render::theme::Slot;
-use crate::tui::screens;
 use crate::tui::state::context::Context;
 use crate::tui::state::loading::Loading;
 use crate::tui::widgets::progress;
@@ -20,30 +19,49 @@ pub struct Header {
     tabs: Vec<Rect>,
 }
 
+/// What a tab shows of its key and its title.
+#[derive(Clone, Copy, PartialEq)]
+enum TabForm {
+    Both,
+    Title,
+    Key,
+}
+
+/// The header's forms, the widest first: the program's name, the active tab's form, and that of the others.
+const FORMS: [(&str, TabForm, TabForm); 5] = [
+    (" keybridge ", TabForm::Both, TabForm::Both),
+    ("", TabForm::Both, TabForm::Both),
+    ("", TabForm::Both, TabForm::Title),
+    ("", TabForm::Title, TabForm::Title),
+    ("", TabForm::Both, TabForm::Key),
+];
+
 impl Header {
-    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, titles: &[&str], active: usize, held: u64) {
-        let label = |index: usize, short: bool| match titles[index] {
-            _ if short && index != active => format!("{}", index + 1),
-            title if index == screens::HELD && held > 0 => format!("{} {title} {}", index + 1, badge(held)),
-            title => format!("{} {title}", index + 1),
-        };
-        let short = area.width < 80;
-        let gap = if area.width >= 100 { " " } else { "" };
-        let mut line = StyledLine::of(Slot::Heading, if area.width >= 100 { " keybridge " } else { "" });
-        self.tabs.clear();
-        for index in 0..titles.len() {
-            let start = line.width();
-            let label = label(index, short);
-            let (number, title) = label.split_at(1);
-            line = if index == active {
-                line.and(Slot::Text, gap).and(Slot::Active, format!("[{label}]"))
-            } else {
-                let space = if index > 0 && index - 1 == active { "" } else { " " };
-                line.and(Slot::Text, format!("{gap}{space}")).and(Slot::Key, number).and(Slot::Text, title)
-            };
-            self.tabs.push(Rect::new(area.x + start as u16, area.y, (line.width() - start) as u16, 1));
+    /// Each tab is a title with its count.
+    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, tabs: &[(&str, u64)], active: usize) {
+        for (name, own_form, other_form) in FORMS {
+            let mut line = StyledLine::of(Slot::Heading, name);
+            self.tabs.clear();
+            for (index, &(title, count)) in tabs.iter().enumerate() {
+                let title = if count > 0 { format!("{title} {}", badge(count)) } else { title.to_owned() };
+                let (key, title) = match if index == active { own_form } else { other_form } {
+                    TabForm::Both => (format!("{} ", index + 1), title),
+                    TabForm::Title => (String::new(), title),
+                    TabForm::Key => ((index + 1).to_string(), String::new()),
+                };
+                let start = line.width();
+                line = if index == active {
+                    line.and(Slot::Active, format!("[{key}{title}]"))
+                } else {
+                    line.and(Slot::Text, " ").and(Slot::Key, key).and(Slot::Text, title).and(Slot::Text, " ")
+                };
+                self.tabs.push(Rect::new(area.x + start as u16, area.y, (line.width() - start) as u16, 1));
+            }
+            let needed = text::width(line.text().trim_end());
+            if needed <= area.width.into() || other_form == TabForm::Key {
+                return canvas.line(area, &line);
+            }
         }
-        canvas.line(area, &line);
     }
 
     pub fn screen_at(&self, at: Position) -> Option<usize> {

@@ -2,13 +2,13 @@
 
 use super::editing;
 use super::grid_screen::GridScreen;
-use crate::backend::{Dataset, filter_term};
+use crate::backend::{Change, Dataset, MatchAnswer, MatchDecision, MatchScope, filter_term};
 use crate::error::Result;
 use crate::model::mapping::Role;
 use crate::model::steward::StewardTable;
-use crate::model::words::counted;
+use crate::model::types::Year;
 use crate::tui::commands::{Command, Scope};
-use crate::tui::dialogs::{self, EditedRow};
+use crate::tui::dialogs::{self, EditedRow, Review};
 use crate::tui::render::text::{self, StyledLine};
 use crate::tui::render::theme::Slot;
 use crate::tui::state::context::Context;
@@ -19,14 +19,14 @@ const MAPPINGS: GridSpec = GridSpec {
     scopes: &[Scope::Editing, Scope::Mappings],
     lead: &["domain", "country", "new_id", "new_name", "old_id", "old_name"],
     empty: "No mappings yet. a adds one, p pastes rows from a spreadsheet, and o imports a file.",
-    mark: |record| (record.get("names") == "unlike").then_some(('≠', Slot::Warning)),
+    mark: |record| (record.get("doubt") == "doubtful").then_some(('≠', Slot::Warning)),
     note: Some(in_words),
     ..GridSpec::PLAIN
 };
 
 const UNMAPPED: GridSpec = GridSpec {
     scopes: &[Scope::Unmapped],
-    lead: &["domain", "country", "old_id", "old_name", "likely_id", "likely_name"],
+    lead: &["domain", "country", "old_id", "old_name", "successor"],
     empty: "Every historic ID has a mapping, or no history is imported yet (H on the Loads screen).",
     ..GridSpec::PLAIN
 };
@@ -42,8 +42,8 @@ pub struct Mappings;
 impl GridScreen for Mappings {
     const TITLE: &'static str = "Mappings";
     const ABOUT: &'static str = "A mapping says which historic ID a new ID stands for, in one country. ≠ marks a mapping \
-        whose old and new names are unlike. The second view lists historic IDs without a mapping, with the likely \
-        match by name. The third has the codes under which partners send new IDs. \
+        whose two records do not look like one thing. The second view lists historic IDs without a mapping; Match (9) \
+        proposes their pairs. The third has the codes under which partners send new IDs. \
         Edits go into the draft: + new, ~ changed, - removed, ✗ faulty.";
 
     fn tabs() -> Vec<Grid> {
@@ -54,29 +54,20 @@ impl GridScreen for Mappings {
         ]
     }
 
-    fn obstacle(&self, command: Command, grid: &Grid, _cx: &Context) -> Option<&'static str> {
-        let no_match = || grid.chosen().iter().all(|record| record.get("likely_id").is_empty());
-        (command == Command::MapLikely && no_match()).then_some("No new ID has a name like this one")
-    }
-
     fn run(&mut self, command: Command, browser: &mut Browser, cx: &mut Context) {
         let grid = browser.grid_mut();
         match command {
-            Command::OnlyUnlike => {
-                let term = filter_term("names", "unlike");
+            Command::OnlyDoubtful => {
+                let term = filter_term("doubt", "doubtful");
                 let filter = grid.query().filter.clone();
                 if filter.contains(&term) { grid.set_filter(&filter.replace(&term, "")) } else { grid.narrow(&term) }
             }
             Command::Add if grid.table().is_none() => {
-                let subject = grid.current().map(|record| likely(&record));
+                let subject = grid.current().map(|record| mapping_of(&record));
                 dialogs::edit_row(subject.unwrap_or_else(|| EditedRow::new(StewardTable::Mappings, &[])), cx);
             }
-            Command::MapLikely => {
-                let matched = grid.chosen().into_iter().filter(|record| !record.get("likely_id").is_empty());
-                let edits: Vec<_> = matched.map(|record| likely(&record).edit).collect();
-                cx.tell(format!("{} added to the draft", counted(edits.len() as u64, "mapping")));
-                // Two historic IDs may suggest one new ID: both stay, for the check to point at.
-                cx.draft.replace(&[], edits);
+            Command::NoSuccessor => {
+                cx.open(Review::of(Change::Matches(grid.chosen().iter().map(without_successor).collect())));
                 grid.deselect();
             }
             _ => editing::run(command, grid, cx),
@@ -84,10 +75,15 @@ impl GridScreen for Mappings {
     }
 }
 
-fn likely(record: &GridRow) -> EditedRow {
-    let same = |column| (column, record.get(column));
-    let cells = [same("domain"), same("country"), same("year"), same("old_id"), ("new_id", record.get("likely_id"))];
+fn mapping_of(record: &GridRow) -> EditedRow {
+    let cells = ["domain", "country", "year", "old_id"].map(|column| (column, record.get(column)));
     EditedRow::new(StewardTable::Mappings, &cells)
+}
+
+fn without_successor(record: &GridRow) -> MatchDecision {
+    let (domain, country) = (record.get("domain").into(), record.get("country").into());
+    let scope = MatchScope { domain, country, year: Year::in_cell(record.get("year")) };
+    MatchDecision { scope, old_id: record.get("old_id").into(), answer: MatchAnswer::NoSuccessor }
 }
 
 fn in_words(record: &GridRow) -> Result<StyledLine> {
@@ -106,5 +102,5 @@ fn in_words(record: &GridRow) -> Result<StyledLine> {
     };
     let line = StyledLine::plain("New ").and(Slot::Heading, side("new_id", "new_name")).and(Slot::Text, verb);
     let line = line.and(Slot::Heading, side("old_id", "old_name"));
-    Ok(if record.get("names") == "unlike" { line.and(Slot::Warning, "  ≠ unlike names") } else { line })
+    Ok(if record.get("doubt") == "doubtful" { line.and(Slot::Warning, "  ≠ doubtful") } else { line })
 }

@@ -1,6 +1,6 @@
 //! The screens: a file for each tab, and one for the draft.
 //!
-//! All but the overview are made of grids. Such a screen implements `GridScreen`: it names its grids, gives each a
+//! All but the overview and the workbench are made of grids. Such a screen implements `GridScreen`: it names its grids, gives each a
 //! `GridSpec`, and handles its own commands. Moving, filtering, sorting and exporting come from `grid_screen`, and
 //! adding, editing and removing a steward table's rows from `editing`.
 //!
@@ -18,6 +18,7 @@ mod mappings;
 mod overview;
 mod ranges;
 mod screen;
+mod workbench;
 
 use grid_screen::of_grids;
 pub use screen::Screen;
@@ -25,7 +26,7 @@ pub use screen::Screen;
 /// The place in [`all`] of the screen whose tab counts the held rows.
 pub const HELD: usize = 4;
 /// The draft's place in [`all`]: it has no tab.
-pub const DRAFT: usize = 8;
+pub const DRAFT: usize = 9;
 
 pub fn all() -> Vec<Box<dyn Screen>> {
     vec![
@@ -37,6 +38,7 @@ pub fn all() -> Vec<Box<dyn Screen>> {
         of_grids(loads::Loads::default()),
         of_grids(data::Data::default()),
         of_grids(log::Log),
+        Box::new(workbench::Workbench::default()),
         of_grids(draft::DraftRows::default()),
     ]
 }

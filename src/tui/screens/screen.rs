@@ -3,7 +3,7 @@
 use ratatui::layout::Position;
 
 use crate::backend::Query;
-use crate::tui::state::context::View;
+use crate::tui::state::context::{Context, View};
 use crate::tui::widgets::grid::Grid;
 
 pub trait Screen: View {
@@ -16,6 +16,14 @@ pub trait Screen: View {
     fn show(&mut self, _query: &Query) -> bool {
         false
     }
+
+    /// What waits on it, for its tab.
+    fn count(&self) -> u64 {
+        0
+    }
+
+    /// After every message while another screen is shown.
+    fn sync_hidden(&mut self, _cx: &mut Context) {}
 
     fn click(&mut self, at: Position);
 

@@ -82,6 +82,8 @@ pub struct Context {
     pub workspace: Workspace,
     pub catalog: Catalog,
     pub draft: Draft,
+    /// How many answers in the workbench are not committed.
+    pub match_answers: usize,
     pub jobs: Jobs,
     pub loading: Option<Loading>,
     /// Shown above the hints until the next key.
@@ -99,6 +101,7 @@ impl Context {
             workspace,
             catalog,
             draft: Draft::default(),
+            match_answers: 0,
             jobs: Jobs::default(),
             loading: None,
             notice: None,

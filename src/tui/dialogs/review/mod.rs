@@ -12,7 +12,7 @@ use ratatui::widgets::Widget;
 use ratatui_textarea::{TextArea, WrapMode};
 
 use self::subject::{DryRun, ReviewSubject};
-use crate::backend::{Change, Intent, Outcome};
+use crate::backend::{Change, Intent, MatchDecision, Outcome};
 use crate::error::{Error, ErrorKind};
 use crate::model::finding::{Accepted, Finding, Level, blocks};
 use crate::model::words::{counted, printable};
@@ -67,6 +67,11 @@ impl Review {
 
     pub fn of(change: Change) -> Self {
         Self::new(ReviewSubject::Change(change.into()))
+    }
+
+    /// Of all answers in the workbench.
+    pub fn of_answers(decisions: Vec<MatchDecision>) -> Self {
+        Self::new(ReviewSubject::Answers(Change::Matches(decisions).into()))
     }
 
     pub fn to_approve(proposal: i64) -> Self {
@@ -125,6 +130,9 @@ impl Review {
         if matches!(self.subject, ReviewSubject::Draft(_)) {
             cx.draft.committed();
             cx.actions.push(Action::LeaveDraft);
+        }
+        if matches!(self.subject, ReviewSubject::Answers(_)) {
+            cx.match_answers = 0;
         }
         cx.actions.push(Action::CloseAll);
     }

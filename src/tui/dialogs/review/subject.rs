@@ -10,6 +10,7 @@ use crate::tui::draft::{self, DraftedEdits};
 pub enum ReviewSubject {
     Draft(DraftedEdits),
     Change(Arc<Change>),
+    Answers(Arc<Change>),
     Approve(i64),
     Reject(i64),
 }
@@ -27,7 +28,7 @@ impl ReviewSubject {
                 })
             }
             Self::Draft(entries) => backend.commit(&Change::Edits(draft::edits(entries)), intent),
-            Self::Change(change) => backend.commit(change, intent),
+            Self::Change(change) | Self::Answers(change) => backend.commit(change, intent),
             Self::Approve(proposal) => backend.approve(*proposal, intent),
             Self::Reject(_) if intent.dry_run => Ok(Outcome::default()),
             Self::Reject(proposal) => backend.reject(*proposal, intent).map(|()| Outcome::default()),

@@ -60,6 +60,11 @@ impl App {
                 let quit = Choice::new("Cancel the load and quit", "", |cx| cx.effects.push(Effect::Quit));
                 cx.open(Chooser::confirming("A load is running", "Stay", quit));
             }
+            Command::Interrupt | Command::Quit if cx.match_answers > 0 && !self.too_small => {
+                let answers = counted(cx.match_answers as u64, "answer");
+                let quit = Choice::new(format!("Lose {answers} and quit"), "", |cx| cx.effects.push(Effect::Quit));
+                cx.open(Chooser::confirming("Your answers on Match are not committed", "Stay", quit));
+            }
             Command::Interrupt | Command::Quit => cx.effects.push(Effect::Quit),
             Command::Suspend => cx.effects.push(Effect::Suspend),
             Command::Screen(index) => self.active = index,

@@ -26,8 +26,9 @@ impl App {
         let (rest, hints) = split_bottom(rest, 1);
         let (body, status_area) = split_bottom(rest, status.len());
 
-        let titles: Vec<_> = self.screens[..screens::DRAFT].iter().map(|screen| screen.title()).collect();
-        self.header.draw(canvas, header, &titles, self.active, self.held.value().copied().unwrap_or(0));
+        let mut tabs: Vec<_> = self.screens[..screens::DRAFT].iter().map(|it| (it.title(), it.count())).collect();
+        tabs[screens::HELD].1 = self.held.value().copied().unwrap_or(0);
+        self.header.draw(canvas, header, &tabs, self.active);
         self.screens[self.active].draw(canvas, body, &self.cx);
         if let Some(dialog) = self.dialogs.last_mut() {
             canvas.cursor = None;

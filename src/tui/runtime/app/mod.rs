@@ -22,7 +22,7 @@ use crate::tui::state::context::{Context, View};
 pub struct App {
     pub cx: Context,
     pub theme: Theme,
-    /// The eight screens, then the draft.
+    /// The nine screens, then the draft.
     screens: Vec<Box<dyn Screen>>,
     active: usize,
     before_draft: usize,
@@ -112,7 +112,9 @@ impl App {
             }
             self.cx.sync();
             self.held.want(&mut self.cx.jobs, (), |backend, ()| backend.held_count());
-            self.screens[self.active].sync(&mut self.cx);
+            for (index, screen) in self.screens.iter_mut().enumerate() {
+                if index == self.active { screen.sync(&mut self.cx) } else { screen.sync_hidden(&mut self.cx) }
+            }
             if let Some(dialog) = self.dialogs.last_mut() {
                 dialog.sync(&mut self.cx);
             }

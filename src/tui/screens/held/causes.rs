@@ -2,7 +2,7 @@
 //!
 //! Every match here names all causes, so that a new one does not compile until it is handled.
 
-use crate::backend::{Change, Dataset, HeldAction, HeldIn, HeldSelection, Query};
+use crate::backend::{Backend, Change, Dataset, HeldAction, HeldIn, HeldSelection, MatchCandidate, Query};
 use crate::model::code::PartnerCode;
 use crate::model::mapping::Role;
 use crate::model::place::Cause;
@@ -106,7 +106,19 @@ pub fn fix(cause: Cause, subject: &Text, selections: Vec<HeldSelection>, cx: &mu
         }
         Cause::UnknownCode => {
             let PartnerCode { partner, code } = PartnerCode::of_held_value(value);
-            form(StewardTable::Codes, &[("domain", subject), ("partner", &partner), ("code", &code)], cx);
+            let (domain, rows) = (subject.clone(), group.clone());
+            let suggest = move |backend: &mut Backend| backend.suggest_for_code(&rows);
+            dialogs::wait_for("Looking for a master like these rows", cx, suggest, move |suggested, cx| {
+                let id = suggested.as_ref().map_or("", |master| &master.id);
+                form(
+                    StewardTable::Codes,
+                    &[("domain", &domain), ("partner", &partner), ("code", &code), ("id", id)],
+                    cx,
+                );
+                if let Some(MatchCandidate { name, score, .. }) = &suggested {
+                    cx.tell(format!("Suggested: {} {}, with a score of {score:.2}", text::cell(id), text::cell(name)));
+                }
+            });
         }
         Cause::Check => cx.warn("Mend these rows in the extract and load it again. r releases them, d discards them"),
         Cause::MissingMaster => {
