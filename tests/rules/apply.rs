@@ -73,7 +73,8 @@ fn gives_a_key_a_domain(engine: Engine) {
     site.write("keybridge.toml", one_feed("", "id = { domain = 'store' }\nname = 'text'") + domain);
     site.run("apply").ok();
     assert_eq!(fields(&site.run("range check store 1 9").exits(1).json["hits"], "id"), ["5"]);
-    site.run("held same --feed t -m same").ok();
+    site.run("held same --feed t -m same").says("record of store 5 in DE differ").refused(&["unlike_names"]);
+    site.run("held same --feed t -m same --accept-warnings").ok();
     site.expect("SELECT id, name FROM dwh.t", &["5|New", "6|Other"]);
     site.load("t", "id,name\n05,New\n6,Other\n", "").ok().counts("unchanged=2");
     site.verify();

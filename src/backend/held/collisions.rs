@@ -235,7 +235,9 @@ fn plan_roles(tx: &mut Tx<'_>, collisions: Vec<(Collision, Role)>, plan: &mut Pl
     for (Collision { domain, country, year, id, taken_id, old_name, new_name, likeness, free_id }, role) in collisions {
         let same = role == Role::Main;
         if same && likeness == Likeness::Doubtful {
-            let message = if old_name == new_name {
+            let message = if old_name.is_empty() || new_name.is_empty() {
+                format!("the old and the new record of {domain} {id} in {country} differ")
+            } else if old_name == new_name {
                 format!("{domain} {id} in {country} is still {}, but differs in its other columns", quoted(&old_name))
             } else {
                 format!("{domain} {id} in {country} was {}, and is now {}", quoted(&old_name), quoted(&new_name))
