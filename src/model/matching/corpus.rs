@@ -31,6 +31,8 @@ pub struct Corpus {
     /// The column that holds the name.
     pub label: usize,
     word_rarity: Vec<f32>,
+    /// Both systems use it about as often, so it is no abbreviation or slip of one of them.
+    is_common_usage: Vec<bool>,
     gram_rarity: Vec<f32>,
     /// The rarity of a word that only one pair has.
     pub top_rarity: f32,
@@ -54,6 +56,7 @@ impl Corpus {
         }
         Self {
             word_rarity: (0..vocabulary.len() as Word).map(|word| rarity(vocabulary.records_with(word))).collect(),
+            is_common_usage: common_usage(&vocabulary, &old, &new),
             gram_rarity: with_gram.into_iter().map(rarity).collect(),
             top_rarity: rarity(2),
             vocabulary,
@@ -73,6 +76,10 @@ impl Corpus {
         self.columns[column].usual_commonness - commonness(&self.vocabulary, cell)
     }
 
+    pub fn is_common_usage(&self, word: Word) -> bool {
+        self.is_common_usage[word as usize]
+    }
+
     pub fn gram_rarity(&self, gram: usize) -> f32 {
         self.gram_rarity[gram]
     }
@@ -80,6 +87,17 @@ impl Corpus {
     pub fn name<'a>(&self, record: Record<'a>) -> &'a [Word] {
         record.cell(self.label)
     }
+}
+
+fn common_usage(vocabulary: &Vocabulary, old: &Side, new: &Side) -> Vec<bool> {
+    let [in_old, in_new] = [old, new].map(|side| {
+        let mut shares = vec![0.0; vocabulary.len()];
+        for &word in side.records().flat_map(Record::words) {
+            shares[word as usize] += (side.len() as f32).recip();
+        }
+        shares
+    });
+    in_old.iter().zip(in_new).map(|(old, new)| old.min(new) > old.max(new) * 0.25).collect()
 }
 
 /// Each three letters of each word, with the word's edges.

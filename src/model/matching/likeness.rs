@@ -61,10 +61,12 @@ pub fn of_words(corpus: &Corpus, one: Word, other: Word) -> f32 {
     if short[0] != long[0] || long.len() < 4 {
         return 0.0;
     }
+    // Milch is no short form of Milchreis.
+    let is_a_word = corpus.is_common_usage(if a.len() <= b.len() { one } else { other });
     match short.len() {
-        3.. if long.starts_with(short) => 0.85,
+        3.. if long.starts_with(short) && !is_a_word => 0.85,
         _ if long.starts_with(short) => 0.5,
-        3.. if is_contraction(short, long) => 0.7,
+        3.. if is_contraction(short, long) && !is_a_word => 0.7,
         5.. if long.len() - short.len() <= 2
             && short.last() == long.last()
             && strsim::generic_damerau_levenshtein(short, long) <= 2 =>

@@ -8,6 +8,9 @@ use super::words::Kind;
 
 /// A cell of more words is a description, which may name other articles too.
 const SHORT_CELL: usize = 3;
+const RARE_CODE: f32 = 0.75;
+/// From here on, a word is there, if abbreviated or with a slip.
+const IS_THERE: f32 = 0.7;
 
 /// Each from 0 to 1. As weights, each is what its sign adds to the log-odds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -54,10 +57,27 @@ impl Signs {
         self.values().iter().zip(NAME.values()).map(|(sign, weight)| sign * weight).sum()
     }
 
-    /// The names differ in a size or a model number, and share no rare one.
+    /// The names have another size, or another model number and share no rare one.
     pub fn tell_apart(&self) -> bool {
-        (self.other_size > 0.0 || self.other_code > 0.0) && self.same_code < 0.8
+        self.other_size > 0.0 || (self.other_code > 0.0 && self.same_code < RARE_CODE)
     }
+}
+
+/// How far two names leave room for doubt, whatever their weight: Cola light is not Cola.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    /// Each word is in the other name, or they share a rare model number.
+    None,
+    /// One name says more, or is lacking.
+    Addition,
+    /// Each says something that the other does not.
+    Contradiction,
+}
+
+pub struct NamesCompared {
+    pub signs: Signs,
+    pub grade: Grade,
+    pub doubt: Doubt,
 }
 
 /// What one name finds of itself in the other record.
@@ -98,7 +118,7 @@ impl<'a> NameComparer<'a> {
     }
 
     /// None if a name is lacking.
-    pub fn compare(&mut self, old: Record<'_>, new: Record<'_>) -> Option<(Signs, Grade)> {
+    pub fn compare(&mut self, old: Record<'_>, new: Record<'_>) -> Option<NamesCompared> {
         let corpus = self.corpus;
         let (old_name, new_name) = (corpus.name(old), corpus.name(new));
         if old_name.is_empty() || new_name.is_empty() {
@@ -106,13 +126,14 @@ impl<'a> NameComparer<'a> {
         }
         corpus.vocabulary.join(old_name, &mut self.joined.old);
         corpus.vocabulary.join(new_name, &mut self.joined.new);
-        let (ours, theirs) = match self.joined.old == self.joined.new {
-            true => (find(corpus, old, old, &self.joined.old, &mut self.whole), None),
-            false => (
-                find(corpus, old, new, &self.joined.new, &mut self.whole),
-                Some(find(corpus, new, old, &self.joined.old, &mut self.whole)),
-            ),
-        };
+        let (ours, theirs) =
+            match self.joined.old == self.joined.new && !self.joined.old.contains(|c: char| c.is_ascii_digit()) {
+                true => (find(corpus, old, old, &self.joined.old, &mut self.whole), None),
+                false => (
+                    find(corpus, old, new, &self.joined.new, &mut self.whole),
+                    Some(find(corpus, new, old, &self.joined.old, &mut self.whole)),
+                ),
+            };
         let letters = if theirs.is_some() { self.cosine(old_name, new_name) } else { 1.0 };
         let theirs = theirs.as_ref().unwrap_or(&ours);
         let signs = Signs {
@@ -128,7 +149,20 @@ impl<'a> NameComparer<'a> {
             other_size: (ours.missing_size && theirs.missing_size).into(),
             lone_size: (ours.missing_size || theirs.missing_size).into(),
         };
-        Some((signs, Grade::of_share((ours.share_in_name * theirs.share_in_name).sqrt())))
+        let numbers = |name: &[Word]| -> Vec<Word> {
+            let is_number = |word: &Word| corpus.vocabulary.text(*word).starts_with(|c: char| c.is_ascii_digit());
+            name.iter().copied().filter(|word| corpus.vocabulary.kind(*word) == Kind::Size && is_number(word)).collect()
+        };
+        let doubt = match (ours.weakest < IS_THERE, theirs.weakest < IS_THERE) {
+            _ if signs.tell_apart() => Doubt::Contradiction,
+            _ if signs.same_code.max(signs.code_within) >= RARE_CODE => Doubt::None,
+            (true, true) => Doubt::Contradiction,
+            // 4x6 is not 6x4.
+            (false, false) if numbers(old_name) == numbers(new_name) => Doubt::None,
+            _ => Doubt::Addition,
+        };
+        let grade = Grade::of_share((ours.share_in_name * theirs.share_in_name).sqrt());
+        Some(NamesCompared { signs, grade, doubt })
     }
 
     fn cosine(&mut self, old: &[Word], new: &[Word]) -> f32 {

@@ -4,9 +4,9 @@ use rayon::prelude::*;
 
 use super::corpus::Corpus;
 use super::likeness::{self, Grade};
-use super::names::{GramMarks, NameComparer, Signs};
+use super::names::{Doubt, GramMarks, NameComparer, Signs};
 use super::search::Index;
-use super::weights::{NAME_AT_LEAST, NAME_AT_MOST, NAME_BASE, NO_NAME, UNLIKE_NAMES, VALUE_RARITY};
+use super::weights::{NAME_AT_LEAST, NAME_AT_MOST, NAME_BASE, NO_NAME, VALUE_RARITY};
 use crate::error::Result;
 use crate::progress::Watch;
 
@@ -19,7 +19,7 @@ pub struct Pair {
     pub new: u32,
     /// The log-odds that learning does not change: of the names, and of how rare the shared values are.
     pub fixed_weight: f32,
-    pub names_disagree: bool,
+    pub doubt: Doubt,
 }
 
 /// Each old record's pairs.
@@ -44,6 +44,7 @@ pub struct Wanted {
 /// One comparison's fixed log-odds.
 pub struct Compared {
     pub signs: Option<Signs>,
+    pub doubt: Doubt,
     pub of_names: f32,
     pub of_rarity: f32,
 }
@@ -51,7 +52,8 @@ pub struct Compared {
 /// Adds one grade per column to `grades`.
 pub fn compare(corpus: &Corpus, names: &mut NameComparer<'_>, old: u32, new: u32, grades: &mut Vec<Grade>) -> Compared {
     let (old, new) = (corpus.old.record(old), corpus.new.record(new));
-    let (signs, name_grade) = names.compare(old, new).unzip();
+    let named = names.compare(old, new);
+    let (signs, name_grade) = named.as_ref().map(|named| (named.signs, named.grade)).unzip();
     let mut of_rarity = 0.0;
     for (column, (old, new)) in old.cells().zip(new.cells()).enumerate() {
         if column == corpus.label {
@@ -65,7 +67,7 @@ pub fn compare(corpus: &Corpus, names: &mut NameComparer<'_>, old: u32, new: u32
         grades.push(grade);
     }
     let of_names = signs.map_or(NO_NAME, |signs| (NAME_BASE + signs.weight()).clamp(NAME_AT_LEAST, NAME_AT_MOST));
-    Compared { signs, of_names, of_rarity }
+    Compared { signs, doubt: named.map_or(Doubt::Addition, |named| named.doubt), of_names, of_rarity }
 }
 
 impl Pairs {
@@ -89,11 +91,9 @@ impl Pairs {
                         }
                         found.extend(wanted.mapped_to.filter(|new| !found.contains(new)));
                         for &new in &found {
-                            let Compared { signs, of_names, of_rarity } =
+                            let Compared { doubt, of_names, of_rarity, .. } =
                                 compare(corpus, names, old, new, &mut pairs.grades);
-                            let names_disagree =
-                                of_names < UNLIKE_NAMES || signs.is_some_and(|signs| signs.tell_apart());
-                            pairs.all.push(Pair { new, fixed_weight: of_names + of_rarity, names_disagree });
+                            pairs.all.push(Pair { new, fixed_weight: of_names + of_rarity, doubt });
                         }
                         pairs.ends.push(pairs.all.len());
                     }

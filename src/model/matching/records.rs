@@ -190,6 +190,9 @@ impl Records {
         side.starts.push(start);
         for column in 0..self.columns.len() {
             words::split(cells.get(column).map_or("", AsRef::as_ref), &mut self.scratch);
+            if words::is_placeholder(&self.scratch) {
+                self.scratch.clear();
+            }
             side.lengths.push(self.scratch.len() as u8);
             for text in &self.scratch {
                 let word = self.vocabulary.word(text);

@@ -130,3 +130,27 @@ fn a_shared_code_matches_records_without_names() {
         study(records("name|ean", &["|4006381333931", "|5901234123457"], &["|9780201379624", "|4006381333931"]));
     assert_eq!(pairs(&study), [(0, 1)]);
 }
+
+#[test]
+fn what_only_looks_alike_is_never_sure() {
+    for (old, new) in [
+        ("Alder Joghurt Erdbeere 150 g|Kiel|", "Alder Joghurt Kirsche 150 g|Kiel|"),
+        ("Alder Cola 1 l|Kiel|", "Alder Cola light 1 l|Kiel|"),
+        ("Alder Mayonnaise 500 g|Kiel|", "Alder Mayonnaise 500 ml|Kiel|"),
+        ("Alder Nüsse gesalzen|Kiel|", "Alder Nüsse ungesalzen|Kiel|"),
+        ("Alder Batterie AA|Kiel|", "Alder Batterie AAA|Kiel|"),
+        ("Alder Phone SM-A546 128GB|Kiel|", "Alder Phone SM-A546 256GB|Kiel|"),
+        ("Alder Sprudel 0,5l|Kiel|", "Alder Sprudel 6x0,5l|Kiel|"),
+        ("Alder Windeln 4x6|Kiel|", "Alder Windeln 6x4|Kiel|"),
+        ("Alder Schraube 4x40|Kiel|", "Alder Schraube 44x0|Kiel|"),
+        ("Alder Hose S|Kiel|", "Alder Hose Schwarz XL|Kiel|"),
+        ("Alder Mehl 1.000 g|Kiel|", "Alder Mehl 1 g|Kiel|"),
+        ("Alder Paper|Kiel|", "Alder Paper|Ulm|"),
+        ("Alder Bakery|Kiel|n/a", "Alder Bakery North|Kiel|n/a"),
+        ("Alder Frozen|Kiel|DE811111119", "Alder Brewery|Kiel|DE811111119"),
+    ] {
+        let study = study(among_others(records("name|city|vat", &[old], &[new])));
+        assert!(!sure(&study).contains(&(0, 0)), "{old} and {new}");
+        assert_eq!(sure(&study).len(), 40);
+    }
+}

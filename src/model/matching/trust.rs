@@ -39,8 +39,11 @@ impl Lesson {
             let chance = f64::from(column.chance_of_same);
             let mut expected_of_rivals = EXPECTED_OF_RIVALS.map(|pairs| pairs * (1.0 - chance));
             expected_of_rivals[Grade::Same as usize] = chance * EXPECTED_OF_RIVALS.iter().sum::<f64>();
+            // Among few records, a pair that is still in doubt would be its own rival.
+            let mut seen_in_rivals = seen.rivals;
+            seen_in_rivals[Grade::Same as usize] = (seen.rivals[Grade::Same as usize] - 1.0).max(0.0);
             let (matches, rivals) =
-                (shares(seen.matches, EXPECTED_OF_MATCHES), shares(seen.rivals, expected_of_rivals));
+                (shares(seen.matches, EXPECTED_OF_MATCHES), shares(seen_in_rivals, expected_of_rivals));
             let identifies = at != corpus.label && matches[0] + matches[1] > 0.95 && rivals[0] < 0.01 && chance < 0.001;
             let scale = if identifies {
                 IDENTIFIERS
@@ -54,7 +57,7 @@ impl Lesson {
                 // Among few records, one namesake would teach that it may differ.
                 weights[Grade::Half as usize..].fill(-MOST * scale);
             }
-            ColumnTrust { weights, identifies }
+            ColumnTrust { weights, identifies, is_steady: at != corpus.label && matches[0] + matches[1] > 0.95 }
         });
         Trust(columns.collect())
     }
@@ -78,6 +81,7 @@ fn in_order(matches: [f64; GRADES], rivals: [f64; GRADES]) -> [f32; GRADES] {
 struct ColumnTrust {
     weights: [f32; GRADES],
     identifies: bool,
+    is_steady: bool,
 }
 
 pub struct Trust(Vec<ColumnTrust>);
@@ -90,6 +94,11 @@ impl Trust {
 
     pub fn of_all(&self, grades: &[Grade]) -> f32 {
         grades.iter().enumerate().map(|(column, &grade)| self.weight(column, grade)).sum()
+    }
+
+    /// Whether the column is the same in nearly every match, as a unit is.
+    pub fn is_steady(&self, column: usize) -> bool {
+        self.0[column].is_steady
     }
 
     /// Whether the column tells records apart and stays the same in a match, as a VAT number does.

@@ -1,12 +1,13 @@
 //! Which pairs are proposed, and which of those a steward can accept unseen.
 
 use super::likeness::Grade;
+use super::names::Doubt;
 use super::study::Study;
 use crate::model::mapping::Role;
 
 const PROPOSED: f32 = 0.35;
 const PROPOSED_ALIAS: f32 = 0.6;
-const SURE: f32 = 0.995;
+const SURE: f32 = 0.997;
 /// Two pairs whose log-odds are closer are a near tie.
 const CLEAR_LEAD: f32 = 2.0;
 /// A column that weighs less than the first needs a look, unless all together weigh more than the second.
@@ -57,16 +58,18 @@ fn is_sure(study: &Study, old: u32, pair: usize) -> bool {
     if rivals.any(|rival| study.weight(rival) > study.weight(pair) - CLEAR_LEAD) {
         return false;
     }
-    let grades = pairs.grades(pair);
-    let identifiers = || (0..grades.len()).filter(|&column| trust.identifies(column)).map(|column| grades[column]);
-    if identifiers().any(|grade| grade != Grade::Same && grade != Grade::Unknown) {
-        return false;
-    }
-    let speaks_against =
-        |(column, &grade): (usize, &Grade)| column != corpus.label && trust.weight(column, grade) < OBJECTION;
-    if study.weight(pair) < OVERWHELMING && grades.iter().enumerate().any(speaks_against) {
-        return false;
-    }
-    // Two firms may share an address, and two articles all but their size.
-    !pairs.all[pair].names_disagree || identifiers().any(|grade| grade == Grade::Same)
+    let grades = || pairs.grades(pair).iter().copied().enumerate().filter(|(column, _)| *column != corpus.label);
+    let objects = |(column, grade): (usize, Grade)| match grade {
+        Grade::Same | Grade::Unknown => false,
+        _ if trust.identifies(column) => true,
+        Grade::Nearly => false,
+        _ => trust.is_steady(column) || (study.weight(pair) < OVERWHELMING && trust.weight(column, grade) < OBJECTION),
+    };
+    !grades().any(objects)
+        && match pairs.all[pair].doubt {
+            Doubt::None => true,
+            Doubt::Addition => grades().any(|(column, grade)| grade == Grade::Same && trust.identifies(column)),
+            // The firms of a group share an address and a VAT number.
+            Doubt::Contradiction => false,
+        }
 }

@@ -21,8 +21,6 @@ pub const NO_NAME: f32 = -3.8;
 /// Firms are renamed, and have namesakes, so the name alone never outweighs everything else.
 pub const NAME_AT_LEAST: f32 = -5.5;
 pub const NAME_AT_MOST: f32 = 5.5;
-/// Below this, the names speak against a pair.
-pub const UNLIKE_NAMES: f32 = -2.0;
 
 // The share of a learned weight that counts. It is less than all, since columns repeat each other: a postcode tells
 // the city.

@@ -32,6 +32,9 @@ const UNITS: [(&str, &str, u32); 9] = [
     ("cl", "ml", 10),
 ];
 
+const PLACEHOLDERS: [&str; 10] =
+    ["na", "none", "null", "unknown", "tbd", "dummy", "unbekannt", "keine", "inconnu", "nepoznato"];
+
 const SIZES: [&str; 8] = ["xs", "xxs", "xl", "xxl", "xxxl", "ii", "iii", "iv"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +85,15 @@ pub fn split(cell: &str, words: &mut Vec<Text>) {
     words.retain(|word| std::mem::take(&mut is_first) || !is_legal_form(word));
 }
 
+/// What is typed where the value is not known. Two records that share it share nothing.
+pub fn is_placeholder(words: &[Text]) -> bool {
+    let [word] = words else { return false };
+    let is_one_sign = |sign: char| word.len() >= 3 && word.chars().all(|other| other == sign);
+    let digits = word.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    let is_filler = |digit: char| digits.len() >= 6 && digits.chars().all(|other| other == digit);
+    PLACEHOLDERS.contains(&word.as_str()) || is_one_sign('x') || is_filler('0') || is_filler('9')
+}
+
 fn amount_of(word: &str) -> Option<Decimal> {
     Decimal::from_str_exact(word).ok()
 }
@@ -110,7 +122,7 @@ fn without_spellings(word: &str) -> Text {
     let mut plain = Text::default();
     let mut last = ' ';
     for letter in word.chars() {
-        if !matches!((last, letter), ('a' | 'o' | 'u', 'e') | ('d', 'j') | ('a', 'a')) {
+        if !matches!((last, letter), ('a' | 'o' | 'u', 'e') | ('d', 'j')) {
             plain.push(letter);
         }
         last = letter;
@@ -124,6 +136,7 @@ fn push_with_digits(chunk: &str, words: &mut Vec<Text>) {
     let (number, rest) = chunk.split_at(number_end);
     let rest = rest.trim_start_matches('-');
     let amount = match number.split_once(['.', ',']) {
+        Some((thousands, ones)) if ones.len() == 3 && thousands != "0" => amount_of(&joined(number)),
         Some((whole, fraction)) => amount_of(&format_compact!("{whole}.{fraction}")),
         None => amount_of(number).filter(|_| number.len() < 5),
     };
