@@ -48,6 +48,10 @@ CREATE TABLE keybridge.codes (
 );
 CREATE INDEX codes_by_id ON keybridge.codes (id_address);
 
+-- The larger range that a range is a part of, and the document types that it is for.
+ALTER TABLE keybridge.ranges ADD COLUMN "within" text COLLATE "C" NOT NULL DEFAULT '';
+ALTER TABLE keybridge.ranges ADD COLUMN type text COLLATE "C" NOT NULL DEFAULT '';
+
 -- `line_hash` is set where the key could not be read. A line that was discarded once stops no deletes when it returns.
 ALTER TABLE keybridge.rejects ADD COLUMN line_hash text COLLATE "C" NOT NULL DEFAULT '';
 ALTER TABLE keybridge.rejects ADD COLUMN discarded bigint NOT NULL DEFAULT 0;

@@ -48,6 +48,10 @@ CREATE TABLE keybridge_codes (
 ) WITHOUT ROWID;
 CREATE INDEX keybridge_codes_by_id ON keybridge_codes (id_address);
 
+-- The larger range that a range is a part of, and the document types that it is for.
+ALTER TABLE keybridge_ranges ADD COLUMN "within" TEXT NOT NULL DEFAULT '';
+ALTER TABLE keybridge_ranges ADD COLUMN type TEXT NOT NULL DEFAULT '';
+
 -- `line_hash` is set where the key could not be read. A line that was discarded once stops no deletes when it returns.
 ALTER TABLE keybridge_rejects ADD COLUMN line_hash TEXT NOT NULL DEFAULT '';
 ALTER TABLE keybridge_rejects ADD COLUMN discarded INTEGER NOT NULL DEFAULT 0;

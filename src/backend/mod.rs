@@ -10,6 +10,7 @@
 //! Each folder uses only those below it:
 //!
 //! ```text
+//! reconcile                    a month's totals
 //! report, browse               answers that only read
 //! commit                       from a requested change to the log
 //! upgrade, verify              setting up and upgrading; computing everything afresh
@@ -37,6 +38,7 @@ mod load;
 mod matching;
 mod placing;
 mod ranges;
+mod reconcile;
 mod report;
 mod retention;
 mod schema;
@@ -45,6 +47,11 @@ mod undo;
 mod upgrade;
 mod verify;
 mod workspace;
+
+mod api_grids;
+mod api_setup;
+pub use api_grids::*;
+pub use api_setup::*;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -72,6 +79,8 @@ pub use placing::preview::{Flow, Preview};
 pub use ranges::line::{NumberLine, RangeUse};
 pub use ranges::search::{Block, Depth, RangeAnswer, RangeQuery, Verdict};
 pub use ranges::taken::Hit;
+pub use reconcile::drill::FigureRows;
+pub use reconcile::groups::{Group, ReconcileRequest, Reconciliation};
 pub use report::catalog::{Catalog, DomainInfo, FeedInfo, NamedId};
 pub use report::explain::{Meaning, Side};
 pub use report::file_states::{FileState, SourceFile};
@@ -100,9 +109,10 @@ pub use crate::model::diff::Counts;
 pub use crate::model::filter::filter_term;
 use crate::model::finding::Finding;
 pub use crate::model::guard::Guard;
+pub use crate::model::reconcile::{Dimension, Figure};
 pub use crate::model::release::HeldAction;
 pub use crate::model::selection::{HeldIn, HeldSelection};
-use crate::model::steward::{Edit, StewardTable};
+use crate::model::steward::{Edit, RangeCells, StewardTable};
 use crate::model::types::{FeedName, NewId, WarehouseId};
 use crate::model::value::Text;
 use crate::progress::Watch;
@@ -321,6 +331,31 @@ impl Backend {
     }
 }
 
+/// Month end. Each call reads the whole feed.
+impl Backend {
+    pub fn reconcile(&mut self, request: &ReconcileRequest) -> Result<Reconciliation> {
+        self.session.read(|tx| reconcile::groups::reconcile(tx, request))
+    }
+
+    /// Reconciles, and writes the result of that same moment: a workbook if the name ends in `.xlsx`, else CSV.
+    pub fn save_reconciliation(
+        &mut self,
+        request: &ReconcileRequest,
+        file: &Path,
+        existing: ExistingFile,
+    ) -> Result<Reconciliation> {
+        self.check_export_target(file, existing)?;
+        self.session.read(|tx| {
+            let totals = reconcile::groups::reconcile(tx, request)?;
+            reconcile::statement::save(tx, &totals, file).map(|()| totals)
+        })
+    }
+
+    pub fn rows_behind(&mut self, totals: &Reconciliation, group: &Group, figure: Figure) -> Result<FigureRows> {
+        self.session.read(|tx| reconcile::drill::rows_behind(tx, totals, group, figure))
+    }
+}
+
 /// Ranges. Faulty bounds are a `Usage` error.
 impl Backend {
     pub fn check_range(&mut self, query: &RangeQuery, depth: Depth) -> Result<RangeAnswer> {
@@ -330,6 +365,11 @@ impl Backend {
     /// The lowest free block at or after `scope.from` (empty: the start); `scope.to` is not looked at.
     pub fn suggest_range(&mut self, scope: &RangeQuery, size: u128) -> Result<Block> {
         self.session.read(|tx| ranges::search::suggest_block(tx, scope, size))
+    }
+
+    /// The row of a new range on that block, still without its name. Nothing is written.
+    pub fn allocation(&mut self, scope: &RangeQuery, size: u128) -> Result<RangeCells> {
+        self.session.read(|tx| ranges::search::allocation(tx, scope, size))
     }
 
     /// A typed range's bounds as the warehouse would store them; none for bounds with letters.

@@ -29,6 +29,7 @@ mod progress;
 mod proposal;
 mod purge;
 mod range;
+mod reconcile;
 mod report;
 mod runs;
 mod status;
@@ -85,6 +86,7 @@ enum Command {
     Load(load::Load),
     Held(held::Held),
     Explain(explain::Explain),
+    Reconcile(reconcile::Reconcile),
     #[command(subcommand)]
     Proposal(proposal::Proposal),
     Status(status::Status),
@@ -115,6 +117,7 @@ impl Command {
             Command::Load(command) => command.run(context),
             Command::Held(command) => command.run(context),
             Command::Explain(command) => command.run(context),
+            Command::Reconcile(command) => command.run(context),
             Command::Proposal(command) => command.run(context),
             Command::Status(command) => command.run(context),
             Command::Runs(command) => command.run(context),

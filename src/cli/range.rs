@@ -1,15 +1,17 @@
-//! `keybridge range check` and `suggest`
+//! `keybridge range check`, `suggest` and `allocate`
 
+use super::change::ChangeOptions;
 use super::context::Context;
 use super::report::{DONE, REFUSED, Report};
-use crate::backend::{Depth, RangeAnswer, RangeQuery, Verdict};
+use crate::backend::{Change, Depth, RangeAnswer, RangeQuery, Verdict};
 use crate::error::Result;
+use crate::model::steward::{Edit, RangeCells, StewardTable};
 use crate::model::types::Year;
 use crate::model::words::{counted, grouped};
 
 const MOST_HITS_SHOWN: usize = 20;
 
-/// Look for free numbers
+/// Look for free numbers, and allocate them
 #[derive(clap::Subcommand)]
 #[command(after_help = "Example:\n  keybridge range suggest supplier --size 10000")]
 pub enum Range {
@@ -35,6 +37,29 @@ pub enum Range {
         #[command(flatten)]
         scope: RangeScope,
     },
+    /// Add a range on the next unused numbers
+    #[command(
+        after_help = "Example:\n  keybridge range allocate article --size 50 --name samples -m \"for the fair\" --dry-run --accept-warnings"
+    )]
+    Allocate {
+        domain: String,
+        /// How many IDs it must hold
+        #[arg(long)]
+        size: u128,
+        /// What the range is for
+        #[arg(long)]
+        name: String,
+        /// Only for this document type; may be repeated
+        #[arg(long = "type", value_name = "TYPE")]
+        types: Vec<String>,
+        /// Where to start looking
+        #[arg(long, value_name = "ID")]
+        from: Option<String>,
+        #[command(flatten)]
+        scope: RangeScope,
+        #[command(flatten)]
+        options: ChangeOptions,
+    },
 }
 
 #[derive(clap::Args)]
@@ -48,6 +73,9 @@ pub struct RangeScope {
     /// In a yearly domain, the last fiscal year
     #[arg(long, value_name = "YEAR")]
     to_year: Option<Year>,
+    /// As a part of this larger range
+    #[arg(long, value_name = "RANGE")]
+    within: Option<String>,
 }
 
 impl RangeScope {
@@ -63,19 +91,35 @@ impl RangeScope {
             from_year,
             to_year,
             replaces: None,
+            within: self.within.unwrap_or_default().into(),
         }
     }
 }
 
 impl Range {
     pub fn run(self, context: &Context) -> Result<Report> {
-        let mut backend = context.connect()?;
         match self {
+            Range::Allocate { domain, size, name, types, from, scope, options } => {
+                let scope = scope.query(domain, from.unwrap_or_default(), String::new());
+                let mut allocated = None;
+                let mut report = options.carry_out(context, |backend, intent| {
+                    let block = backend.allocation(&scope, size)?;
+                    let range = RangeCells { name: name.into(), types: types.join(" ").into(), ..block };
+                    let edit = Edit::adding(StewardTable::Ranges, allocated.insert(range).clone().into_row());
+                    backend.commit(&Change::Edits(vec![edit]), intent)
+                })?;
+                if let Some(RangeCells { from, to, .. }) = allocated {
+                    report.line(format!("{from}–{to}"));
+                    (report.json["from"], report.json["to"]) = (from.as_str().into(), to.as_str().into());
+                }
+                Ok(report)
+            }
             Range::Check { domain, from, to, scope } => {
-                Ok(report_of(&backend.check_range(&scope.query(domain, from, to), Depth::Whole)?))
+                Ok(report_of(&context.connect()?.check_range(&scope.query(domain, from, to), Depth::Whole)?))
             }
             Range::Suggest { domain, size, from, scope } => {
                 let scope = scope.query(domain, from.unwrap_or_default(), String::new());
+                let mut backend = context.connect()?;
                 let block = backend.suggest_range(&scope, size)?;
                 let unproven = backend
                     .check_range(

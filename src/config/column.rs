@@ -13,7 +13,7 @@ use crate::model::words::quoted;
 
 /// Views add three columns per ID, and PostgreSQL allows 1,600.
 const MOST_COLUMNS: usize = 390;
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 16] = [
     "type",
     "from",
     "value",
@@ -29,6 +29,7 @@ const KEYS: [&str; 15] = [
     "sap_currency",
     "compute",
     "codes",
+    "range_type",
 ];
 
 /// `earlier` holds every feed that these columns refer to.
@@ -69,6 +70,13 @@ pub fn parse(table: &Node<'_>, domains: &[Domain], earlier: &[Feed]) -> Result<V
                 return Err(currency.error("only an amount has a currency", "set type = \"decimal\""));
             }
             columns[index].sap_currency = Some(named(&currency, &columns)?);
+        }
+        if let Some(of_type) = node.get("range_type") {
+            let range_type = Some(typed(&of_type, &columns, &[Type::Text, Type::Integer])?);
+            let Some(id) = columns[index].id else {
+                return Err(of_type.error("only an ID lies in a range", "give the column a `domain`"));
+            };
+            columns[index].id = Some(IdColumn { range_type, ..id });
         }
         if let Some(codes) = node.get("codes") {
             let partner = typed(&codes, &columns, &[Type::Text, Type::Integer])?;
@@ -113,7 +121,13 @@ fn column(name: &str, node: &Node<'_>, domains: &[Domain], earlier: &[Feed]) -> 
         (Some(kind), None, None) => column.kind = kind.choice(&types)?,
         (None, Some(domain), None) => {
             let domain = domain.position("domain", domains.iter().map(|domain| domain.name.as_str()))?;
-            column.id = Some(IdColumn { domain: domains[domain].index, year: None, reference: None, partner: None });
+            column.id = Some(IdColumn {
+                domain: domains[domain].index,
+                year: None,
+                reference: None,
+                partner: None,
+                range_type: None,
+            });
         }
         (None, None, Some(master)) => column.id = Some(reference(node, &master, earlier)?),
         _ => return Err(node.error("a column has exactly one of `type`, `domain` and `references`", "keep or add one")),
@@ -140,7 +154,7 @@ fn reference(column: &Node<'_>, named: &Node<'_>, earlier: &[Feed]) -> Result<Id
     let choices = [("hold", Missing::Hold), ("unassigned", Missing::Unassigned), ("infer", Missing::Infer)];
     let missing = column.get("missing").map_or(Ok(Missing::Hold), |missing| missing.choice(&choices))?;
     let reference = Some(Reference { master: master.index, missing });
-    Ok(IdColumn { domain: id.domain, year: None, reference, partner: None })
+    Ok(IdColumn { domain: id.domain, year: None, reference, partner: None, range_type: None })
 }
 
 /// The declared column that a value names.

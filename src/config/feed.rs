@@ -295,9 +295,10 @@ fn window(
 }
 
 fn amount(node: &Node<'_>, columns: &[Column], parent: Option<&Feed>) -> Result<Amount> {
-    node.only_keys(&["column", "currency"])?;
+    node.only_keys(&["column", "currency", "date"])?;
     let column = typed(&node.need("column", "\"netwr\"")?, columns, &[Type::Decimal, Type::Integer])?;
     let currency =
         node.get("currency").map(|name| reach(&name, columns, parent, &[Type::Text, Type::Integer])).transpose()?;
-    Ok(Amount { column, currency })
+    let date = node.get("date").map(|name| reach(&name, columns, parent, &DATES)).transpose()?;
+    Ok(Amount { column, currency, date })
 }

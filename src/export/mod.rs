@@ -19,6 +19,7 @@ mod csv;
 mod formulas;
 mod sink;
 mod staging;
+mod statement;
 mod xlsx;
 
 use std::io::Write;
@@ -28,10 +29,15 @@ use self::csv::CsvSink;
 pub use self::formulas::{guard, unguard};
 use self::sink::{Sink, SinkError};
 use self::staging::StagedFile;
+pub use self::statement::{Statement, StatementTable};
 use self::xlsx::XlsxSink;
 use crate::error::Result;
 use crate::model::value::{Text, Type};
 use crate::model::words::printable;
+
+pub fn is_workbook(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xlsx"))
+}
 
 /// Writes text as it is. Like a table, it appears only once it is complete.
 pub fn write_text(path: &Path, text: &str) -> Result<()> {
@@ -58,7 +64,7 @@ impl SheetWriter {
         let name = printable(&path.display().to_string());
         let failed = |error: SinkError| error.at(&name);
         let (file, staged) = staging::open(path).map_err(|error| failed(error.into()))?;
-        let sink: Box<dyn Sink> = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xlsx")) {
+        let sink: Box<dyn Sink> = if is_workbook(path) {
             Box::new(XlsxSink::new(file, columns).map_err(failed)?)
         } else {
             Box::new(CsvSink::to_file(file, columns).map_err(failed)?)

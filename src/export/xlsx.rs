@@ -91,7 +91,7 @@ impl Sink for XlsxSink {
 }
 
 /// The value as a spreadsheet's number, if it comes back from there unchanged.
-fn exact_number(value: &str, kind: Type) -> Option<f64> {
+pub fn exact_number(value: &str, kind: Type) -> Option<f64> {
     match kind {
         Type::Text => None,
         _ if !kind.is_canonical(value) => None,

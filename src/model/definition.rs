@@ -98,6 +98,8 @@ pub struct IdColumn {
     pub reference: Option<Reference>,
     /// Where the source sends a partner's code instead of the ID, the column with the partner.
     pub partner: Option<usize>,
+    /// The column with the document type, which says in which ranges the ID may lie.
+    pub range_type: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,6 +142,8 @@ pub struct Window {
 pub struct Amount {
     pub column: usize,
     pub currency: Option<Reach>,
+    /// The day on which it is booked.
+    pub date: Option<Reach>,
 }
 
 /// A source column has one of these values.

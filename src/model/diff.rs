@@ -81,6 +81,8 @@ pub struct Stored {
     pub slice: Text,
     /// The journal no longer has it, and it was read back from its country's table.
     pub purged: bool,
+    /// What a purged fact's country table is reconciled with.
+    pub purged_amount: Text,
 }
 
 /// What a version did to its row, as a person would say it.

@@ -14,6 +14,7 @@
 //! | Where a row goes, and why it is held | [`place`]; what a steward may do with it: [`release`] |
 //! | Countries, rules, mappings and ranges | [`steward`], [`country`], [`mapping`], [`range`]; their edits: [`check`] |
 //! | Which old record is which new one | [`matching`] |
+//! | What proves a month's totals | [`reconcile`] |
 //! | What blocks a change | [`finding`] |
 //! | What makes two IDs the same | [`id`], [`base24`] |
 //!
@@ -41,6 +42,7 @@ pub mod mapping;
 pub mod matching;
 pub mod place;
 pub mod range;
+pub mod reconcile;
 pub mod release;
 pub mod repeats;
 pub mod replay;

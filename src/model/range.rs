@@ -1,5 +1,7 @@
 //! Number ranges: which IDs they hold, in which countries and years.
 
+use std::collections::BTreeSet;
+
 use compact_str::{ToCompactString, format_compact};
 
 use super::country::{self, Country};
@@ -9,7 +11,7 @@ use super::id::{self, Domain, MOST_DIGITS, is_digits};
 use super::mapping::{check_fit, known_domain, year_in};
 use super::steward::RangeCells;
 use super::types::{CountryCode, DomainIx, NewId, WarehouseId, Year};
-use super::value::{Row, Text};
+use super::value::{Row, Text, trim};
 use super::words::quoted;
 
 /// Inclusive bounds on warehouse IDs.
@@ -34,6 +36,14 @@ impl Span {
         match (self, other) {
             (Span::Numbers(from, to), Span::Numbers(other_from, other_to)) => from <= other_to && other_from <= to,
             (Span::Words(from, to), Span::Words(other_from, other_to)) => from <= other_to && other_from <= to,
+            _ => false,
+        }
+    }
+
+    fn contains(&self, part: &Span) -> bool {
+        match (self, part) {
+            (Span::Numbers(from, to), Span::Numbers(first, last)) => from <= first && last <= to,
+            (Span::Words(from, to), Span::Words(first, last)) => from <= first && last <= to,
             _ => false,
         }
     }
@@ -71,6 +81,10 @@ pub struct Range {
     pub from_year: Option<Year>,
     pub to_year: Option<Year>,
     pub note: Text,
+    /// The name of the larger range that it is a part of; empty if there is none.
+    pub within: Text,
+    /// The document types that it is for, in upper case. Empty: any that has no range of its own.
+    pub types: Vec<Text>,
 }
 
 impl Range {
@@ -99,7 +113,9 @@ impl Range {
             return Err(Finding::new(Code::Invalid, "the last year lies before the first").hint("swap the years"));
         }
         let (name, note) = (typed.name.trim().into(), typed.note.clone());
-        Ok(Self { domain: domain.index, name, from, to, span, letter, countries: own, from_year, to_year, note })
+        let types = country::list(&typed.types).map(document_type).collect::<BTreeSet<_>>().into_iter().collect();
+        let (domain, countries, within) = (domain.index, own, typed.within.trim().into());
+        Ok(Self { domain, name, from, to, span, letter, countries, from_year, to_year, note, within, types })
     }
 
     pub fn canonical(typed: &RangeCells, definition: &Definition, countries: &[Country]) -> Result<Row, Finding> {
@@ -118,6 +134,8 @@ impl Range {
             from_year: Year::to_cell(range.from_year),
             to_year: Year::to_cell(range.to_year),
             note: range.note,
+            within: range.within,
+            types: range.types.join(" ").into(),
         };
         Ok(cells.into_row())
     }
@@ -162,8 +180,55 @@ impl Range {
         self.domain == other.domain && self.letter == other.letter && self.shares_a_year(other.from_year, other.to_year)
     }
 
-    pub fn overlaps(&self, other: &Range) -> bool {
-        self.competes_with(other) && self.span.meets(&other.span)
+    /// Those of `ranges` that share numbers with it, but for itself, the ranges that it is a part of, and its own parts.
+    pub fn overlapping<'a>(&'a self, ranges: &'a [Range]) -> impl Iterator<Item = &'a Range> {
+        let meets =
+            |other: &&Range| other.name != self.name && self.competes_with(other) && self.span.meets(&other.span);
+        ranges.iter().filter(meets).filter(|other| !self.is_part_of(other, ranges) && !other.is_part_of(self, ranges))
+    }
+
+    pub fn whole<'a>(&self, ranges: &'a [Range]) -> Option<&'a Range> {
+        ranges
+            .iter()
+            .take_while(|_| !self.within.is_empty())
+            .find(|whole| whole.domain == self.domain && whole.name == self.within)
+    }
+
+    /// Directly, or through other parts.
+    pub fn is_part_of(&self, other: &Range, ranges: &[Range]) -> bool {
+        let wholes = std::iter::successors(Some(self), |part| part.whole(ranges));
+        !other.name.is_empty() && wholes.take(ranges.len() + 1).any(|part| part.within == other.name)
+    }
+
+    /// Why it cannot be a part of the range that it names.
+    pub fn fault_as_part(&self, ranges: &[Range]) -> Option<Finding> {
+        let invalid = |message: String, hint: &str| Some(Finding::new(Code::Invalid, message).hint(hint));
+        let Some(whole) = self.whole(ranges) else {
+            let message =
+                format!("the range {} is within {}, and there is no such range", self.describe(), quoted(&self.within));
+            return invalid(message, "name a range of the same domain, or leave `within` empty")
+                .filter(|_| !self.within.is_empty());
+        };
+        let has_its_countries =
+            whole.countries.is_empty() || self.countries.iter().all(|code| whole.countries.contains(code));
+        let has_its_years = whole.from_year <= self.from_year
+            && self.to_year.or(Some(Year::LAST)) <= whole.to_year.or(Some(Year::LAST));
+        let (part, larger) = (self.describe(), whole.describe());
+        if self.is_part_of(self, ranges) {
+            invalid(format!("the range {part} would be a part of itself"), "name a larger range")
+        } else if self.letter != whole.letter || !whole.span.contains(&self.span) {
+            invalid(
+                format!("the range {part} does not lie inside {larger}"),
+                "a part's bounds lie inside the larger range's",
+            )
+        } else if !has_its_years || !has_its_countries || (self.countries.is_empty() && !whole.countries.is_empty()) {
+            invalid(
+                format!("the range {part} has countries or years that {larger} has not"),
+                "give the part only those",
+            )
+        } else {
+            None
+        }
     }
 
     pub fn capacity(&self) -> Option<u128> {
@@ -173,6 +238,34 @@ impl Range {
     pub fn describe(&self) -> String {
         format!("{} ({}–{})", self.name, self.from, self.to)
     }
+}
+
+fn document_type(typed: &str) -> Text {
+    id::folded(id::without_zeros(trim(typed)))
+}
+
+/// Whether a document of this type may have this number. A type that has ranges keeps to them, and no other enters them.
+pub fn admits_type<'a>(
+    ranges: impl Iterator<Item = &'a Range>,
+    (country, year): (&Country, Option<Year>),
+    id: &WarehouseId,
+    of_type: &str,
+) -> bool {
+    let of_type = document_type(of_type);
+    let mut is_free = true;
+    for range in ranges.filter(|range| range.concerns(country) && range.shares_a_year(year, year)) {
+        match (range.types.contains(&of_type), range.span.holds(id)) {
+            (true, true) => return true,
+            (true, false) => is_free = false,
+            (false, holds) => is_free &= !holds || range.types.is_empty(),
+        }
+    }
+    is_free
+}
+
+/// How many days the numbers that are left will last, if `recent` were given out in the last `days`.
+pub fn days_left(left: u128, recent: u64, days: u64) -> Option<u128> {
+    left.saturating_mul(days.into()).checked_div(recent.into()).filter(|_| days > 0)
 }
 
 fn span(domain: &Domain, from: &str, to: &str) -> Result<(Span, Option<char>), Finding> {

@@ -10,14 +10,14 @@ use super::value::{Row, Text, date_text, parse_date};
 
 /// Declares a row of text cells. A row that is too short reads as empty in the rest.
 macro_rules! named_cells {
-    ($($name:ident { $($cell:ident),+ })+) => {$(
+    ($($name:ident { $($cell:ident $(as $column:literal)?),+ })+) => {$(
         #[derive(Clone, Debug, Default, PartialEq, Eq)]
         pub struct $name {
             $(pub $cell: Text,)+
         }
 
         impl $name {
-            pub const COLUMNS: &'static [&'static str] = &[$(stringify!($cell)),+];
+            pub const COLUMNS: &'static [&'static str] = &[$([$($column,)? stringify!($cell)][0]),+];
 
             pub fn of(row: &[Text]) -> Self {
                 let mut cells = row.iter().cloned();
@@ -35,7 +35,7 @@ named_cells! {
     CountryCells { country, name, languages, letter }
     RuleCells { attribute, value, valid_from, country, valid_to }
     MappingCells { domain, country, year, new_id, old_id, role, note }
-    RangeCells { domain, name, from, to, countries, from_year, to_year, note }
+    RangeCells { domain, name, from, to, countries, from_year, to_year, note, within, types as "type" }
     CodeCells { domain, partner, code, id, note }
 }
 

@@ -4,6 +4,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod allocations;
 mod apply;
 mod browse;
 mod changes;
@@ -26,10 +27,12 @@ mod loading;
 mod look_alikes;
 mod mappings;
 mod matching;
+mod mending;
 mod mishaps;
 mod promotion;
 mod purge;
 mod ranges;
+mod reconcile;
 mod routing;
 mod slices;
 mod snapshots;

@@ -13,11 +13,15 @@ mod example;
 mod grids;
 mod imports;
 mod jobs;
+mod looks;
+mod mending;
+mod month_end;
 #[cfg(unix)]
 mod pty;
 mod random;
 mod runs;
 mod screens;
+mod set_up;
 mod team;
 #[cfg(unix)]
 mod terminal;

@@ -163,6 +163,11 @@ pub fn execute_definition(tx: &mut Tx<'_>, entry: &Entry<DefinitionText>, execut
                 execution.recount_historic(tx, feed, country)?;
             }
         }
+        let amount = |feed: &Feed| name(feed, feed.amount.map(|amount| amount.column));
+        if amount(was) != amount(feed) {
+            // A purged fact has kept only the old column's amount.
+            ods::restore_purged(tx, feed)?;
+        }
         if was.latest_by.is_some() && name(was, was.latest_by) != name(feed, feed.latest_by) {
             ods::clear_delete_stamps(tx, feed)?;
         }

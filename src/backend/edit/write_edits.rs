@@ -168,6 +168,14 @@ fn affected_by_ranges(tx: &mut Tx<'_>, before: &StewardData, affected: &mut Affe
         if changed.is_empty() {
             continue;
         }
+        if changed.iter().any(|range| !range.types.is_empty()) {
+            // A type's first range shuts its documents out of all others.
+            for (feed, column) in layout.definition().columns_of(domain.index) {
+                if feed.columns[column].id.is_some_and(|id| id.range_type.is_some()) {
+                    affected.whole_feed(feed);
+                }
+            }
+        }
         let mut ids = tx.sorter(8);
         let mut note = |id: NewId| {
             let is_inside = changed.iter().any(|range| range.place_of(domain, None, &id).is_some());

@@ -1,15 +1,17 @@
 //! A domain's numbers as a line: where each country's history lies, and the ranges beside it.
 
+use chrono::{Days, NaiveDate};
+
 use super::taken::Taken;
-use super::usage::{KnownUsage, Usage};
+use super::usage::{KnownUsage, Usage, Used};
 use crate::backend::tables::address::IdScope;
 use crate::backend::tables::historic_ids;
 use crate::backend::tables::transaction::Tx;
 use crate::error::Result;
 use crate::model::mapping::known_domain;
-use crate::model::range::Range;
+use crate::model::range::{Range, days_left};
 use crate::model::types::{CountryCode, DomainName};
-use crate::model::value::Text;
+use crate::model::value::{Text, parse_date};
 
 /// Enough to draw a bar's height from, and few enough to count at once.
 const MOST_PER_BUCKET: usize = 1000;
@@ -34,6 +36,8 @@ pub struct RangeUse {
     /// How many of its IDs the new system has given out.
     pub used: u64,
     pub collisions: u64,
+    /// When it will be full at the recent rate. None if nothing was given out lately, or not in a century.
+    pub full_on: Option<NaiveDate>,
 }
 
 impl RangeUse {
@@ -50,8 +54,19 @@ impl RangeUse {
             range.countries.clone()
         };
         let domain = tx.layout.definition().domains[range.domain].name.clone();
-        let used = usage.used.get(&range.name).copied().unwrap_or(0);
-        Ok(Self { domain, name: range.name.clone(), countries, bounds: range.span.numbers(), used, collisions })
+        let Used { ever: used, recently } = usage.used.get(&range.name).copied().unwrap_or_default();
+        let left = range.capacity().map(|capacity| capacity.saturating_sub(used.into()));
+        let days = left.and_then(|left| days_left(left, recently, usage.recent_days)).filter(|days| *days < 36_500);
+        let full_on = days.zip(parse_date(&tx.now)).map(|(days, today)| today + Days::new(days as u64));
+        Ok(Self {
+            domain,
+            name: range.name.clone(),
+            countries,
+            bounds: range.span.numbers(),
+            used,
+            collisions,
+            full_on,
+        })
     }
 }
 

@@ -16,8 +16,8 @@ use crate::model::mapping::known_domain;
 use crate::model::range::{Range, Span, lowest_free_block};
 use crate::model::steward::RangeCells;
 use crate::model::types::{CountryCode, DomainName, NewId, WarehouseId, Year};
-use crate::model::value::{EMPTY, Text};
-use crate::model::words::grouped;
+use crate::model::value::Text;
+use crate::model::words::{did_you_mean, grouped, quoted};
 
 const MOST_HITS: usize = 100;
 
@@ -33,6 +33,8 @@ pub struct RangeQuery {
     pub to_year: Option<Year>,
     /// The stored range that is being edited, which cannot overlap itself.
     pub replaces: Option<Text>,
+    /// The larger range that it is to be a part of; empty for none.
+    pub within: Text,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -84,8 +86,8 @@ pub struct Block {
 }
 
 impl RangeQuery {
-    pub(in crate::backend) fn range(&self, tx: &Tx<'_>) -> Result<Range> {
-        let cells = RangeCells {
+    fn cells(&self) -> RangeCells {
+        RangeCells {
             domain: self.domain.text(),
             name: self.replaces.clone().unwrap_or_default(),
             from: self.from.clone(),
@@ -93,24 +95,65 @@ impl RangeQuery {
             countries: self.countries.join(" ").into(),
             from_year: Year::to_cell(self.from_year),
             to_year: Year::to_cell(self.to_year),
-            note: EMPTY,
-        };
-        Ok(Range::parse(&cells, tx.layout.definition(), &tx.stewards.countries)?)
+            within: self.within.clone(),
+            ..RangeCells::default()
+        }
+    }
+
+    pub(in crate::backend) fn range(&self, tx: &Tx<'_>) -> Result<Range> {
+        Ok(Range::parse(&self.cells(), tx.layout.definition(), &tx.stewards.countries)?)
     }
 }
 
 pub fn suggest_block(tx: &mut Tx<'_>, scope: &RangeQuery, size: u128) -> Result<Block> {
     let layout = tx.layout.clone();
     let domain = known_domain(&scope.domain, layout.definition())?;
-    let from = if scope.from.trim().is_empty() { first_id(tx, domain, scope)?.into() } else { scope.from.clone() };
+    let stewards = tx.stewards.clone();
+    let whole = whole_named(&stewards.ranges, domain, &scope.within)?;
+    let from = match whole {
+        _ if !scope.from.trim().is_empty() => scope.from.clone(),
+        Some(whole) => whole.from.text(),
+        None => first_id(tx, domain, scope)?.into(),
+    };
     let start = RangeQuery { to: from.clone(), from, ..scope.clone() }.range(tx)?;
     if size == 0 || start.span.numbers().is_none() {
         return Err(Error::usage("a block is one or more numbers").hint("give --size 1 or more, and --from in digits"));
     }
     suggest(tx, &start, size)?.ok_or_else(|| {
-        Error::refused(format!("there is no free block of {} from {} on", grouped(size), start.from))
-            .hint("ask for a smaller one, or start lower")
+        let (place, hint) = match whole {
+            Some(whole) => (format!("left in {}", whole.describe()), "ask for a smaller one, or widen that range"),
+            None => (format!("from {} on", start.from), "ask for a smaller one, or start lower"),
+        };
+        Error::refused(format!("there is no free block of {} {place}", grouped(size))).hint(hint)
     })
+}
+
+fn whole_named<'a>(ranges: &'a [Range], domain: &Domain, name: &str) -> Result<Option<&'a Range>> {
+    let (mut own, name) = (ranges.iter().filter(|range| range.domain == domain.index), name.trim());
+    let names = own.clone().map(|range| range.name.as_str());
+    match own.find(|range| range.name == name) {
+        None if !name.is_empty() => Err(Error::usage(format!("{} has no range {}", domain.name, quoted(name)))
+            .hint(did_you_mean(name, names, "name the larger range that the block is to be a part of"))),
+        whole => Ok(whole),
+    }
+}
+
+/// The row of a new range on the lowest free block. A part takes the countries and years that it leaves open from its
+/// larger range.
+pub fn allocation(tx: &mut Tx<'_>, scope: &RangeQuery, size: u128) -> Result<RangeCells> {
+    let (layout, stewards) = (tx.layout.clone(), tx.stewards.clone());
+    let mut scope = scope.clone();
+    if let Some(whole) =
+        whole_named(&stewards.ranges, known_domain(&scope.domain, layout.definition())?, &scope.within)?
+    {
+        scope.from_year = scope.from_year.or(whole.from_year);
+        scope.to_year = scope.to_year.or(whole.to_year);
+        if scope.countries.is_empty() {
+            scope.countries = whole.countries.clone();
+        }
+    }
+    let Block { from, to } = suggest_block(tx, &scope, size)?;
+    Ok(RangeQuery { from: from.into(), to: to.into(), ..scope }.cells())
 }
 
 fn first_id(tx: &Tx<'_>, domain: &Domain, scope: &RangeQuery) -> Result<NewId> {
@@ -123,10 +166,6 @@ fn first_id(tx: &Tx<'_>, domain: &Domain, scope: &RangeQuery) -> Result<NewId> {
         Error::usage("a Base 24 block lies in one country")
             .hint("name a country that has a letter with --country, or an ID with --from")
     })
-}
-
-fn others<'a>(ranges: &'a [Range], range: &'a Range) -> impl Iterator<Item = &'a Range> {
-    ranges.iter().filter(|other| other.name != range.name && other.overlaps(range))
 }
 
 pub fn check_range(tx: &mut Tx<'_>, range: &Range, depth: Depth) -> Result<RangeAnswer> {
@@ -150,7 +189,7 @@ pub fn check_range(tx: &mut Tx<'_>, range: &Range, depth: Depth) -> Result<Range
     }
     hits.sort_by_cached_key(|hit| (id::order(&hit.id), hit.country.clone()));
     hits.truncate(MOST_HITS);
-    let overlaps: Vec<_> = others(&stewards.ranges, range).map(Range::describe).collect();
+    let overlaps: Vec<_> = range.overlapping(&stewards.ranges).map(Range::describe).collect();
     let verdict = if collisions > 0 || !overlaps.is_empty() {
         Verdict::Collides
     } else if !without_history.is_empty() || (countries.is_empty() && domain.renumbered) {
@@ -190,11 +229,14 @@ fn suggest(tx: &mut Tx<'_>, scope: &Range, size: u128) -> Result<Option<Block>> 
     let (layout, stewards) = (tx.layout.clone(), tx.stewards.clone());
     let domain = &layout.definition().domains[scope.domain];
     let Some((start, _)) = scope.span.numbers() else { return Ok(None) };
+    let (lowest, largest) =
+        scope.whole(&stewards.ranges).and_then(|whole| whole.span.numbers()).unwrap_or((0, domain.largest()));
+    let start = start.max(lowest);
     let all_years = (scope.from_year, scope.to_year) == (None, None);
-    let mut in_use = InUse::read(tx, &Range { span: Span::Numbers(start, domain.largest()), ..scope.clone() })?;
-    let block = lowest_free_block(start, size, domain.largest(), |from, to| {
+    let mut in_use = InUse::read(tx, &Range { span: Span::Numbers(start, largest), ..scope.clone() })?;
+    let block = lowest_free_block(start, size, largest, |from, to| {
         let block = Range { span: Span::Numbers(from, to), ..scope.clone() };
-        let mut obstacle = others(&stewards.ranges, &block).filter_map(|other| Some(other.span.numbers()?.1)).max();
+        let mut obstacle = block.overlapping(&stewards.ranges).filter_map(|other| Some(other.span.numbers()?.1)).max();
         if obstacle.is_none() {
             obstacle = in_use.last_between(from, to)?;
         }

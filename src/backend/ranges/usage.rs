@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use chrono::Days;
 use foldhash::HashMap;
 
 use crate::backend::placing::caches::Caches;
@@ -14,7 +15,9 @@ use crate::model::definition::Kind;
 use crate::model::id;
 use crate::model::place::{IdAt, Way};
 use crate::model::types::{DomainIx, NewId, Year};
-use crate::model::value::Text;
+use crate::model::value::{Text, parse_timestamp, timestamp_text};
+
+const RECENT_DAYS: u64 = 90;
 
 /// Some IDs: how many, and the lowest.
 #[derive(Clone, Debug, Default)]
@@ -32,10 +35,19 @@ impl Listed {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Used {
+    pub ever: u64,
+    /// In the last days, but not with the first load, which brought all that was given out before it.
+    pub recently: u64,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Usage {
     /// By the range's name.
-    pub used: HashMap<Text, u64>,
+    pub used: HashMap<Text, Used>,
+    /// Over how many days [`Used::recently`] was counted.
+    pub recent_days: u64,
     /// Masters from their feed's last run that pass through unmapped.
     pub new: Listed,
     /// IDs that pass through and lie in none of the domain's ranges, if it has any.
@@ -67,6 +79,7 @@ record! {
         pub year: Option<Year>,
         /// It came with its master's last run.
         pub is_new: bool,
+        pub created: Text,
     }
 }
 
@@ -76,6 +89,7 @@ fn count(tx: &mut Tx<'_>, index: DomainIx) -> Result<Usage> {
     let domain = &layout.definition().domains[index];
     let has_ranges = stewards.ranges_of(index).next().is_some();
     let mut ids = tx.sorter(32);
+    let mut first_load = tx.now.clone();
     for (feed, column) in layout.definition().owners_of(index) {
         let is_master = feed.kind == Kind::Master;
         if !is_master && !has_ranges {
@@ -87,20 +101,30 @@ fn count(tx: &mut Tx<'_>, index: DomainIx) -> Result<Usage> {
             if !has_ranges && !is_new {
                 return Ok(());
             }
-            ids.push_as(&(id::order(&id) + " " + &Year::to_cell(year)), &GivenId { id, year, is_new })
+            if created < first_load {
+                first_load = created.clone();
+            }
+            ids.push_as(&(id::order(&id) + " " + &Year::to_cell(year)), &GivenId { id, year, is_new, created })
         })?;
     }
     let mut ids = ids.finish()?;
     let mut caches = Caches::new(tx);
-    let mut usage = Usage::default();
+    let now = parse_timestamp(&tx.now).unwrap_or_default();
+    let since = parse_timestamp(&first_load).unwrap_or(now).max(now - Days::new(RECENT_DAYS));
+    let mut usage = Usage { recent_days: (now - since).num_days().unsigned_abs(), ..Usage::default() };
+    let since = timestamp_text(since);
     while let Some(batch) = ids.next_distinct_as::<GivenId>(BATCH)? {
         let mut doubtful = Vec::new();
         for given in &batch {
-            let range = stewards.ranges_of(index).find(|range| range.place_of(domain, given.year, &given.id).is_some());
-            if let Some(range) = range {
-                *usage.used.entry(range.name.clone()).or_default() += 1;
+            let mut is_outside = has_ranges;
+            for range in
+                stewards.ranges_of(index).filter(|range| range.place_of(domain, given.year, &given.id).is_some())
+            {
+                let used = usage.used.entry(range.name.clone()).or_default();
+                used.ever += 1;
+                used.recently += u64::from(given.created > since);
+                is_outside = false;
             }
-            let is_outside = range.is_none() && has_ranges;
             if is_outside || given.is_new {
                 doubtful.push((given, is_outside));
             }

@@ -42,6 +42,10 @@ pub struct DomainInfo {
     pub yearly: bool,
     pub base24: bool,
     pub renumbered: bool,
+    /// The names of its ranges.
+    pub ranges: Vec<Text>,
+    /// Some column binds its IDs to ranges by document type.
+    pub has_range_types: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +53,8 @@ pub struct FeedInfo {
     pub name: FeedName,
     pub master: bool,
     pub manual_release: bool,
+    /// It is a fact feed with an amount.
+    pub has_totals: bool,
     /// Its configured source, for display; empty if it has none.
     pub source: String,
     /// Its union view, as SQL names it.
@@ -82,6 +88,7 @@ pub fn catalog(session: &mut Session) -> Result<Catalog> {
                 name: feed.name.clone(),
                 master: feed.kind == Kind::Master,
                 manual_release: feed.manual_release,
+                has_totals: feed.kind == Kind::Fact && feed.amount.is_some(),
                 source,
                 view: layout.dialect.plain(&layout.in_warehouse(feed, "")),
             });
@@ -91,6 +98,10 @@ pub fn catalog(session: &mut Session) -> Result<Catalog> {
             yearly: domain.yearly,
             base24: domain.base24.is_some(),
             renumbered: domain.renumbered,
+            ranges: tx.stewards.ranges_of(domain.index).map(|range| range.name.clone()).collect(),
+            has_range_types: definition
+                .columns_of(domain.index)
+                .any(|(feed, at)| feed.columns[at].id.is_some_and(|id| id.range_type.is_some())),
         };
         Ok(Catalog {
             user: tx.user.to_owned(),

@@ -23,6 +23,7 @@ use crate::model::value::parse_date;
 use crate::model::words::{counted, grouped};
 
 /// A range that is used this far, in percent, needs a successor.
+const SOON_FULL_DAYS: i64 = 60;
 const NEAR_FULL: u128 = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
@@ -182,7 +183,7 @@ fn listed_ids(tx: &mut Tx<'_>, domain: &Domain, usage: &Usage) -> Result<Vec<Sta
 fn troubled_ranges(tx: &mut Tx<'_>, domain: &Domain, usage: &Usage) -> Result<Vec<StatusItem>> {
     let mut items = Vec::new();
     for range in tx.stewards.clone().ranges_of(domain.index) {
-        let RangeUse { used, collisions, .. } = RangeUse::of(tx, range, usage)?;
+        let RangeUse { used, collisions, full_on, .. } = RangeUse::of(tx, range, usage)?;
         let percent = range.capacity().map_or(0, |capacity| u128::from(used) * 100 / capacity);
         let mut troubles = Vec::new();
         if collisions > 0 {
@@ -190,6 +191,10 @@ fn troubled_ranges(tx: &mut Tx<'_>, domain: &Domain, usage: &Usage) -> Result<Ve
         }
         if percent >= NEAR_FULL {
             troubles.push(format!("is {percent}% used"));
+        }
+        let today = parse_date(&tx.now).unwrap_or_default();
+        if let Some(day) = full_on.filter(|day| percent < 100 && (*day - today).num_days() <= SOON_FULL_DAYS) {
+            troubles.push(format!("will be full by {day} at the recent rate"));
         }
         if !troubles.is_empty() {
             let text = format!("{}: {} {}", domain.name, range.describe(), troubles.join(" and "));

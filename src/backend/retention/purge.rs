@@ -97,7 +97,9 @@ fn drop_placed(tx: &mut Tx<'_>, feed: &Feed, rows: Vec<Stored>) -> Result<u64> {
     let mut count = 0;
     for stored in rows.into_iter().filter(|stored| placed.get(&stored.row.key) == Some(&stored.row.current.values)) {
         writes.remove(stored.row.run, &stored.row.key);
-        writes.set_current(&Stored { purged: true, ..stored });
+        let purged_amount =
+            feed.amount.map(|amount| stored.row.current.values[amount.column].clone()).unwrap_or_default();
+        writes.set_current(&Stored { purged: true, purged_amount, ..stored });
         count += 1;
     }
     writes.write(tx, feed)?;

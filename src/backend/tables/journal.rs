@@ -25,12 +25,13 @@ record! {
         pub deleted: bool,
         pub hash: Text,
         pub slice: Text,
-        /// This and the next three keep what only the journal had, once the version is purged.
+        /// This and the next four keep what only the journal had, once the version is purged.
         pub purged_since: Text,
         /// Empty where it equals `purged_since`.
         pub purged_created: Text,
         pub purged_file: Option<u32>,
         pub purged_line: Option<u64>,
+        pub purged_amount: Text,
     }
 }
 
@@ -49,6 +50,7 @@ impl CurrentVersion {
             purged_created: if row.created == row.current.since { EMPTY } else { if_purged(&row.created) },
             purged_file: place.map(|place| place.part + 1),
             purged_line: place.map(|place| place.line),
+            purged_amount: if_purged(&stored.purged_amount),
         }
     }
 
@@ -79,6 +81,7 @@ pub fn read_version(feed: &Feed, row: &mut [Text]) -> Result<Stored> {
         place: place_of(cells.take("_file in the journal")?, cells.take("_line in the journal")?),
         slice: cells.take("_slice")?,
         purged: false,
+        purged_amount: EMPTY,
     })
 }
 

@@ -186,6 +186,7 @@ impl Layout {
             ("_purged_dcr", SqlType::Timestamp),
             ("_purged_file", SqlType::Integer),
             ("_purged_line", SqlType::Bigint),
+            ("_purged_amount", SqlType::Text),
         ]);
         self.keyed(Name::new(OWN_SCHEMA, format_compact!("current_{}", feed.name)), own)
     }

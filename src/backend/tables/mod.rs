@@ -16,6 +16,7 @@
 pub mod address;
 pub mod adopted_rows;
 pub mod adoptions;
+pub mod amounts;
 pub mod change_rows;
 pub mod changes;
 pub mod codes;

@@ -106,6 +106,7 @@ pub fn read_back(store: &mut Store, layout: &Layout, feed: &Feed, purged: &[&Cur
             place: place_of(current.purged_file, current.purged_line),
             slice: current.slice.clone(),
             purged: true,
+            purged_amount: current.purged_amount.clone(),
             ..Stored::default()
         })
     };

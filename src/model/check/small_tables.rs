@@ -105,10 +105,20 @@ impl Check<'_> {
             Range::parse(&RangeCells::of(row.as_ref()?), self.definition, &stewards.countries).ok()
         };
         for (index, edit) in self.sound_edits(StewardTable::Ranges, findings) {
+            let ranges = &self.stewards.ranges;
+            if let Some(was) = parse(&edit.before, self.stewards_before) {
+                let parts = ranges.iter().filter(|part| part.domain == was.domain && part.within == was.name);
+                for fault in parts.filter_map(|part| part.fault_as_part(ranges)) {
+                    findings.add(index, fault.hint("edit or remove its parts too"));
+                }
+            }
             let Some(range) = parse(&edit.after, self.stewards) else { continue };
+            if let Some(fault) = range.fault_as_part(ranges) {
+                findings.add(index, fault);
+                continue;
+            }
             let was = parse(&edit.before, self.stewards_before).filter(|was| was.domain == range.domain);
-            for other in self.stewards.ranges.iter().filter(|other| other.name != range.name && other.overlaps(&range))
-            {
+            for other in range.overlapping(ranges) {
                 let message = format!("the range {} overlaps {}", range.describe(), other.describe());
                 findings.add(
                     index,

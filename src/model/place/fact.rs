@@ -5,6 +5,7 @@ use super::placer::{Facts, Header, HeaderHold, Placer};
 use super::source::SourceRow;
 use crate::model::definition::{Feed, Reach};
 use crate::model::key::key_of;
+use crate::model::reconcile::{MonthColumn, month_of};
 use crate::model::types::{CountryCode, CountryIx};
 use crate::model::value::{Text, trim};
 
@@ -19,6 +20,14 @@ enum Standing {
     Discarded(Option<CountryCode>),
     Deleted,
     Nowhere,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct HeaderBooking {
+    /// The item went with its header.
+    pub is_deleted: bool,
+    pub currency: Option<Text>,
+    pub month: Option<Text>,
 }
 
 impl<F: Facts> Placer<'_, F> {
@@ -91,6 +100,25 @@ impl<F: Facts> Placer<'_, F> {
     fn missing_parent(&self, feed: &Feed, values: &[Text], country: Option<&CountryCode>) -> Option<Hold> {
         let (parent, on) = feed.parent()?;
         Some(Hold::new(country, Cause::MissingParent, &key_of(values, on), &self.definition.feeds[parent].name))
+    }
+
+    /// What an item's headers say about its amount. `key` is that of its own header.
+    pub fn booking(&mut self, feed: &Feed, mut key: Text, month: Option<MonthColumn>) -> HeaderBooking {
+        let (mut booking, mut item) = (HeaderBooking::default(), feed);
+        for depth in 1.. {
+            let Some(parent) = self.definition.parent_of(item) else { break };
+            let Some(Header { current, .. }) = self.facts.header(parent.index, &key) else { break };
+            booking.is_deleted |= current.deleted;
+            if let (1, Some(Reach::Parent(column))) = (depth, feed.amount.and_then(|amount| amount.currency)) {
+                booking.currency = Some(trim(&current.values[column]).into());
+            }
+            if let Some(month) = month.filter(|month| month.depth == depth) {
+                booking.month = Some(month_of(&current.values[month.column]).into());
+            }
+            key = parent.parent().map(|(_, on)| key_of(&current.values, on)).unwrap_or_default();
+            item = parent;
+        }
+        booking
     }
 
     /// A placement in no country, with the row's amount.

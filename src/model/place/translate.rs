@@ -8,6 +8,7 @@ use crate::model::definition::{Feed, IdColumn, Kind, Missing};
 use crate::model::id::DUMMY;
 use crate::model::key::{cells_of, key_of};
 use crate::model::mapping::Role;
+use crate::model::range::admits_type;
 use crate::model::release::Decision;
 use crate::model::types::{CountryIx, NewId, WarehouseId, Year};
 use crate::model::value::{EMPTY, Row, Text};
@@ -98,7 +99,8 @@ impl<F: Facts> Placer<'_, F> {
                 continue;
             }
             let new = IdAt { domain: id.domain, country, year: id.year_in(source), id: &new_id };
-            match self.translate_once(new, feed.replaces_legacy && feed.owns(column)) {
+            let translation = self.translate_once(new, feed.replaces_legacy && feed.owns(column));
+            match self.within_its_types_ranges(translation, new, id.range_type.map(|column| &source[column])) {
                 Ok((old_id, way)) => {
                     row.values[column] = domain.stored(old_id);
                     key_is_new |= in_key && !way.continues_history();
@@ -128,6 +130,24 @@ impl<F: Facts> Placer<'_, F> {
             }
         }
         row
+    }
+
+    fn within_its_types_ranges(
+        &self,
+        translation: Translation,
+        new: IdAt<'_, NewId>,
+        of_type: Option<&Text>,
+    ) -> Translation {
+        let (id, way) = translation?;
+        let is_bound =
+            self.definition.domains[new.domain].enforce_ranges && matches!(way, Way::PassedThrough | Way::Kept);
+        let place = (&self.stewards.countries[new.country], new.year);
+        match of_type.filter(|_| is_bound) {
+            Some(of_type) if !admits_type(self.stewards.ranges_of(new.domain), place, &id, of_type) => {
+                Err(Cause::OutsideRange)
+            }
+            _ => Ok((id, way)),
+        }
     }
 
     /// The new system's ID in a column, or the partner's code that stands for none.

@@ -1,11 +1,13 @@
-//! Allocates a range under its number line, with the collision check running as the steward types.
+//! Allocates a range under its number line. A size fills in the next free block, and typed bounds are checked at once.
 
 use ratatui::layout::Rect;
 
 use super::row_form::RowForm;
-use crate::backend::{Block, Depth, NumberLine, RangeAnswer, RangeQuery, Verdict};
+use crate::backend::{Block, Depth, NamedId, NumberLine, RangeAnswer, RangeQuery, Verdict};
 use crate::model::country::{country_code, list};
 use crate::model::finding::Code;
+use crate::model::steward::RangeCells;
+use crate::model::value::Text;
 use crate::model::words::{counted, grouped};
 use crate::tui::commands::{Command, Scope, key_for};
 use crate::tui::jobs::Fetch;
@@ -23,6 +25,8 @@ pub struct RangeForm {
     first_hits: Fetch<RangeQuery, RangeAnswer>,
     whole: Fetch<RangeQuery, RangeAnswer>,
     line: Fetch<(RangeQuery, usize), (NumberLine, Bounds)>,
+    /// The block for the size, while the steward has not typed over it.
+    offer: Fetch<(RangeQuery, u128), RangeCells>,
     /// Known once the form has been drawn.
     buckets: Option<usize>,
 }
@@ -30,7 +34,63 @@ pub struct RangeForm {
 impl RangeForm {
     pub fn new(mut row: RowForm) -> Self {
         row.form.flowing = true;
-        Self { row, first_hits: Fetch::default(), whole: Fetch::default(), line: Fetch::default(), buckets: None }
+        Self {
+            row,
+            first_hits: Fetch::default(),
+            whole: Fetch::default(),
+            line: Fetch::default(),
+            offer: Fetch::default(),
+            buckets: None,
+        }
+    }
+
+    fn size(&self) -> Option<u128> {
+        self.row.form.value("size").replace([',', '.', ' ', '\''], "").parse().ok()
+    }
+
+    /// Follows the size, the larger range and the countries with the next free block.
+    fn offer_a_block(&mut self, cx: &mut Context) {
+        let query = self.query();
+        let domain = cx.catalog.domains.iter().find(|domain| domain.name == query.domain);
+        let wholes =
+            domain.iter().flat_map(|domain| &domain.ranges).filter(|name| query.replaces.as_ref() != Some(name));
+        self.row.form.field("within").choices =
+            wholes.map(|name| NamedId { id: name.clone(), name: Text::default() }).collect();
+        let has_types = domain.is_some_and(|domain| domain.has_range_types);
+        let types = self.row.form.field("type");
+        types.hidden = !has_types && types.value().is_empty();
+        let Some(size) = self.size() else { return };
+        let scope = RangeQuery { from: Text::default(), to: Text::default(), ..query };
+        let has_come =
+            self.offer.want(&mut cx.jobs, (scope, size), |backend, (scope, size)| backend.allocation(scope, *size));
+        match self.offer.current() {
+            Some(block) if has_come => {
+                for (name, value) in [("from", &block.from), ("to", &block.to)] {
+                    self.row.form.field(name).set(value);
+                }
+            }
+            Some(_) => {}
+            // The last offer was for another size or place.
+            None => ["from", "to"].into_iter().for_each(|name| self.row.form.field(name).set("")),
+        }
+    }
+
+    /// Bounds that are typed by hand take the size's place.
+    fn after_typing(&mut self, before: RangeQuery) {
+        let now = self.query();
+        if (before.from, before.to) != (now.from, now.to) {
+            self.row.form.field("size").set("");
+        }
+    }
+
+    /// What a part leaves open, it takes from its larger range.
+    fn take_the_rest_of_the_offer(&mut self) {
+        let Some(block) = self.offer.current().filter(|_| self.size().is_some()) else { return };
+        for (name, value) in
+            [("countries", &block.countries), ("from_year", &block.from_year), ("to_year", &block.to_year)]
+        {
+            self.row.form.field(name).set(value);
+        }
     }
 
     fn query(&self) -> RangeQuery {
@@ -45,6 +105,7 @@ impl RangeForm {
             from_year: value("from_year").parse().ok(),
             to_year: value("to_year").parse().ok(),
             replaces: self.row.subject.stored_cell("name").filter(|_| stays_in_domain).cloned(),
+            within: value("within").into(),
         }
     }
 
@@ -69,9 +130,14 @@ impl RangeForm {
         let Some(answer) = self.answer() else {
             return wrap_all(
                 &[match self.first_hits.error() {
-                    _ if !self.has_bounds() => {
-                        StyledLine::of(Slot::Muted, "Type both bounds. They are checked against history as you type.")
-                    }
+                    _ if !self.has_bounds() => match self.offer.error().filter(|_| self.size().is_some()) {
+                        Some(error) => StyledLine::error(error),
+                        None if self.size().is_some() => StyledLine::of(Slot::Muted, "looking for a free block…"),
+                        None => StyledLine::of(
+                            Slot::Muted,
+                            "Type a size to get the next unused numbers, or type both bounds.",
+                        ),
+                    },
                     Some(error) => StyledLine::error(error),
                     None => StyledLine::of(Slot::Muted, "checking…"),
                 }],
@@ -116,6 +182,10 @@ impl RangeForm {
                 answer.without_history.join(", ")
             );
             below.push(StyledLine::signed(Slot::Warning, '!', unproven));
+        }
+        if answer.in_use > 0 {
+            below
+                .push(StyledLine::plain(format!("The new system uses {} of it already", counted(answer.in_use, "ID"))));
         }
         if is_base24 && let Some(ids) = ids {
             below.push(StyledLine::plain(format!("Capacity in Base 24: {ids}")));
@@ -174,7 +244,8 @@ impl View for RangeForm {
 
     fn must_wait(&self, command: Option<Command>, _cx: &Context) -> bool {
         let is_checking = self.has_bounds() && (self.first_hits.is_pending() || self.whole.is_pending());
-        command == Some(Command::UseSuggestion) && is_checking
+        let is_offering = self.size().is_some() && self.offer.is_pending();
+        (command == Some(Command::UseSuggestion) && is_checking) || (command == Some(Command::Enter) && is_offering)
     }
 
     fn run(&mut self, command: Command, cx: &mut Context) {
@@ -183,19 +254,28 @@ impl View for RangeForm {
                 self.row.form.field("from").set(&from);
                 self.row.form.field("to").set(&to);
             }
+            (Command::Enter, _) => {
+                self.take_the_rest_of_the_offer();
+                self.row.run(command, cx);
+            }
             _ => self.row.run(command, cx),
         }
     }
 
     fn type_key(&mut self, key: Key) {
+        let before = self.query();
         self.row.type_key(key);
+        self.after_typing(before);
     }
 
     fn paste(&mut self, text: &str, cx: &mut Context) {
+        let before = self.query();
         self.row.paste(text, cx);
+        self.after_typing(before);
     }
 
     fn sync(&mut self, cx: &mut Context) {
+        self.offer_a_block(cx);
         let query = self.query();
         if self.has_bounds() {
             self.first_hits

@@ -51,11 +51,14 @@ pub fn fields(table: StewardTable, catalog: &Catalog, countries: &[Text]) -> Vec
         StewardTable::Ranges => vec![
             domain.wide(14),
             Field::new("name", "Name", "").required().wide(43),
+            Field::new("size", "Size", "how many").wide(14),
+            Field::new("within", "Within", "no range").among(Completion::OneOf, &[] as &[Text]).wide(18),
+            Field::new("countries", "Countries", "all").among(Completion::SomeOf, countries).wide(11),
             Field::new("from", "From", "").required().wide(14),
             Field::new("to", "To", "").required().wide(14),
-            Field::new("countries", "Countries", "all").among(Completion::SomeOf, countries).wide(19),
             Field::new("from_year", "Years", "any").wide(5),
             Field::new("to_year", "to", "any").wide(4),
+            Field::new("type", "Types", "any").wide(14),
             Field::new("note", "Note", "").wide(43),
         ],
         StewardTable::Codes => vec![

@@ -95,11 +95,16 @@ fn read(path: &Path) -> Result<DraftedEdits> {
     if !path.exists() {
         return Ok(DraftedEdits::default());
     }
-    let whole = |DraftedEdit { edit, .. }: &DraftedEdit| {
-        [&edit.before, &edit.after].into_iter().flatten().all(|row| row.len() == edit.table.columns().len())
-    };
     match fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<Vec<DraftedEdit>>(&bytes).ok()) {
-        Some(edits) if edits.iter().all(whole) => Ok(Arc::new(edits.into_iter().map(Arc::new).collect())),
+        Some(mut edits) => {
+            // A table may have gained columns since the draft was saved.
+            for DraftedEdit { edit, .. } in &mut edits {
+                for row in [&mut edit.before, &mut edit.after].into_iter().flatten() {
+                    row.resize(edit.table.columns().len(), Default::default());
+                }
+            }
+            Ok(Arc::new(edits.into_iter().map(Arc::new).collect()))
+        }
         _ => {
             let aside = path.with_extension("damaged");
             fs::rename(path, &aside).map_err(|error| unsaved(path, &error))?;

@@ -45,9 +45,9 @@ impl Header {
             for (index, &(title, count)) in tabs.iter().enumerate() {
                 let title = if count > 0 { format!("{title} {}", badge(count)) } else { title.to_owned() };
                 let (key, title) = match if index == active { own_form } else { other_form } {
-                    TabForm::Both => (format!("{} ", index + 1), title),
+                    TabForm::Both => (format!("{} ", (index + 1) % 10), title),
                     TabForm::Title => (String::new(), title),
-                    TabForm::Key => ((index + 1).to_string(), String::new()),
+                    TabForm::Key => (((index + 1) % 10).to_string(), String::new()),
                 };
                 let start = line.width();
                 line = if index == active {

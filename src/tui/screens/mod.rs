@@ -18,6 +18,7 @@ mod mappings;
 mod overview;
 mod ranges;
 mod screen;
+mod totals;
 mod workbench;
 
 use grid_screen::of_grids;
@@ -26,7 +27,7 @@ pub use screen::Screen;
 /// The place in [`all`] of the screen whose tab counts the held rows.
 pub const HELD: usize = 4;
 /// The draft's place in [`all`]: it has no tab.
-pub const DRAFT: usize = 9;
+pub const DRAFT: usize = 10;
 
 pub fn all() -> Vec<Box<dyn Screen>> {
     vec![
@@ -39,6 +40,7 @@ pub fn all() -> Vec<Box<dyn Screen>> {
         of_grids(data::Data::default()),
         of_grids(log::Log),
         Box::new(workbench::Workbench::default()),
+        of_grids(totals::Totals::default()),
         of_grids(draft::DraftRows::default()),
     ]
 }

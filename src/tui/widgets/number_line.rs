@@ -85,6 +85,9 @@ fn legend(range: &RangeUse) -> StyledLine {
         format!(" of {}, {:.0}%", grouped(size), range.used as f64 / size as f64 * 100.0)
     });
     line = line.and(Slot::Muted, format!("  {}{share} used", grouped(range.used)));
+    if let Some(day) = range.full_on {
+        line = line.and(Slot::Muted, format!(", full by {day} at the recent rate"));
+    }
     if range.collisions > 0 {
         line = line.and(Slot::Error, format!("  ✗ {}", counted(range.collisions, "collision")));
     }

@@ -1,201 +1,9 @@
-//! The one table of commands. Keys, hints, help, the palette and `docs/keys.md` all come from it.
+//! The keys of grids, forms and most screens.
 
-use std::fmt::Write;
-
-use crate::tui::keys::Key;
-
-/// Where a command applies. A view lists its scopes, the most particular first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
-    Always,
-    Screens,
-    Grid,
-    Overview,
-    Editing,
-    Mappings,
-    Unmapped,
-    Match,
-    Answers,
-    Rules,
-    Unruled,
-    Ranges,
-    Draft,
-    Held,
-    Loads,
-    Data,
-    Log,
-    Filter,
-    List,
-    Reader,
-    Form,
-    RangeForm,
-    Paste,
-    Collision,
-    LoadPreview,
-    Review,
-    Waiting,
-}
-
-impl Scope {
-    pub fn has(self, command: Command) -> bool {
-        in_scopes(&[self]).any(|binding| binding.command == command)
-    }
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Always => "At any time",
-            Self::Screens => "On every screen",
-            Self::Grid => "In every grid",
-            Self::Overview => "Overview",
-            Self::Editing => "Mappings, codes, countries, rules and ranges",
-            Self::Mappings => "Mappings",
-            Self::Unmapped => "Historic IDs without a mapping",
-            Self::Match => "Match",
-            Self::Answers => "Match, with answers that are not committed",
-            Self::Rules => "Country rules",
-            Self::Unruled => "Values without a rule",
-            Self::Ranges => "Ranges",
-            Self::Draft => "The draft",
-            Self::Held => "Held",
-            Self::Loads => "Loads",
-            Self::Data => "Data",
-            Self::Log => "Log",
-            Self::Filter => "While typing a filter",
-            Self::List => "In a list",
-            Self::Reader => "In help and details",
-            Self::Form => "In a form",
-            Self::RangeForm => "In the range form",
-            Self::Paste => "In the paste box",
-            Self::Collision => "Fixing a collision",
-            Self::LoadPreview => "In a load's preview",
-            Self::Review => "In the review",
-            Self::Waiting => "While waiting",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
-    Help,
-    Suspend,
-    Interrupt,
-    Screen(usize),
-    ShowDraft,
-    Palette,
-    LookUp,
-    Review,
-    Undo,
-    Redo,
-    DiscardDraft,
-    CancelLoad,
-    Refresh,
-    ChooseTheme,
-    Quit,
-    Up,
-    Down,
-    Left,
-    Right,
-    PageUp,
-    PageDown,
-    First,
-    Last,
-    Next,
-    Previous,
-    Back,
-    Enter,
-    Filter,
-    FilterByCell,
-    Sort,
-    ValueCounts,
-    Detail,
-    Inspect,
-    Select,
-    SelectAll,
-    Copy,
-    Export,
-    Add,
-    Edit,
-    Remove,
-    Paste,
-    Import,
-    OnlyDoubtful,
-    AcceptMatch,
-    RejectMatch,
-    NoSuccessor,
-    AcceptSure,
-    UndoAnswer,
-    ReviewAnswers,
-    MoveRule,
-    NextDomain,
-    Fix,
-    Release,
-    Discard,
-    Load,
-    LoadFile,
-    ConfirmRun,
-    RunChanges,
-    UndoRun,
-    ImportHistory,
-    Versions,
-    UndoChange,
-    Approve,
-    Reject,
-    UseSuggestion,
-    SameThing,
-    DifferentThing,
-    AcceptWarnings,
-    Commit,
-}
-
-impl Command {
-    pub fn moves_the_cursor(self) -> bool {
-        use Command::*;
-        matches!(self, Up | Down | PageUp | PageDown | First | Last)
-    }
-
-    /// It picks a line of a list, or acts on it.
-    pub fn needs_list(self) -> bool {
-        self.moves_the_cursor() || self == Command::Enter
-    }
-
-    /// It acts on the row at the cursor, or on the selection.
-    pub fn needs_row(self) -> bool {
-        use Command::*;
-        matches!(
-            self,
-            Enter | FilterByCell | Inspect | Select | SelectAll | Copy | Edit | Remove | NoSuccessor | MoveRule
-        ) || matches!(self, Fix | Release | Discard | ConfirmRun | Versions | UndoChange | Approve | Reject)
-            || matches!(self, RunChanges | UndoRun)
-    }
-}
-
-#[derive(Debug)]
-pub struct Binding {
-    pub scope: Scope,
-    pub command: Command,
-    /// The first is the one that hints show.
-    pub keys: &'static [&'static str],
-    /// Its word in the line of hints; empty for none.
-    pub hint: &'static str,
-    pub title: &'static str,
-    /// It leads to a write, so a read-only role cannot use it.
-    pub writes: bool,
-}
-
-type Keys = &'static [&'static str];
-
-const fn reads(scope: Scope, command: Command, keys: Keys, hint: &'static str, title: &'static str) -> Binding {
-    Binding { scope, command, keys, hint, title, writes: false }
-}
-
-const fn writes(scope: Scope, command: Command, keys: Keys, hint: &'static str, title: &'static str) -> Binding {
-    Binding { scope, command, keys, hint, title, writes: true }
-}
-
-use {Command as C, Scope as S};
+use super::{Binding, Command as C, Scope as S, reads, writes};
 
 #[rustfmt::skip]
-static TABLE: &[Binding] = &[
+pub const TABLE: &[Binding] = &[
     reads(S::Always, C::Help, &["F1"], "", "Help"),
     reads(S::Always, C::Interrupt, &["Ctrl+C"], "", "Close the dialog, or quit"),
     reads(S::Always, C::Suspend, &["Ctrl+Z"], "", "Suspend to the shell"),
@@ -212,6 +20,7 @@ static TABLE: &[Binding] = &[
     reads(S::Screens, C::Screen(6), &["7"], "", "Go to Data"),
     reads(S::Screens, C::Screen(7), &["8"], "", "Go to Log"),
     reads(S::Screens, C::Screen(8), &["9"], "", "Go to Match"),
+    reads(S::Screens, C::Screen(9), &["0"], "", "Go to Totals"),
     reads(S::Screens, C::ShowDraft, &["D"], "", "Show the draft"),
     writes(S::Screens, C::Review, &["Ctrl+S"], "", "Review the draft, to commit it"),
     reads(S::Screens, C::Undo, &["u"], "", "Undo the last edit to the draft"),
@@ -285,19 +94,6 @@ static TABLE: &[Binding] = &[
     writes(S::Draft, C::Edit, &["Enter", "e"], "edit", "Edit or mend the drafted row"),
     reads(S::Draft, C::Remove, &["d", "Delete"], "drop", "Drop the row or the selection from the draft"),
 
-    reads(S::Held, C::Enter, &["Enter"], "open", "Show the group's rows, or the whole row"),
-    writes(S::Held, C::Fix, &["f"], "fix", "Fix the cause of the row, the group or the selection"),
-    writes(S::Held, C::Release, &["r"], "release", "Release the row, the group or the selection"),
-    writes(S::Held, C::Discard, &["d", "Delete"], "discard", "Discard the row, the group or the selection"),
-
-    writes(S::Loads, C::Load, &["n"], "load", "Preview and start a load from a feed's source"),
-    writes(S::Loads, C::LoadFile, &["o"], "pick file", "Pick a file, preview its load and start it"),
-    writes(S::Loads, C::ConfirmRun, &["C"], "confirm", "Confirm a run that a guard refused"),
-    reads(S::Loads, C::RunChanges, &["V"], "changes", "Show what the run changed, cell by cell"),
-    writes(S::Loads, C::UndoRun, &["U"], "take back", "Take the run back, through the review"),
-    reads(S::Loads, C::Enter, &["Enter"], "open", "Show the run's rejects, or the whole row"),
-    writes(S::Loads, C::ImportHistory, &["H"], "history", "Import a legacy file as history"),
-
     reads(S::Data, C::Enter, &["Enter"], "open", "Open the table, or show the whole row"),
     reads(S::Data, C::Versions, &["V"], "versions", "Show this master's versions"),
 
@@ -345,13 +141,6 @@ static TABLE: &[Binding] = &[
     reads(S::Collision, C::PageDown, &["PgDn"], "", "Page down"),
     reads(S::Collision, C::Back, &["Esc"], "cancel", "Cancel"),
 
-    writes(S::LoadPreview, C::Commit, &["Ctrl+S"], "start the load", "Start the load"),
-    reads(S::LoadPreview, C::Up, &["↑", "k"], "", "Scroll up"),
-    reads(S::LoadPreview, C::Down, &["↓", "j"], "", "Scroll down"),
-    reads(S::LoadPreview, C::PageUp, &["PgUp"], "", "Page up"),
-    reads(S::LoadPreview, C::PageDown, &["PgDn"], "", "Page down"),
-    reads(S::LoadPreview, C::Back, &["Esc"], "cancel", "Cancel"),
-
     writes(S::Review, C::Commit, &["Ctrl+S"], "commit", "Commit, with the reason as typed"),
     reads(S::Review, C::AcceptWarnings, &["Ctrl+A"], "accept warnings", "Accept the warnings, or take that back"),
     reads(S::Review, C::PageUp, &["PgUp"], "", "Page up"),
@@ -362,66 +151,3 @@ static TABLE: &[Binding] = &[
 
     reads(S::Waiting, C::Back, &["Esc"], "cancel", "Cancel"),
 ];
-
-/// The commands of these scopes, in their order.
-pub fn in_scopes(scopes: &[Scope]) -> impl Iterator<Item = &'static Binding> {
-    scopes.iter().flat_map(|scope| TABLE.iter().filter(move |binding| binding.scope == *scope))
-}
-
-pub fn bound_to(key: Key, scopes: &[Scope]) -> Option<&'static Binding> {
-    let name = key.name();
-    in_scopes(scopes).find(|binding| binding.keys.contains(&name.as_str()))
-}
-
-/// The key to name in a sentence about a command.
-pub fn key_for(command: Command) -> &'static str {
-    TABLE.iter().find(|binding| binding.command == command).map_or("", |binding| binding.keys[0])
-}
-
-/// The text of `docs/keys.md`.
-pub fn key_table() -> String {
-    let mut page = String::from(
-        "# Keys\n\nIn the interface, `?` shows the keys of the current screen and `:` finds a command by name.\n\
-         This page is generated from the table in `src/tui/commands.rs`: `UPDATE_DOCS=1 cargo test --test tui key_table`.\n",
-    );
-    for bindings in TABLE.chunk_by(|left, right| left.scope == right.scope) {
-        let _ = write!(page, "\n## {}\n\n| Key | What it does |\n|---|---|\n", bindings[0].scope.title());
-        for binding in bindings {
-            let _ = writeln!(page, "| `{}` | {} |", binding.keys.join("` `"), binding.title);
-        }
-    }
-    page
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_key_of_a_grid_or_a_screen_hides_another() {
-        let views: [&[Scope]; 10] = [
-            &[S::Mappings, S::Editing],
-            &[S::Rules, S::Editing],
-            &[S::Ranges, S::Editing],
-            &[S::Unmapped],
-            &[S::Unruled],
-            &[S::Draft],
-            &[S::Held],
-            &[S::Loads],
-            &[S::Data],
-            &[S::Log],
-        ];
-        for view in views {
-            let scopes = [view, &[S::Grid, S::Screens, S::Always]].concat();
-            let mut keys: Vec<_> = in_scopes(&scopes).flat_map(|binding| binding.keys).collect();
-            keys.sort();
-            assert!(keys.windows(2).all(|pair| pair[0] != pair[1]), "{view:?}");
-        }
-    }
-
-    #[test]
-    fn no_plain_key_commits() {
-        let commits = TABLE.iter().filter(|binding| matches!(binding.command, C::Commit | C::AcceptWarnings));
-        assert!(commits.flat_map(|binding| binding.keys).all(|key| key.starts_with("Ctrl+")));
-    }
-}
