@@ -50,7 +50,7 @@ fn a_part_stays_inside_its_range(engine: Engine) {
 }
 
 fn each_type_keeps_to_its_ranges(engine: Engine) {
-    let feed = one_feed("kind = 'fact'", "id = { domain = 'd', range_type = 'blart' }\nblart = 'text'");
+    let feed = one_feed("kind = 'fact'\nwindow = 'all'", "id = { domain = 'd', range_type = 'blart' }\nblart = 'text'");
     let site =
         Site::new(engine, &format!("[domains.d]\nleading_zeros = 'ignore'\nenforce_ranges = true\n{feed}"), "DE");
     let ranges =

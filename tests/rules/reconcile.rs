@@ -79,7 +79,7 @@ fn their_totals_as_people_save_them(engine: Engine) {
 }
 
 fn currencies_are_never_mixed(engine: Engine) {
-    let settings = "kind = 'fact'\namount = { column = 'n', currency = 'c', date = 'booked' }";
+    let settings = "kind = 'fact'\nwindow = 'all'\namount = { column = 'n', currency = 'c', date = 'booked' }";
     let site = Site::new(
         engine,
         &one_feed(settings, "id = 'text'\nn = 'decimal'\nc = 'text'\nsent = 'date'\nbooked = 'date'"),

@@ -35,7 +35,7 @@ fn prove_december(engine: Engine) {
         .sees("purchase, 2026-12")
         .sees_no("2026-11");
     tui.down_to("HR").sees("-42.42").keys("{Enter}").down_to("104").sees("their total lacks just this much");
-    tui.keys("{Enter}").sees("extract.csv").keys("{Esc}{Esc}").sees("1,200.50");
+    tui.keys("{Enter}").sees("run 2").keys("{Esc}{Esc}").sees("1,200.50");
     tui.keys("S{Enter}").sees("Saved the totals");
 
     let mut book = calamine::open_workbook_auto(site.path().join("totals-purchase-2026-12.xlsx")).unwrap();
