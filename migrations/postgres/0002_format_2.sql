@@ -112,3 +112,38 @@ CREATE TABLE keybridge.refusals (
     new_id text COLLATE "C" NOT NULL,
     PRIMARY KEY (domain, country, year, old_id, new_id)
 );
+
+-- The cells that stewards have corrected. An address is a feed and a source key, and `run` wrote the version that was
+-- mended. Where `is_withheld`, the line was rejected: `sent` is its text, and the journal has the cell empty.
+CREATE TABLE keybridge.mends (
+    feed text COLLATE "C" NOT NULL,
+    source_key text COLLATE "C" NOT NULL,
+    column_name text COLLATE "C" NOT NULL,
+    sent text COLLATE "C" NOT NULL,
+    mended text COLLATE "C" NOT NULL,
+    run bigint NOT NULL,
+    is_withheld bigint NOT NULL,
+    address text COLLATE "C" NOT NULL,
+    PRIMARY KEY (address, column_name, run)
+);
+
+-- The runs that sent a withheld cell empty, which ends its mend and which the journal cannot show.
+CREATE TABLE keybridge.emptied_cells (
+    address text COLLATE "C" NOT NULL,
+    column_name text COLLATE "C" NOT NULL,
+    run bigint NOT NULL,
+    PRIMARY KEY (address, column_name, run)
+);
+
+-- The declared values of a rejected line that can be mended, as JSON.
+ALTER TABLE keybridge.rejects ADD COLUMN cells text COLLATE "C" NOT NULL DEFAULT '';
+
+-- The address is that of a group in `held_totals`.
+CREATE TABLE keybridge.held_notes (
+    address text COLLATE "C" NOT NULL PRIMARY KEY,
+    value text COLLATE "C" NOT NULL,
+    note text COLLATE "C" NOT NULL,
+    owner text COLLATE "C" NOT NULL,
+    author text COLLATE "C" NOT NULL,
+    at text COLLATE "C" NOT NULL
+);

@@ -112,3 +112,38 @@ CREATE TABLE keybridge_refusals (
     new_id TEXT NOT NULL,
     PRIMARY KEY (domain, country, year, old_id, new_id)
 ) WITHOUT ROWID;
+
+-- The cells that stewards have corrected. An address is a feed and a source key, and `run` wrote the version that was
+-- mended. Where `is_withheld`, the line was rejected: `sent` is its text, and the journal has the cell empty.
+CREATE TABLE keybridge_mends (
+    feed TEXT NOT NULL,
+    source_key TEXT NOT NULL,
+    column_name TEXT NOT NULL,
+    sent TEXT NOT NULL,
+    mended TEXT NOT NULL,
+    run INTEGER NOT NULL,
+    is_withheld INTEGER NOT NULL,
+    address TEXT NOT NULL,
+    PRIMARY KEY (address, column_name, run)
+) WITHOUT ROWID;
+
+-- The runs that sent a withheld cell empty, which ends its mend and which the journal cannot show.
+CREATE TABLE keybridge_emptied_cells (
+    address TEXT NOT NULL,
+    column_name TEXT NOT NULL,
+    run INTEGER NOT NULL,
+    PRIMARY KEY (address, column_name, run)
+) WITHOUT ROWID;
+
+-- The declared values of a rejected line that can be mended, as JSON.
+ALTER TABLE keybridge_rejects ADD COLUMN cells TEXT NOT NULL DEFAULT '';
+
+-- The address is that of a group in `held_totals`.
+CREATE TABLE keybridge_held_notes (
+    address TEXT NOT NULL PRIMARY KEY,
+    value TEXT NOT NULL,
+    note TEXT NOT NULL,
+    owner TEXT NOT NULL,
+    author TEXT NOT NULL,
+    at TEXT NOT NULL
+) WITHOUT ROWID;

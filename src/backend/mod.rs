@@ -14,8 +14,8 @@
 //! report, browse               answers that only read
 //! commit                       from a requested change to the log
 //! upgrade, verify              setting up and upgrading; computing everything afresh
-//! held, matching, apply,       each kind of change
-//! history, edit, undo, retention
+//! mending, held, matching,     each kind of change
+//! apply, history, edit, undo, retention
 //! change                       what all changes share
 //! load                         runs
 //! ranges                       ranges against history
@@ -36,6 +36,7 @@ mod held;
 mod history;
 mod load;
 mod matching;
+mod mending;
 mod placing;
 mod ranges;
 mod reconcile;
@@ -67,6 +68,7 @@ pub use commit::proposals::Proposal;
 pub use commit::request::{Change, Intent};
 pub use edit::stage::{Class, Staged, Staging, unread_warning};
 pub use held::collisions::{Collision, CollisionAnswer, CollisionId};
+pub use held::notes::{HeldNote, HeldNotes};
 pub use history::files::HistoryCountry;
 pub use load::rejected::Reject;
 pub use load::request::{LoadRequest, Run};
@@ -75,6 +77,7 @@ pub use matching::deciding::{MatchAnswer, MatchDecision};
 pub use matching::doubt::Likeness;
 pub use matching::queue::{MatchCandidate, MatchQueue, MatchRequest, ProposedMatch};
 pub use matching::sides::{MatchScope, PairedCell};
+pub use mending::choosing::Mendable;
 pub use placing::preview::{Flow, Preview};
 pub use ranges::line::{NumberLine, RangeUse};
 pub use ranges::search::{Block, Depth, RangeAnswer, RangeQuery, Verdict};
@@ -85,9 +88,10 @@ pub use report::catalog::{Catalog, DomainInfo, FeedInfo, NamedId};
 pub use report::explain::{Meaning, Side};
 pub use report::file_states::{FileState, SourceFile};
 pub use report::held_groups::{HeldGroup, HeldReport, HeldTotal};
+pub use report::row_history::RowEvent;
 pub use report::run_changes::{ChangedRow, RunChanges};
 pub use report::status::{StatusItem, Topic};
-pub use report::trace::{RowState, TracedRow};
+pub use report::trace::{RowState, TracedMend, TracedRow};
 pub use retention::erase_plan::{EraseRequest, ErasedRecords};
 pub use retention::purge::Purged;
 pub use schema::roles::Roles;
@@ -295,6 +299,47 @@ impl Backend {
         limit: usize,
     ) -> Result<Vec<NamedId>> {
         self.session.read(|tx| report::catalog::complete_id(tx, domain, country, side, typed, limit))
+    }
+}
+
+/// Mends, notes and one row's past. A mend is committed as [`Change::Mend`].
+impl Backend {
+    pub fn mendable(&mut self, selections: &[HeldSelection]) -> Result<Mendable> {
+        self.session.read(|tx| mending::choosing::mendable(tx, selections))
+    }
+
+    /// The change whose undo takes this cell's mend back.
+    pub fn change_of_mend(&mut self, feed: &FeedName, key: &str, column: &str) -> Result<Option<i64>> {
+        self.session.read(|tx| report::row_history::change_of_mend(tx, feed, key, column))
+    }
+
+    pub fn held_notes(&mut self) -> Result<HeldNotes> {
+        self.session.read(HeldNotes::read)
+    }
+
+    /// What is not given stays, and an empty text removes. Returns the number of groups.
+    pub fn note_held(
+        &mut self,
+        groups: &[HeldSelection],
+        note: Option<&str>,
+        owner: Option<&str>,
+        dry_run: bool,
+    ) -> Result<u64> {
+        self.session.check_may_change()?;
+        self.session.locked("writing a note", |session| {
+            session.write(|tx| {
+                let count = held::notes::write(tx, groups, note, owner)?;
+                if !dry_run {
+                    tx.keep();
+                }
+                Ok(count)
+            })
+        })
+    }
+
+    /// Every logged change to a row of a steward table, oldest first.
+    pub fn row_history(&mut self, table: StewardTable, row: &[Text]) -> Result<Vec<RowEvent>> {
+        self.session.read(|tx| report::row_history::row_history(tx, table, row))
     }
 }
 

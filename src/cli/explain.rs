@@ -35,7 +35,12 @@ impl Explain {
             if !meanings.is_empty() {
                 report.line("");
             }
-            report.table(&TracedRow::COLUMNS, rows.iter().map(|row| row.cells().to_vec()).collect(), "");
+            let cells = |row: &TracedRow| {
+                let story: Vec<_> =
+                    row.because.iter().cloned().chain(row.mends.iter().map(ToString::to_string)).collect();
+                row.cells().into_iter().chain([story.join("; ")]).collect()
+            };
+            report.table(&[&TracedRow::COLUMNS[..], &["because"]].concat(), rows.iter().map(cells).collect(), "");
         }
         Ok(report)
     }

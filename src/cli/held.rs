@@ -1,11 +1,11 @@
 //! `keybridge held`, and the decisions on held rows
 
-use super::change::ChangeOptions;
+use super::change::{ChangeOptions, pair};
 use super::context::Context;
 use super::report::Report;
 use crate::backend::{Change, HeldAction, HeldGroup, HeldIn, HeldSelection};
 use crate::error::Result;
-use crate::model::words::grouped;
+use crate::model::words::{counted, grouped};
 
 const MOST_GROUPS_SHOWN: usize = 200;
 
@@ -44,6 +44,50 @@ enum Decision {
     /// Colliding IDs are different things: store each under a free ID
     #[command(after_help = "Example:\n  keybridge held different --feed supplier --value 65934 -m \"another company\"")]
     Different(HeldRowOptions),
+    /// Correct cells of held or rejected rows, until the source sends another value
+    #[command(
+        after_help = "Example:\n  keybridge held mend --feed purchase --key 105 --set plant=1000 -m \"typed wrongly\""
+    )]
+    Mend(Mend),
+    /// Leave a note and an owner on groups, for colleagues
+    #[command(
+        after_help = "Example:\n  keybridge held note --feed purchase --cause no_country -m \"asked logistics\" --owner Ana"
+    )]
+    Note(Note),
+}
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("which").args(["keys", "cause", "value"]).multiple(true).required(true))]
+struct Mend {
+    /// The rows' keys; the parts of one are joined by |
+    #[arg(long = "key", value_name = "KEY", num_args = 1.., allow_negative_numbers = true, conflicts_with_all = ["cause", "value", "country"])]
+    keys: Vec<String>,
+    /// A column and its right value; repeat it for several
+    #[arg(long, value_name = "COLUMN=VALUE", value_parser = pair, required = true)]
+    set: Vec<(String, String)>,
+    #[command(flatten)]
+    rows: HeldRowOptions,
+}
+
+#[derive(clap::Args)]
+struct Note {
+    #[command(flatten)]
+    groups: Groups,
+    /// The note; an empty one removes it
+    #[arg(
+        short = 'm',
+        long = "message",
+        value_name = "TEXT",
+        allow_hyphen_values = true,
+        required_unless_present = "owner"
+    )]
+    note: Option<String>,
+    /// Who sees to these rows; an empty name removes the owner
+    #[arg(long, value_name = "NAME")]
+    owner: Option<String>,
+    /// Count the groups, and change nothing
+    #[arg(long)]
+    dry_run: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -54,6 +98,14 @@ enum StandIn {
 
 #[derive(clap::Args)]
 struct HeldRowOptions {
+    #[command(flatten)]
+    groups: Groups,
+    #[command(flatten)]
+    options: ChangeOptions,
+}
+
+#[derive(clap::Args)]
+struct Groups {
     #[arg(long)]
     feed: String,
     /// Only rows with this cause
@@ -65,26 +117,57 @@ struct HeldRowOptions {
     /// Only rows that are held in this country
     #[arg(long)]
     country: Option<String>,
-    #[command(flatten)]
-    options: ChangeOptions,
+}
+
+impl Groups {
+    fn selection(self) -> Result<HeldSelection> {
+        Ok(HeldSelection {
+            feed: self.feed.into(),
+            cause: self.cause.as_deref().map(HeldSelection::cause_named).transpose()?,
+            value: self.value.map(Into::into),
+            country: self.country.as_deref().map(HeldIn::typed),
+            source_keys: None,
+        })
+    }
+}
+
+impl Mend {
+    fn run(self, context: &Context) -> Result<Report> {
+        let source_keys = (!self.keys.is_empty()).then(|| self.keys.into_iter().map(Into::into).collect());
+        let selections = vec![HeldSelection { source_keys, ..self.rows.groups.selection()? }];
+        self.rows.options.commit(context, &Change::Mend { selections, cells: self.set })
+    }
+}
+
+impl Note {
+    fn run(self, context: &Context) -> Result<Report> {
+        let (groups, mut backend) = ([self.groups.selection()?], context.connect_to_write(self.dry_run)?);
+        let count = backend.note_held(&groups, self.note.as_deref(), self.owner.as_deref(), self.dry_run)?;
+        let mut report = Report::new(serde_json::json!({ "noted": count }));
+        report.line(format!(
+            "{} on {}.",
+            if self.dry_run { "Would note it" } else { "Noted" },
+            counted(count, "group")
+        ));
+        Ok(report)
+    }
 }
 
 impl Held {
     pub fn run(self, context: &Context) -> Result<Report> {
-        let (action, HeldRowOptions { feed, cause, value, country, options }) = match self.decision {
+        let (action, HeldRowOptions { groups, options }) = match self.decision {
             None => return list(context, self.feed.as_deref()),
             Some(Decision::Release { how: None, rows }) => (HeldAction::Release, rows),
             Some(Decision::Release { how: Some(StandIn::Unassigned), rows }) => (HeldAction::ReleaseUnassigned, rows),
             Some(Decision::Release { how: Some(StandIn::Inferred), rows }) => (HeldAction::ReleaseInferred, rows),
+            Some(Decision::Mend(mend)) => return mend.run(context),
+            Some(Decision::Note(note)) => return note.run(context),
             Some(Decision::Discard(rows)) => (HeldAction::Discard, rows),
             Some(Decision::Same(rows)) => (HeldAction::Same, rows),
             Some(Decision::Different(rows)) => (HeldAction::Different, rows),
         };
-        let cause = cause.as_deref().map(HeldSelection::cause_named).transpose()?;
-        let action = if action == HeldAction::Release { HeldAction::release_of(cause) } else { action };
-        let value = value.map(Into::into);
-        let country = country.as_deref().map(HeldIn::typed);
-        let selection = HeldSelection { feed: feed.into(), cause, value, country, source_keys: None };
+        let selection = groups.selection()?;
+        let action = if action == HeldAction::Release { HeldAction::release_of(selection.cause) } else { action };
         options.commit(context, &Change::Held { action, selections: vec![selection] })
     }
 }
@@ -92,7 +175,11 @@ impl Held {
 fn list(context: &Context, feed: Option<&str>) -> Result<Report> {
     let held = context.connect()?.held(feed.map(Into::into).as_ref())?;
     let mut report = Report::new(&held);
-    let row = |HeldGroup { feed, cause, value, country, total, .. }: &HeldGroup| {
+    let mut columns = vec!["feed", "cause", "value", "country", "rows", "amount", "since"];
+    if held.groups.iter().any(|group| !group.note.noted_at.is_empty()) {
+        columns.extend(["owner", "note"]);
+    }
+    let row = |HeldGroup { feed, cause, value, country, total, note, .. }: &HeldGroup| {
         let amounts = total.amounts.to_string();
         let since = total.since.get(..10).unwrap_or_default();
         [
@@ -103,12 +190,14 @@ fn list(context: &Context, feed: Option<&str>) -> Result<Report> {
             &grouped(total.rows),
             &amounts,
             since,
+            &note.owner,
+            &note.note,
         ]
-        .map(|cell: &str| cell.to_owned())
-        .to_vec()
+        .map(|cell: &str| cell.to_owned())[..columns.len()]
+            .to_vec()
     };
     let rows = held.groups.iter().take(MOST_GROUPS_SHOWN).map(row).collect();
-    report.table(&["feed", "cause", "value", "country", "rows", "amount", "since"], rows, "Nothing is held.");
+    report.table(&columns, rows, "Nothing is held.");
     if held.groups.len() > MOST_GROUPS_SHOWN {
         report.line(format!(
             "… and {} more groups; `keybridge export held FILE` writes every row",

@@ -13,6 +13,7 @@
 //! | When a feed is late | [`lateness`] |
 //! | Where a row goes, and why it is held | [`place`]; what a steward may do with it: [`release`] |
 //! | Countries, rules, mappings and ranges | [`steward`], [`country`], [`mapping`], [`range`]; their edits: [`check`] |
+//! | Which cells can be mended, and how long a mend lasts | [`mend`] |
 //! | Which old record is which new one | [`matching`] |
 //! | What proves a month's totals | [`reconcile`] |
 //! | What blocks a change | [`finding`] |
@@ -40,6 +41,7 @@ pub mod language;
 pub mod lateness;
 pub mod mapping;
 pub mod matching;
+pub mod mend;
 pub mod place;
 pub mod range;
 pub mod reconcile;

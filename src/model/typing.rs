@@ -129,8 +129,18 @@ impl<'a> Typing<'a> {
         if self.system == System::New { self.derive(values, erased) } else { Ok(()) }
     }
 
+    /// Makes the `mended` cells of a row canonical.
+    pub fn mended(&self, values: &mut [Text], mended: &[usize]) -> Result<(), Flaw> {
+        mended.iter().try_for_each(|&column| {
+            if values[column].is_empty() && self.feed.columns[column].required {
+                return Err((column, "a value is required".into()));
+            }
+            self.canonical(values, column)
+        })
+    }
+
     /// All that needs the values which were read to be canonical.
-    fn derive(&self, values: &mut [Text], erased: &[usize]) -> Result<(), Flaw> {
+    pub fn derive(&self, values: &mut [Text], erased: &[usize]) -> Result<(), Flaw> {
         self.compute(values)?;
         for &(column, _) in &self.computed {
             if self.feed.columns[column].required && values[column].is_empty() && !erased.contains(&column) {

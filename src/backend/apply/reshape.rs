@@ -5,7 +5,7 @@ use crate::backend::schema::sync::SchemaSync;
 use crate::backend::tables::historic_ids::HistoricId;
 use crate::backend::tables::layout::{Layout, value_cells};
 use crate::backend::tables::transaction::{BATCH, Tx};
-use crate::backend::tables::{codes, historic_ids, legacy, mappings, ods, run_files};
+use crate::backend::tables::{codes, historic_ids, legacy, mappings, mends, ods, run_files};
 use crate::config::FILE_NAME;
 use crate::db::{Batch, Table};
 use crate::error::{Error, Result};
@@ -13,6 +13,7 @@ use crate::model::compatibility::{Declared, Obstacle, has_same_identity};
 use crate::model::definition::Feed;
 use crate::model::id::Domain;
 use crate::model::key::key_of;
+use crate::model::mend::why_unmendable;
 use crate::model::steward::{RangeCells, StewardTable};
 use crate::model::types::{CountryCode, Year};
 use crate::model::typing::System;
@@ -63,11 +64,13 @@ pub fn lift(tx: &mut Tx<'_>, old: &Layout, new: &Layout) -> Result<Lifted> {
         let is = new.definition().feed(&feed.name);
         let same = is.filter(|is| has_same_identity(feed, is));
         if let Some(same) = same.filter(|_| old.definition().schemas == new.definition().schemas) {
+            check_mends(tx, was, FeedIn { layout: new, feed: same })?;
             lift_feed(tx, was, FeedIn { layout: new, feed: same }, &mut lifted)?;
         } else if !has_rows(tx, was)? {
             let mut totals = Totals::default();
             totals.close_rejects(tx.store, &feed.name, None, 0)?;
             totals.flush(tx.store)?;
+            mends::forget_feed(tx.store, &feed.name)?;
             run_files::forget(tx.store, &feed.name)?;
             SchemaSync::clear(tx.store, old, feed, &was.tables())?;
         } else if is.is_none() {
@@ -84,6 +87,31 @@ pub fn lift(tx: &mut Tx<'_>, old: &Layout, new: &Layout) -> Result<Lifted> {
         }
     }
     Ok(lifted)
+}
+
+/// A mend and its log keep their text, so that must mean the same afterwards.
+fn check_mends(tx: &mut Tx<'_>, was: FeedIn<'_>, is: FeedIn<'_>) -> Result<()> {
+    let scale = |it: Declared<'_>, of: FeedIn<'_>| {
+        it.column.sap_currency.map(|at| (it.feed.columns[at].name.clone(), of.layout.definition().sap_decimals.clone()))
+    };
+    for mend in mends::of_feed(tx.store, &was.feed.name)? {
+        let name = &mend.column_name;
+        let stays = was.column(name).zip(is.column(name)).is_some_and(|(before, after)| {
+            let keeps = |value: &Text| before.convert(value, after, System::New).as_ref() == Some(value);
+            keeps(&mend.mended)
+                && (mend.is_withheld || (keeps(&mend.sent) && scale(before, was) == scale(after, is)))
+                && is.feed.column(name).is_some_and(|column| why_unmendable(is.feed, column).is_none())
+        });
+        if !stays {
+            let message = format!(
+                "{}.{name} is mended in the row {}, which this definition would change or lose",
+                was.feed.name,
+                quoted(&mend.source_key)
+            );
+            return Err(refusal(message, "undo that mend first, or keep this column as it is and add another"));
+        }
+    }
+    Ok(())
 }
 
 fn has_rows(tx: &mut Tx<'_>, was: FeedIn<'_>) -> Result<bool> {

@@ -9,6 +9,7 @@ use crate::backend::tables::adoptions::AdoptionRow;
 use crate::backend::tables::decisions::DecisionRow;
 use crate::backend::tables::erasures::Erasure;
 use crate::backend::tables::layout::Layout;
+use crate::backend::tables::mends::MendRow;
 use crate::backend::tables::refusals::Refusal;
 use crate::backend::tables::steward_tables;
 use crate::backend::tables::transaction::Tx;
@@ -47,6 +48,19 @@ pub enum OwnTarget {
     Erasures,
     #[strum(serialize = "refused matches")]
     Refusals,
+    Mends,
+    /// Rejected lines that a mend lets into the ODS.
+    #[strum(serialize = "mended lines")]
+    MendedLines,
+}
+
+record! {
+    pub struct MendedLine in "the log" {
+        pub feed: FeedName,
+        pub source_key: Text,
+        pub run: i64,
+        pub position: u64,
+    }
 }
 
 record! {
@@ -120,6 +134,8 @@ impl Target {
             Target::Own(OwnTarget::Definition) => DefinitionText::fields(),
             Target::Own(OwnTarget::Erasures) => Erasure::fields(),
             Target::Own(OwnTarget::Refusals) => Refusal::fields(),
+            Target::Own(OwnTarget::Mends) => MendRow::fields(),
+            Target::Own(OwnTarget::MendedLines) => MendedLine::fields(),
             Target::Own(OwnTarget::Runs) => LoggedRun::fields(),
         };
         Ok(fields.into_iter().map(|field| field.name).collect())

@@ -17,6 +17,7 @@ use crate::backend::history::files::HistoryFiles;
 use crate::backend::history::ids::plan_ids;
 use crate::backend::history::rows::plan_rows;
 use crate::backend::matching::deciding::plan_matches;
+use crate::backend::mending::planning::plan_mends;
 use crate::backend::retention::erase::wipe_after;
 use crate::backend::retention::erase_plan::plan_erasure;
 use crate::backend::tables::changes;
@@ -74,6 +75,7 @@ fn plan(tx: &mut Tx<'_>, change: &Change, read: &ReadOptions, file: Option<&Conf
         Change::Adopt { feed, table, country, columns } => plan_adoption(tx, feed, table, country, columns, &mut plan)?,
         Change::Held { action, selections } => plan_held(tx, *action, selections, &mut plan)?,
         Change::Collisions { selections, answers } => plan_answers(tx, selections, answers, &mut plan)?,
+        Change::Mend { selections, cells } => plan_mends(tx, selections, cells, &mut plan)?,
         Change::Matches(decisions) => plan_matches(tx, decisions, &mut plan)?,
         Change::Undo(number) => plan_undo(tx, *number, &mut plan)?,
         Change::UndoRun(run) => plan_run_undo(tx, *run, &mut plan)?,

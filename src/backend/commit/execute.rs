@@ -10,6 +10,8 @@ use crate::backend::history::adopt::execute_adoption;
 use crate::backend::history::ids::execute_ids;
 use crate::backend::history::rows::execute_rows;
 use crate::backend::matching::deciding::execute_refusals;
+use crate::backend::mending::lines::execute_lines;
+use crate::backend::mending::storing::execute_mends;
 use crate::backend::retention::erase::execute_erasures;
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::undo::run_undo::execute_run_undo;
@@ -53,6 +55,8 @@ fn execute_own(tx: &mut Tx<'_>, target: OwnTarget, entries: &[Entry], execution:
         OwnTarget::Ids => execute_ids(tx, &typed_entries(entries)?, execution),
         OwnTarget::Decisions => execute_decisions(tx, &typed_entries(entries)?, execution),
         OwnTarget::Refusals => execute_refusals(tx, &typed_entries(entries)?, execution),
+        OwnTarget::Mends => execute_mends(tx, &typed_entries(entries)?, execution),
+        OwnTarget::MendedLines => execute_lines(tx, &typed_entries(entries)?, execution),
         OwnTarget::Waits => execute_waits(tx, &typed_entries(entries)?, execution),
         OwnTarget::Rejects => execute_rejects(tx, &typed_entries(entries)?, execution),
         OwnTarget::Adoptions => {

@@ -47,10 +47,13 @@ fn still_open(tx: &mut Tx<'_>, proposal: i64) -> Result<StoredChange> {
     Ok(logged)
 }
 
-/// Legacy rows and IDs are logged as their feed and domain typed them then, and nothing types them again.
+/// Legacy rows, IDs and mends are logged as their feed and domain typed them then, and nothing types them again.
 fn outlived_its_definition(tx: &mut Tx<'_>, proposal: &StoredChange) -> Result<bool> {
     let target = change_rows::first_of(tx.store, proposal.change)?.map(|row| Target::named(&row.target)).transpose()?;
-    if !matches!(target, Some(Target::Legacy { .. } | Target::Own(OwnTarget::Ids | OwnTarget::Adoptions))) {
+    if !matches!(
+        target,
+        Some(Target::Legacy { .. } | Target::Own(OwnTarget::Ids | OwnTarget::Adoptions | OwnTarget::Mends))
+    ) {
         return Ok(false);
     }
     // Whatever alters a feed or a domain went through approval itself, or came after approval was turned off so.
@@ -80,8 +83,8 @@ fn approve_in(tx: &mut Tx<'_>, proposal: i64, intent: &Intent) -> Result<Outcome
     let mut plan = Plan::new(tx);
     plan.outcome = Outcome { proposal: Some(proposal), summary, notes, undoes, ..plan.outcome };
     if outlived_its_definition(tx, &logged)? {
-        let stale = Finding::new(Code::Stale, "the definition has changed since this history was read");
-        plan.outcome.find(stale.hint("reject the proposal, and bring the history in again"));
+        let stale = Finding::new(Code::Stale, "the definition has changed since these values were read");
+        plan.outcome.find(stale.hint("reject the proposal, and bring the history in again, or mend the rows again"));
         return Ok(Outcome { blocked: true, ..plan.outcome });
     }
     log::replay(tx, proposal, Replay::AsLogged, &mut plan.entries)?;

@@ -50,6 +50,11 @@ pub enum Change {
         selections: Vec<HeldSelection>,
         answers: Vec<CollisionAnswer>,
     },
+    /// Gives these columns these values, as typed. Keys without a cause choose rows wherever they stand.
+    Mend {
+        selections: Vec<HeldSelection>,
+        cells: Vec<(String, String)>,
+    },
     Matches(Vec<MatchDecision>),
     Undo(i64),
     /// Takes a load back.

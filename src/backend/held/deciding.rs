@@ -157,7 +157,10 @@ fn plan_rejects(tx: &mut Tx<'_>, selections: &[HeldSelection], plan: &mut Plan) 
 }
 
 /// Pairs each entry with its row, and groups consecutive ones by feed.
-fn by_feed<R>(entries: &[Entry<R>], feed_of: impl Fn(&R) -> &FeedName) -> IndexMap<&FeedName, Vec<(&Entry<R>, &R)>> {
+pub fn by_feed<R>(
+    entries: &[Entry<R>],
+    feed_of: impl Fn(&R) -> &FeedName,
+) -> IndexMap<&FeedName, Vec<(&Entry<R>, &R)>> {
     let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
     for entry in entries {
         if let Some(row) = entry.either() {

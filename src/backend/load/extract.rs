@@ -4,14 +4,17 @@ use compact_str::ToCompactString;
 use foldhash::HashSet;
 
 use super::layouts::{Layouts, Stretch, wanted};
+use super::mended_lines::{Emptied, MendedLines, cells_to_keep};
 use super::packet::{PACKET_BYTES, Packet};
 use super::rejected::{Reject, Rejects};
 use crate::backend::tables::transaction::BATCH;
+use crate::db::Json;
 use crate::error::Result;
 use crate::model::definition::{Column, Condition, Definition, Feed};
 use crate::model::diff::{LineKind, Place};
 use crate::model::erasure::{ErasedCells, blank};
 use crate::model::key::{Fingerprint, key_of};
+use crate::model::mend::{RejectedCells, withhold};
 use crate::model::place::Cause;
 use crate::model::row_hash::RowHasher;
 use crate::model::typing::{System, Typing};
@@ -46,6 +49,8 @@ pub struct Extract {
     pub reading: String,
     pub parts: Vec<Part>,
     pub erased: ErasedCells,
+    pub mended: MendedLines,
+    pub emptied: Emptied,
     discarded_lines: HashSet<Fingerprint>,
 }
 
@@ -59,6 +64,8 @@ pub fn cell_of(feed: &Feed, index: usize) -> Cell {
 struct Reader<'a> {
     feed: &'a Feed,
     typing: Typing<'a>,
+    /// Typing changes the scale of an amount, so it must not be done twice.
+    rescales: bool,
     hasher: RowHasher,
     wanted: &'a [Wanted],
     extract: Extract,
@@ -72,6 +79,8 @@ impl Extract {
         Self {
             rejects,
             erased,
+            mended: MendedLines::default(),
+            emptied: Emptied::new(),
             read: 0,
             filtered: 0,
             unreadable_keys: 0,
@@ -112,6 +121,7 @@ impl Extract {
         let mut reader = Reader {
             feed,
             typing: Typing::new(definition, feed, System::New, options.trust_ids),
+            rescales: feed.columns.iter().any(|column| column.sap_currency.is_some()),
             hasher: RowHasher::new(feed),
             wanted: &wanted,
             extract: self,
@@ -182,19 +192,35 @@ impl Reader<'_> {
                 self.packet.push(&key, LineKind::Doubtful, place, 0, &[]);
             }
             self.extract.parts[record.part].rows_hash.extend(line_hash.0);
-            return self.reject(EMPTY, place, fault, Some(line_hash));
+            return self.reject(EMPTY, place, fault, Some(line_hash), None);
         }
 
         let key = key_of(values, &feed.key);
         let is_delete = !feed.delete_when.is_empty() && all_hold(&feed.delete_when, deleted_by);
         let erased = self.extract.erased.of_key(&key);
         blank(values, erased);
+        let (mended, emptied) = self.extract.mended.of_line(&key, values, record.faults);
+        let as_read = (self.rescales || !mended.is_empty()).then(|| values.to_vec());
         let mut fault = if is_delete {
             self.check_delete(values, record.faults)
         } else {
-            fault_in(record.faults, |column| !erased.contains(&column))
-                .or_else(|| self.typing.rest_without(values, erased).err().map(|flaw| fault_of(flaw, values)))
+            let matters = |column| !erased.contains(&column) && mended.iter().all(|mend| mend.column != column);
+            fault_in(record.faults, matters).or_else(|| {
+                let typed = match mended.is_empty() {
+                    true => self.typing.rest_without(values, erased),
+                    false => withhold(&self.typing, &mended, erased, values),
+                };
+                typed.err().map(|flaw| fault_of(flaw, values))
+            })
         };
+        let mut kept = None;
+        match &fault {
+            _ if is_delete || feed.key.is_empty() => {}
+            Some(_) => {
+                kept = cells_to_keep(feed, place.part, as_read.as_deref().unwrap_or(values), record.faults, erased)
+            }
+            None => self.extract.emptied.extend(emptied.into_iter().map(|column| (key.clone(), column))),
+        }
         // After a stray quote, another column's text holds the erased values too.
         if let Some(fault) = fault.as_mut().filter(|fault| !erased.is_empty() && fault.raw.contains(['\n', '\r'])) {
             (fault.raw, fault.message) =
@@ -210,7 +236,7 @@ impl Reader<'_> {
         self.extract.parts[record.part].rows_hash.extend(hash ^ kind as u128);
         self.packet.push(&key, kind, place, hash, values);
         match fault {
-            Some(fault) => self.reject(key, place, fault, None),
+            Some(fault) => self.reject(key, place, fault, None, kept),
             None => Ok(()),
         }
     }
@@ -239,6 +265,7 @@ impl Reader<'_> {
         place: Place,
         mut fault: Fault,
         line_hash: Option<Fingerprint>,
+        cells: Option<RejectedCells>,
     ) -> Result<()> {
         // After a stray quote, such a value holds whole lines, undeclared columns and all.
         if let Some(column) = fault.column.take_if(|_| fault.raw.contains(['\n', '\r'])) {
@@ -253,6 +280,7 @@ impl Reader<'_> {
             raw: fault.raw.into(),
             message: fault.message.into(),
             line_hash,
+            cells: cells.map(Json),
         })
     }
 }

@@ -11,6 +11,7 @@ use super::extract::Extract;
 use super::file_slice::FileSlices;
 use super::guards::Written;
 use super::layouts::Layouts;
+use super::mended_lines::MendedLines;
 use super::merge::{Merge, Merged};
 use super::reading::BackgroundRead;
 use super::rejected::{Reject, Rejects, RejectsOf};
@@ -25,7 +26,7 @@ use crate::backend::placing::totals::held_count;
 use crate::backend::schema::late_indexes;
 use crate::backend::tables::ods_window::Window;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{erasures, ods, rejects, run_coverage, runs};
+use crate::backend::tables::{erasures, mends, ods, rejects, run_coverage, runs};
 use crate::config::{FeedSource, FilesAre};
 use crate::error::{Error, Result};
 use crate::model::definition::{Feed, Mode};
@@ -97,6 +98,7 @@ impl Job<'_> {
         let discarded_lines = rejects::discarded_lines(tx.store, &feed.name)?;
         let mut empty = Extract::new(Rejects::new(tx), &self.part_names, discarded_lines);
         empty.erased = erasures::cells(tx.store, feed, None)?;
+        empty.mended = MendedLines::read(tx, feed)?;
         note_times_of_change(&mut empty.parts, &input);
         let reading = BackgroundRead::start(tx, feed, input, layouts, empty)?;
         if feed.mode == Mode::Slice {
@@ -233,7 +235,11 @@ impl Job<'_> {
             self.note("this login may not build the feed's indexes; have its owner run `keybridge rebuild`".into());
         }
         let of = RejectsOf { run: started.run, feed: &feed.name, since: &started.as_of };
-        extract.rejects.store_open(tx, of, &mut placing.totals)?;
+        let file_slice = slices.as_ref().map_or("", |(file, _)| &file.slice);
+        extract.rejects.store_open(tx, of, file_slice, &mut placing.totals)?;
+        let emptied_keys = extract.emptied.iter().map(|(key, _)| key.clone()).collect();
+        mends::note_emptied(tx.store, feed, started.run, &extract.emptied)?;
+        placing.affected.source_keys(tx, feed, &emptied_keys)?;
         let preview = placing.finish(tx, Some(feed))?;
         // Only placing tells each row's country.
         self.guard(Guard::Deletes, || written.share_of_a_country(tx, &placing.deletes_by_country))?;

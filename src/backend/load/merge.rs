@@ -200,6 +200,7 @@ impl Merge<'_> {
             raw: key.clone(),
             message: message.into(),
             line_hash: None,
+            cells: None,
         })
     }
 

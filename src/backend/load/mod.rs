@@ -5,7 +5,7 @@
 //! | Step | Module |
 //! |---|---|
 //! | Choose each file's layout | [`layouts`], [`patterns`] |
-//! | Read the files into typed lines, on a thread of their own | [`reading`], [`extract`], [`packet`] |
+//! | Read the files into typed lines, on a thread of their own | [`reading`], [`extract`], [`mended_lines`], [`packet`] |
 //! | Drop the lines whose hash is the stored one, and sort the rest | [`unchanged_filter`], [`slicing`], [`file_slice`] |
 //! | Write what differs to the ODS, and place it | [`merge`], [`absent`], [`rejected`] |
 //! | Refuse the run if it looks like a mishap | [`guards`], [`slice_guards`], [`delivery`] |
@@ -20,6 +20,7 @@ pub mod input;
 pub mod job;
 pub mod layouts;
 pub mod loader;
+pub mod mended_lines;
 pub mod merge;
 pub mod packet;
 pub mod patterns;

@@ -5,9 +5,10 @@ use serde::Serialize;
 use crate::backend::placing::totals::Totals;
 use crate::backend::tables::rejects::{RejectLine, StoredReject};
 use crate::backend::tables::transaction::{BATCH, Tx};
-use crate::db::record;
+use crate::db::{Json, record};
 use crate::error::Result;
 use crate::model::key::Fingerprint;
+use crate::model::mend::RejectedCells;
 use crate::model::place::Cause;
 use crate::model::types::FeedName;
 use crate::model::value::Text;
@@ -30,6 +31,8 @@ record! {
         /// Of the whole line, where its key could not be read.
         #[serde(skip)]
         pub line_hash: Option<Fingerprint>,
+        #[serde(skip)]
+        pub cells: Option<Json<RejectedCells>>,
     }
 }
 
@@ -71,10 +74,13 @@ impl Rejects {
     }
 
     /// Stores them as open, so that they count among the held rows.
-    pub fn store_open(self, tx: &mut Tx<'_>, of: RejectsOf<'_>, totals: &mut Totals) -> Result<()> {
+    pub fn store_open(self, tx: &mut Tx<'_>, of: RejectsOf<'_>, file_slice: &str, totals: &mut Totals) -> Result<()> {
         let mut queue = self.queue.finish()?;
         let mut stored = 0;
-        while let Some(batch) = queue.next_batch_as::<Reject>(BATCH)? {
+        while let Some(mut batch) = queue.next_batch_as::<Reject>(BATCH)? {
+            for Json(cells) in batch.iter_mut().filter_map(|reject| reject.cells.as_mut()) {
+                cells.file_slice = file_slice.into();
+            }
             store_rejects(tx, of, &batch, stored, Some(totals))?;
             stored += batch.len() as u64;
         }
@@ -93,7 +99,7 @@ pub fn store_rejects(
     let mut rows = Vec::new();
     let mut lines = Vec::new();
     for (reject, position) in rejects.iter().cloned().zip(earlier + 1..) {
-        let Reject { source_key, cause, file, line, column, mut raw, message, line_hash } = reject;
+        let Reject { source_key, cause, file, line, column, mut raw, message, line_hash, cells } = reject;
         if column.is_empty() && cause == Cause::Invalid {
             lines.push(RejectLine { run: of.run, position, whole_line: std::mem::take(&mut raw) });
         }
@@ -113,6 +119,8 @@ pub fn store_rejects(
             line_hash,
             discarded: false,
             closed_by: 0,
+            // Only an open one can be mended.
+            cells: cells.filter(|_| totals.is_some()),
         };
         if let Some(totals) = &mut totals {
             row.open();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::backend::tables::address::IdScope;
 use crate::backend::tables::ods::{By, PurgedFacts};
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{codes, mappings, ods, routing_values};
+use crate::backend::tables::{codes, mappings, mends, ods, routing_values};
 use crate::db::Batch;
 use crate::error::Result;
 use crate::model::definition::Feed;
@@ -22,6 +22,7 @@ struct OfFeed {
     /// A unit is what is placed together: a source key, or for a text its key without the language.
     units: Sorter,
     whole: bool,
+    has_its_mended_rows: bool,
     /// None until that is known.
     has_rows: Option<bool>,
 }
@@ -31,7 +32,11 @@ pub struct AffectedRows(Vec<OfFeed>);
 impl AffectedRows {
     pub fn new(tx: &Tx<'_>) -> Self {
         let feeds = tx.layout.definition().feeds.iter();
-        Self(feeds.map(|_| OfFeed { units: tx.sorter(16), whole: false, has_rows: None }).collect())
+        Self(
+            feeds
+                .map(|_| OfFeed { units: tx.sorter(16), whole: false, has_its_mended_rows: false, has_rows: None })
+                .collect(),
+        )
     }
 
     pub fn unit(&mut self, feed: &Feed, unit: &[Text]) -> Result<()> {
@@ -60,6 +65,9 @@ impl AffectedRows {
         if values.cells() == 0 || !self.is_open(tx, feed)? {
             return Ok(());
         }
+        if !matches!(by.0, By::SourceKey) {
+            self.mended_rows(tx, feed)?;
+        }
         if let (By::Id(column), purged) = by
             && let Some(id) = feed.columns[column].id.filter(|id| id.partner.is_some())
         {
@@ -68,6 +76,15 @@ impl AffectedRows {
             return self.coded(tx, feed, (column, purged), codes.iter().map(|found| &found.code));
         }
         ods::each_unit_with(tx, feed, by, values, |unit| self.unit(feed, unit))
+    }
+
+    /// No index has a mended value, or what is computed from one. So every search by value takes all mended rows.
+    fn mended_rows(&mut self, tx: &mut Tx<'_>, feed: &Feed) -> Result<()> {
+        if std::mem::replace(&mut self.0[feed.index].has_its_mended_rows, true) {
+            return Ok(());
+        }
+        let keys = mends::keys(tx.store, &tx.layout, feed)?;
+        self.source_keys(tx, feed, &keys)
     }
 
     /// The rows that have one of these codes in a coded column, from whichever partner.
@@ -97,6 +114,7 @@ impl AffectedRows {
         values: impl IntoIterator<Item = &'a Text>,
     ) -> Result<()> {
         let Some(column) = feed.routing_column() else { return Ok(()) };
+        self.mended_rows(tx, feed)?;
         let spellings = routing_values::spellings_of(tx.store, feed, values)?;
         self.matching(tx, feed, By::Columns(&[column]), &Batch::singles(&spellings))
     }
@@ -132,6 +150,7 @@ impl AffectedRows {
 
     /// The feed's units, which are then no longer listed.
     pub fn take(&mut self, tx: &mut Tx<'_>, feed: &Feed) -> Result<Sorter> {
+        self.0[feed.index].has_its_mended_rows = false;
         if std::mem::take(&mut self.0[feed.index].whole) {
             self.0[feed.index].units = tx.sorter(4);
             ods::each_unit(tx, feed, |unit| self.unit(feed, unit))?;

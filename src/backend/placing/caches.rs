@@ -15,7 +15,9 @@ use crate::backend::tables::holds::HoldCause;
 use crate::backend::tables::layout::Layout;
 use crate::backend::tables::mappings::{MappedId, TargetYear};
 use crate::backend::tables::transaction::{BATCH, Tx};
-use crate::backend::tables::{codes, country_rows, decisions, historic_ids, holds, legacy, mappings, ods, waits};
+use crate::backend::tables::{
+    codes, country_rows, decisions, historic_ids, holds, legacy, mappings, mends, ods, waits,
+};
 use crate::db::{FromRow, Store};
 use crate::error::Result;
 use crate::model::code::PartnerCode;
@@ -190,7 +192,9 @@ impl Caches {
         for (feed, sources) in layout.definition().feeds.iter().zip(&mut self.sources) {
             sources.versions.fetch_with(|keys| {
                 let rows = ods::fetch_in(store, layout, feed, keys)?;
-                Ok(rows.into_iter().map(|stored| (stored.row.key, Some(stored.row.current))).collect())
+                let mut rows: Vec<_> = rows.into_iter().map(|stored| stored.row).collect();
+                mends::lay_over(store, layout, feed, &mut rows)?;
+                Ok(rows.into_iter().map(|row| (row.key, Some(row.current))).collect())
             })?;
             let add_hold = |found: &mut Option<HeaderHold>, row: &mut Row| {
                 let HoldCause { country, cause, .. } = HoldCause::from_row(row)?;

@@ -1,5 +1,6 @@
 //! One pass of placing, over the feeds in their order.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::affected_rows::AffectedRows;
@@ -12,10 +13,10 @@ use super::write::{Destinations, Differing, InCountry, ReadBack, hold_rows};
 use crate::backend::tables::country_rows::LoadedRow;
 use crate::backend::tables::journal::JournalWrites;
 use crate::backend::tables::layout::Layout;
-use crate::backend::tables::ods;
 use crate::backend::tables::ods::{By, PurgedFacts};
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::tables::waits::Wait;
+use crate::backend::tables::{mends, ods};
 use crate::db::{Batch, Dialect, Name, Record};
 use crate::error::Result;
 use crate::model::definition::{Feed, Kind};
@@ -219,6 +220,10 @@ impl Placing {
     }
 
     fn placements(&mut self, tx: &mut Tx<'_>, feed: &Feed, rows: &[SourceRow]) -> Result<Vec<Placement>> {
+        let mut rows = Cow::Borrowed(rows);
+        if tx.layout.mended.contains(&feed.name) {
+            mends::lay_over(tx.store, &tx.layout, feed, rows.to_mut())?;
+        }
         self.caches.take_if(|(known, _)| *known != feed.index);
         let (_, caches) = self.caches.get_or_insert_with(|| (feed.index, Caches::new(tx)));
         if feed.kind != Kind::Text {

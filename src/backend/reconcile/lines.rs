@@ -6,6 +6,7 @@ use rust_decimal::Decimal;
 
 use crate::backend::placing::caches::Caches;
 use crate::backend::tables::amounts::{self, AmountColumns, RowAmount};
+use crate::backend::tables::mends;
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::db::{FromRow, record};
 use crate::error::{Error, Result};
@@ -126,7 +127,16 @@ fn sightings(tx: &mut Tx<'_>, feed: &Feed) -> Result<Sorter> {
     amounts::each_purged(tx, feed, |(key, amount)| {
         seen.note(Place::Purged, "", RowAmount { key, amount, ..RowAmount::default() })
     })?;
-    //MENDED
+    let layout = tx.layout.clone();
+    for keys in Vec::from_iter(mends::keys(tx.store, &layout, feed)?).chunks(BATCH) {
+        let typing = mends::typing(&layout, feed);
+        for mends in mends::read(tx.store, &layout, feed, keys)?.values() {
+            let current = mends.versions.last().filter(|row| !row.current.deleted && !mends.in_force(row).is_empty());
+            let Some(mut row) = current.cloned() else { continue };
+            mends.lay_over(&typing, &mut row);
+            seen.note(Place::Mended, "", columns.read(&row.key, &row.current.values))?;
+        }
+    }
     for country in &tx.layout.clone().countries {
         columns.each_placed(tx, feed, country, |row| seen.note(Place::Placed, country, row))?;
     }

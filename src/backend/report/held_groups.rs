@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::backend::held::notes::{HeldNote, HeldNotes};
 use crate::backend::placing::totals::held_count;
 use crate::backend::tables::held_totals::GroupTotal;
 use crate::backend::tables::transaction::Tx;
@@ -45,6 +46,8 @@ pub struct HeldGroup {
     #[serde(flatten)]
     pub total: HeldTotal,
     pub hint: &'static str,
+    #[serde(flatten)]
+    pub note: HeldNote,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -67,7 +70,7 @@ pub fn held_total(store: &mut Store, feed: &Feed, cause: Option<Cause>) -> Resul
 
 fn hint(feed: &Feed, cause: Cause, subject: &str) -> &'static str {
     match cause {
-        Cause::NoCountry => "add a rule for this value and date, or the country",
+        Cause::NoCountry => "add a rule for this value and date, or the country; or `held mend` a wrong value",
         Cause::MissingParent => "load the header, or mend what holds it",
         Cause::MissingMaster => "load the master, or `held release --as inferred` (or unassigned)",
         Cause::Collision if subject.is_empty() && feed.id_columns().any(|(column, _)| feed.key.contains(&column)) => {
@@ -83,10 +86,11 @@ fn hint(feed: &Feed, cause: Cause, subject: &str) -> &'static str {
         Cause::OutsideRange => "add a range, or map the ID",
         Cause::DoesNotFit => "map the ID, or widen the domain's `stored_as`",
         Cause::UnknownCode => "add this partner's code to the table `codes`",
-        Cause::Check => "load the row again, mended; or `held release --cause check`, or `held discard`",
+        Cause::Check => "`held mend`, `held release --cause check`, or `held discard`",
         Cause::Ready => "`held release`",
         Cause::Discarded | Cause::Unassigned | Cause::Inferred => "`keybridge undo` takes the decision back",
-        Cause::Invalid | Cause::Duplicate => "mend the extract and load it again, or `held discard`",
+        Cause::Invalid => "`held mend`; or mend the extract and load it again, or `held discard`",
+        Cause::Duplicate => "mend the extract and load it again, or `held discard`",
     }
 }
 
@@ -100,8 +104,10 @@ pub fn count_held(tx: &mut Tx<'_>) -> Result<u64> {
 }
 
 pub fn held_report(tx: &mut Tx<'_>, only: Option<&FeedName>) -> Result<HeldReport> {
-    let only = only.map(|name| tx.layout.feed(name)).transpose()?;
     let mut report = HeldReport::default();
+    let layout = tx.layout.clone();
+    let only = only.map(|name| layout.feed(name)).transpose()?;
+    let notes = HeldNotes::read(tx)?;
     for feed in tx.layout.definition().feeds.iter().filter(|feed| only.is_none_or(|only| only == *feed)) {
         report.held += held_count(tx.store, &feed.name)?;
         report.rejected += rejects::count_open(tx.store, &feed.name)?;
@@ -119,6 +125,7 @@ pub fn held_report(tx: &mut Tx<'_>, only: Option<&FeedName>) -> Result<HeldRepor
                     subject: total.subject.clone(),
                     total: HeldTotal::default(),
                     hint: hint(feed, cause, &total.subject),
+                    note: notes.of(&feed.name, cause, &total.value, total.country.as_ref()).unwrap_or_default(),
                 });
             }
             if let Some(group) = report.groups.last_mut() {

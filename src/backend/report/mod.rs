@@ -6,6 +6,8 @@ pub mod explain;
 pub mod file_states;
 pub mod held_groups;
 mod late;
+pub mod row_history;
 pub mod run_changes;
 pub mod status;
 pub mod trace;
+pub mod trace_reasons;

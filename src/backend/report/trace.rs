@@ -5,17 +5,22 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::run_changes::key_parts;
+use super::trace_reasons::{what_applied, why_held};
 use crate::backend::tables::ods::{By, PurgedFacts};
+use crate::backend::tables::rejects::StoredReject;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{country_rows, holds, ods, run_files};
+use crate::backend::tables::{country_rows, holds, mends, ods, rejects, run_files};
 use crate::db::Batch;
 use crate::error::Result;
 use crate::model::definition::{Feed, Kind};
 use crate::model::diff::Stored;
-use crate::model::key::key_of_parts;
+use crate::model::key::{key_of_parts, parts_of_key};
+use crate::model::mend::Mend;
 use crate::model::place::Cause;
+use crate::model::selection::{HeldIn, HeldSelection};
 use crate::model::types::{CountryCode, FeedName};
 use crate::model::value::{EMPTY, Text, Type};
+use crate::model::words::quoted;
 use crate::read::typed_value;
 
 const MOST_PER_FEED: usize = 100;
@@ -28,6 +33,7 @@ pub enum RowState {
     Held,
     Discarded,
     Deleted,
+    Rejected,
 }
 
 /// A source row in one country.
@@ -42,6 +48,26 @@ pub struct TracedRow {
     /// None where no line is known, as for a row that an extract lacked.
     pub file: Option<Text>,
     pub line: Option<u64>,
+    /// Why it is held, and the rule and mappings that applied.
+    pub because: Vec<String>,
+    /// Those in force.
+    pub mends: Vec<TracedMend>,
+    /// Chooses this one row; in its group, if it is kept out.
+    #[serde(skip)]
+    pub selection: HeldSelection,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct TracedMend {
+    pub column: Text,
+    pub sent: Text,
+    pub mended: Text,
+}
+
+impl std::fmt::Display for TracedMend {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} is mended from {} to {}", self.column, quoted(&self.sent), quoted(&self.mended))
+    }
 }
 
 impl TracedRow {
@@ -51,7 +77,7 @@ impl TracedRow {
         fn or_empty(value: Option<impl ToString>) -> String {
             value.map(|value| value.to_string()).unwrap_or_default()
         }
-        let Self { feed, key, state, country, run, file, line } = self;
+        let Self { feed, key, state, country, run, file, line, .. } = self;
         let (country, file) = (or_empty(country.as_ref()), or_empty(file.as_ref()));
         [feed.to_string(), key.join(", "), state.to_string(), country, run.to_string(), file, or_empty(*line)]
     }
@@ -64,33 +90,89 @@ pub fn trace(tx: &mut Tx<'_>, typed: &str) -> Result<Vec<TracedRow>> {
     let mut traced = Vec::new();
     for feed in &layout.definition().feeds {
         let keys = candidate_keys(tx, feed, &typed)?;
-        let rows = ods::fetch(tx, feed, &Batch::singles(&keys))?;
-        let held = holds::of_keys(tx.store, feed, &keys)?;
-        let mut placed = Vec::new();
-        for country in &layout.countries {
-            placed.extend(country_rows::find(tx, feed, country, &keys)?.into_iter().map(|row| (country, row)));
+        traced.extend(rejected_rows(tx, feed, &keys)?);
+        traced.extend(stored_rows(tx, feed, &keys)?);
+    }
+    Ok(traced)
+}
+
+fn selection_of(feed: &Feed, key: &Text, group: Option<(Cause, &Text, &str)>) -> HeldSelection {
+    HeldSelection {
+        feed: feed.name.clone(),
+        cause: group.map(|(cause, ..)| cause),
+        value: group.map(|(_, value, _)| value.clone()),
+        country: group.map(|(.., country)| HeldIn::typed(country)),
+        source_keys: Some(vec![key.clone()]),
+    }
+}
+
+fn rejected_rows(tx: &mut Tx<'_>, feed: &Feed, keys: &BTreeSet<Text>) -> Result<Vec<TracedRow>> {
+    let traced = |reject: StoredReject| TracedRow {
+        feed: feed.name.clone(),
+        key: parts_of_key(&reject.source_key, feed.key.len()),
+        state: RowState::Rejected,
+        country: None,
+        run: reject.run,
+        line: Some(reject.line),
+        because: vec![format!("{}: {}", reject.column_name, reject.message).trim_start_matches(": ").into()],
+        mends: Vec::new(),
+        selection: selection_of(feed, &reject.source_key, Some((reject.cause, &reject.raw, ""))),
+        file: Some(reject.file),
+    };
+    let open = rejects::open_of_keys(tx.store, &feed.name, keys)?.into_iter();
+    Ok(open.filter(|reject| !reject.source_key.is_empty()).take(MOST_PER_FEED).map(traced).collect())
+}
+
+fn stored_rows(tx: &mut Tx<'_>, feed: &Feed, keys: &BTreeSet<Text>) -> Result<Vec<TracedRow>> {
+    let layout = tx.layout.clone();
+    let held = holds::of_keys(tx.store, feed, keys)?;
+    let mut found = mends::read(tx.store, &layout, feed, keys)?;
+    let mut placed = Vec::new();
+    for country in &layout.countries {
+        placed.extend(country_rows::find(tx, feed, country, keys)?.into_iter().map(|row| (country, row)));
+    }
+    let mut traced = Vec::new();
+    for Stored { mut row, place, .. } in ods::fetch(tx, feed, &Batch::singles(keys))? {
+        let placed = placed.iter().filter(|(_, placed)| placed.source_key == row.key && !placed.deleted);
+        let mut states: Vec<_> = placed.map(|(country, _)| (RowState::Placed, Some((*country).clone()))).collect();
+        let held: Vec<_> = held.iter().filter(|hold| hold.source_key == row.key).collect();
+        for hold in held.iter().filter(|hold| hold.keeps_out()) {
+            let state = if hold.cause == Cause::Discarded { RowState::Discarded } else { RowState::Held };
+            states.push((state, hold.country.clone()));
         }
-        for Stored { row, place, .. } in rows {
-            let placed = placed.iter().filter(|(_, placed)| placed.source_key == row.key && !placed.deleted);
-            let mut states: Vec<_> = placed.map(|(country, _)| (RowState::Placed, Some((*country).clone()))).collect();
-            for hold in held.iter().filter(|hold| hold.source_key == row.key && hold.keeps_out()) {
-                let state = if hold.cause == Cause::Discarded { RowState::Discarded } else { RowState::Held };
-                states.push((state, hold.country.clone()));
+        if states.is_empty() || row.current.deleted {
+            states = vec![(RowState::Deleted, None)];
+        }
+        let files = run_files::of_run(tx.store, row.run)?;
+        let file = place.and_then(|place| files.get(place.part as usize)).map(|file| file.name.clone());
+        let of_row = found.remove(&row.key).unwrap_or_default();
+        let told = |mend: &Mend| TracedMend {
+            column: feed.columns[mend.column].name.clone(),
+            sent: mend.sent.clone(),
+            mended: mend.mended.clone(),
+        };
+        let in_force: Vec<_> = of_row.in_force(&row).into_iter().map(told).collect();
+        of_row.lay_over(&mends::typing(&layout, feed), &mut row);
+        for (state, country) in states {
+            let here = || held.iter().filter(|hold| hold.country == country);
+            let mut because: Vec<_> = here().map(|hold| why_held(hold)).collect();
+            if let Some(country) = &country {
+                because.extend(what_applied(tx, feed, &row.current.values, country)?);
             }
-            if states.is_empty() || row.current.deleted {
-                states = vec![(RowState::Deleted, None)];
-            }
-            let files = run_files::of_run(tx.store, row.run)?;
-            let file = place.and_then(|place| files.get(place.part as usize)).map(|file| file.name.clone());
-            traced.extend(states.into_iter().map(|(state, country)| TracedRow {
+            let group = here().find(|hold| !hold.cause.is_bridge());
+            let group = group.map(|hold| (hold.cause, &hold.value, country.as_deref().unwrap_or_default()));
+            traced.push(TracedRow {
                 feed: feed.name.clone(),
                 key: key_parts(feed, &row),
                 state,
-                country,
                 run: row.run,
                 file: file.clone(),
                 line: place.map(|place| place.line),
-            }));
+                because,
+                mends: in_force.clone(),
+                selection: selection_of(feed, &row.key, group),
+                country,
+            });
         }
     }
     Ok(traced)
@@ -111,8 +193,10 @@ fn candidate_keys(tx: &mut Tx<'_>, feed: &Feed, typed: &str) -> Result<BTreeSet<
         } else if feed.key.len() == 1 {
             keys.insert(value);
         } else if position == 0 {
-            keys.extend(ods::keys_starting(tx, feed, &key_of_parts(&[value, EMPTY]), MOST_PER_FEED)?);
-        } else if feed.owns(column) && feed.kind != Kind::Text {
+            let start = key_of_parts(&[value, EMPTY]);
+            keys.extend(ods::keys_starting(tx, feed, &start, MOST_PER_FEED)?);
+            keys.extend(rejects::open_keys_starting(tx.store, &feed.name, &start, MOST_PER_FEED)?);
+        } else if declared.id.is_some() && !declared.is_coded() && feed.kind != Kind::Text {
             ods::each_unit_with(tx, feed, (By::Id(column), PurgedFacts::Included), &Batch::singles([value]), |unit| {
                 if keys.len() < MOST_PER_FEED {
                     keys.insert(key_of_parts(unit));

@@ -1,4 +1,4 @@
-//! Clears erased values from rejects, mappings' notes, runs and the log.
+//! Clears erased values from rejects, mends, notes, runs and the log.
 //!
 //! Logged rows are blanked like the stored ones. So an undo or an approval still finds what it expects, and has no value
 //! to bring back.
@@ -10,9 +10,10 @@ use crate::backend::change::execution::Execution;
 use crate::backend::change::log;
 use crate::backend::tables::change_rows::LoggedValues;
 use crate::backend::tables::changes::StoredChange;
+use crate::backend::tables::held_notes::StoredNote;
 use crate::backend::tables::mappings::StoredMapping;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{change_rows, changes, mappings, rejects, runs};
+use crate::backend::tables::{change_rows, changes, held_notes, mappings, mends, rejects, runs};
 use crate::db::Json;
 use crate::error::Result;
 use crate::model::definition::Feed;
@@ -21,7 +22,7 @@ use crate::model::key::key_of_parts;
 use crate::model::place::Cause;
 use crate::model::steward::StewardTable;
 use crate::model::types::{CountryCode, Year};
-use crate::model::value::Text;
+use crate::model::value::{EMPTY, Text};
 
 /// The records that are being erased.
 pub struct Erased<'a> {
@@ -45,6 +46,10 @@ impl<'a> Erased<'a> {
         self.feed.label.is_some_and(|label| self.columns.contains(&label))
     }
 
+    fn takes(&self, key: &Text, column: &str) -> bool {
+        self.source_keys.contains(key) && self.feed.column(column).is_some_and(|column| self.columns.contains(&column))
+    }
+
     /// Blanks a logged row if it is one of these records.
     fn blank(&self, target: &Target, row: &mut LoggedValues, rejects: &RejectKeys, values: &mut ErasedValues) {
         let cell = |name: &str| row.get(name).cloned().unwrap_or_default();
@@ -59,6 +64,11 @@ impl<'a> Erased<'a> {
             }
             Target::Own(OwnTarget::Ids) if self.takes_the_label() && has_old_id("id") => vec!["label"],
             Target::Own(OwnTarget::Rejects) if rejects.contains(&["run", "position"].map(cell)) => vec!["raw"],
+            Target::Own(OwnTarget::Mends)
+                if self.feed.name == cell("feed").as_str() && self.takes(&cell("source_key"), &cell("column_name")) =>
+            {
+                vec!["sent", "mended"]
+            }
             Target::Steward(StewardTable::Mappings) if has_old_id("old_id") => {
                 if let Some(note) = row.get_mut("note") {
                     *note = values.struck_from(note).into();
@@ -77,20 +87,41 @@ pub fn clear_traces(tx: &mut Tx<'_>, erased: &Erased<'_>, execution: &mut Execut
     // History that was corrected or undone has values that only the log knows, and the later steps look for those too.
     let countries: BTreeSet<_> = erased.legacy_keys.iter().map(|(country, _)| country.clone()).collect();
     let history = countries.into_iter().map(|country| Target::Legacy { country, feed: erased.feed.name.clone() });
-    for target in history.chain([Target::Own(OwnTarget::Ids)]) {
+    for target in history.chain([Target::Own(OwnTarget::Ids), Target::Own(OwnTarget::Mends)]) {
         logged_rows(tx, &target, erased, &RejectKeys::new(), &mut execution.erased)?;
     }
+    stored_mends(tx, erased)?;
     let rejects = stored_rejects(tx, erased, execution)?;
     let values = &mut execution.erased;
     for target in [Target::Own(OwnTarget::Rejects), Target::Steward(StewardTable::Mappings)] {
         logged_rows(tx, &target, erased, &rejects, values)?;
     }
     mapping_notes(tx, erased, values)?;
+    group_notes(tx, values)?;
     for mut run in runs::with_message(tx.store)?.into_iter().filter(|run| values.stand_in(&run.message)) {
         run.message = values.struck_from(&run.message).into();
         runs::put(tx.store, &run)?;
     }
     changes::numbers(tx.store)?.into_iter().try_for_each(|change| logged_change(tx, change, erased, &rejects, values))
+}
+
+fn stored_mends(tx: &mut Tx<'_>, erased: &Erased<'_>) -> Result<()> {
+    let mut found = mends::of_keys(tx.store, &erased.feed.name, &erased.source_keys)?;
+    for mend in found.iter_mut().filter(|mend| erased.takes(&mend.source_key, &mend.column_name)) {
+        (mend.sent, mend.mended) = (EMPTY, EMPTY);
+    }
+    mends::replace(tx.store, &erased.feed.name, &erased.source_keys, found.iter())
+}
+
+/// The note on a group whose value is erased goes as a whole.
+fn group_notes(tx: &mut Tx<'_>, values: &ErasedValues) -> Result<()> {
+    let mut notes: Vec<_> = held_notes::all(tx.store)?.into_values().collect();
+    notes.retain(|it| values.stand_in(&it.note) || values.stand_in(&it.value));
+    let struck = |it: StoredNote| match values.stand_in(&it.value) {
+        true => StoredNote { note: EMPTY, owner: EMPTY, ..it },
+        false => StoredNote { note: values.struck_from(&it.note).into(), ..it },
+    };
+    held_notes::put(tx.store, &notes.into_iter().map(struck).collect::<Vec<_>>())
 }
 
 fn stored_rejects(tx: &mut Tx<'_>, erased: &Erased<'_>, execution: &mut Execution) -> Result<RejectKeys> {
@@ -120,6 +151,12 @@ fn stored_rejects(tx: &mut Tx<'_>, erased: &Erased<'_>, execution: &mut Executio
         }
         reject.message = execution.erased.struck_from(&own.struck_from(&reject.message)).into();
         reject.line_hash = None;
+        if let Some(Json(line)) = &mut reject.cells {
+            for name in erased.feed.names(&erased.columns) {
+                line.cells.remove(name).iter().for_each(|value| execution.erased.add(value));
+                line.unreadable.retain(|unreadable| unreadable != name);
+            }
+        }
         execution.placing.totals.count_reject(reject, sign);
     }
     rejects::update(tx.store, &found)?;

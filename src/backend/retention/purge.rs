@@ -10,7 +10,7 @@ use crate::backend::tables::ods::Which;
 use crate::backend::tables::purges::PurgedFeed;
 use crate::backend::tables::runs::StoredRun;
 use crate::backend::tables::transaction::{BATCH, Tx};
-use crate::backend::tables::{holds, journal, ods, purged_rows, purges, runs};
+use crate::backend::tables::{holds, journal, mends, ods, purged_rows, purges, runs};
 use crate::backend::workspace::session::Session;
 use crate::db::{FromRow, ToRow};
 use crate::error::Result;
@@ -61,8 +61,11 @@ fn purge_feed(tx: &mut Tx<'_>, feed: &Feed) -> Result<Purged> {
     };
     let last_purge = purges::all(tx.store)?.remove(&feed.name).unwrap_or_default();
     purged.up_to_run = Some(run.max(last_purge));
-    purged.versions = drop_replaced(tx, feed, last_purge + 1..=run)?;
-    ods::each_batch(tx, feed, Which::KeptUpTo(run), |tx, rows| {
+    // Their versions tell whether a mend has lapsed.
+    let mended = mends::keys(tx.store, &tx.layout, feed)?;
+    purged.versions = drop_replaced(tx, feed, last_purge + 1..=run, &mended)?;
+    ods::each_batch(tx, feed, Which::KeptUpTo(run), |tx, mut rows| {
+        rows.retain(|stored| !mended.contains(&stored.row.key));
         purged.rows += drop_placed(tx, feed, rows)?;
         Ok(())
     })?;
@@ -70,9 +73,16 @@ fn purge_feed(tx: &mut Tx<'_>, feed: &Feed) -> Result<Purged> {
     Ok(purged)
 }
 
-fn drop_replaced(tx: &mut Tx<'_>, feed: &Feed, by_runs: std::ops::RangeInclusive<i64>) -> Result<u64> {
+fn drop_replaced(
+    tx: &mut Tx<'_>,
+    feed: &Feed,
+    by_runs: std::ops::RangeInclusive<i64>,
+    but_for: &BTreeSet<Text>,
+) -> Result<u64> {
     let mut replaced = tx.queue(8);
-    journal::each_replaced(tx, feed, by_runs, |version| replaced.push(&version.to_row()))?;
+    journal::each_replaced(tx, feed, by_runs, |version| {
+        if but_for.contains(&version.1) { Ok(()) } else { replaced.push(&version.to_row()) }
+    })?;
     let count = replaced.count();
     let mut replaced = replaced.finish()?;
     while let Some(batch) = replaced.next_batch(BATCH)? {

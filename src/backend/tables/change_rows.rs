@@ -71,6 +71,16 @@ pub fn each_of_target(store: &mut Store, target: &str, each: impl FnMut(ChangeRo
     store.each_record("WHERE target = $1", &[target.into()], each)
 }
 
+/// The target's rows that may have this value in this column, before or after. The caller tells which do.
+pub fn mentioning(store: &mut Store, target: &str, column: &str, value: &str) -> Result<Vec<ChangeRow>> {
+    let pair = format!("{}:{}", serde_json::json!(column), serde_json::json!(value));
+    let pattern = format!("%{}%", pair.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
+    store.records(
+        "WHERE target = $1 AND (after LIKE $2 ESCAPE '!' OR before LIKE $2 ESCAPE '!')",
+        &[target.into(), pattern.as_str().into()],
+    )
+}
+
 pub fn of_target(store: &mut Store, target: &str) -> Result<Vec<ChangeRow>> {
     store.records("WHERE target = $1", &[target.into()])
 }

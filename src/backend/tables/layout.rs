@@ -1,6 +1,6 @@
 //! The tables that a definition and its countries call for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use compact_str::format_compact;
@@ -31,6 +31,8 @@ pub struct Layout {
     pub adoptions: BTreeMap<(FeedName, CountryCode), Adoption>,
     /// The feeds that have been purged, each with its last purged run.
     pub purged: BTreeMap<FeedName, i64>,
+    /// The feeds that have mends.
+    pub mended: BTreeSet<FeedName>,
 }
 
 /// A table with what is needed to create it.

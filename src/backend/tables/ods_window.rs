@@ -3,6 +3,7 @@
 use chrono::NaiveDate;
 
 use super::layout::{Layout, SOURCE_KEY};
+use super::mends;
 use crate::db::{Batch, Lookup, SqlType, Store, literal, quote};
 use crate::error::{Error, Result};
 use crate::model::definition::{Feed, Reach};
@@ -82,8 +83,14 @@ impl<'a> Window<'a> {
     }
 
     fn date_column(&self, depth: usize, column: usize) -> DateColumn {
-        let column = &self.lineage[depth].columns[column];
-        let expression = format!("t{depth}.{}", quote(&column.name));
+        let feed = self.lineage[depth];
+        let column = &feed.columns[column];
+        let mut expression = format!("t{depth}.{}", quote(&column.name));
+        if self.layout.mended.contains(&feed.name) {
+            // Without its mended date, a row would count as inside for ever, and be deleted once extracts leave it out.
+            let mended = mends::withheld_value(self.layout, feed, &column.name, &format!("t{depth}.{SOURCE_KEY}"));
+            expression = format!("COALESCE({expression}, {})", self.layout.dialect.cast(&mended, column.kind.into()));
+        }
         DateColumn { name: column.name.clone(), depth, expression, kind: column.kind.into() }
     }
 

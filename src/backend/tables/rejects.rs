@@ -9,9 +9,10 @@ use compact_str::ToCompactString;
 use foldhash::HashSet;
 
 use super::address::{address, key_addresses, under};
-use crate::db::{Batch, Name, Params, Record, Store, ToRow, record};
+use crate::db::{Batch, Json, Name, Params, Record, Store, ToRow, record};
 use crate::error::Result;
 use crate::model::key::Fingerprint;
+use crate::model::mend::RejectedCells;
 use crate::model::place::Cause;
 use crate::model::selection::{HeldIn, HeldSelection};
 use crate::model::types::FeedName;
@@ -40,6 +41,8 @@ record! {
         pub discarded: bool,
         /// The run that cleared it, or 0.
         pub closed_by: i64,
+        /// None where the line cannot be mended.
+        pub cells: Option<Json<RejectedCells>>,
     }
 }
 
@@ -166,6 +169,19 @@ pub fn closed_by(store: &mut Store, run: i64) -> Result<Vec<StoredReject>> {
 pub fn keys_of_run(store: &mut Store, run: i64) -> Result<BTreeSet<Text>> {
     let statement = format!("SELECT DISTINCT source_key FROM {} WHERE run = $1", store.name_of::<StoredReject>());
     Ok(store.select(&statement, &[run.into()])?.into_iter().collect())
+}
+
+/// In the order in which they were found.
+pub fn open_of_keys(store: &mut Store, feed: &FeedName, keys: &BTreeSet<Text>) -> Result<Vec<StoredReject>> {
+    let mut rejects: Vec<StoredReject> = store.find_records(&["address"], &key_addresses(feed, keys))?;
+    rejects.sort_by_key(|reject| (reject.run, reject.position));
+    Ok(rejects)
+}
+
+pub fn open_keys_starting(store: &mut Store, feed: &FeedName, start: &str, most: usize) -> Result<Vec<Text>> {
+    let (table, from) = (store.name_of::<StoredReject>(), address(&[feed, start]));
+    let statement = format!("SELECT source_key FROM {table} WHERE address >= $1 AND address < $2 LIMIT {most}");
+    store.select(&statement, &[(&from).into(), format!("{from}{}", char::MAX).as_str().into()])
 }
 
 /// Closes the open rejects of these source keys, and returns them.

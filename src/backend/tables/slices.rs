@@ -76,3 +76,9 @@ pub fn replaced_by(store: &mut Store, run: i64) -> Result<Option<i64>> {
 pub fn forget_run(store: &mut Store, run: i64) -> Result<()> {
     store.delete_where::<LoadedSlice>("run = $1", &[run.into()])
 }
+
+pub fn last_run_of(store: &mut Store, feed: &FeedName, slice: &str) -> Result<Option<i64>> {
+    let table = store.name_of::<LoadedSlice>();
+    let statement = format!("SELECT run FROM {table} WHERE address = $1 ORDER BY run DESC LIMIT 1");
+    store.first(&statement, &[address(&[feed, slice]).into()])
+}

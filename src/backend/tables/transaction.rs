@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::layout::Layout;
-use super::{adoptions, meta, purges, steward_tables};
+use super::{adoptions, mends, meta, purges, steward_tables};
 use crate::config::Config;
 use crate::db::Store;
 use crate::error::Result;
@@ -101,6 +101,7 @@ impl State {
         let languages = stewards.countries.iter().map(preferences).collect();
         let layout = Arc::new(Layout {
             dialect: store.dialect,
+            mended: mends::mended_feeds(store, &config.definition)?,
             config,
             countries,
             languages,

@@ -9,7 +9,7 @@ use crate::backend::change::execution::Execution;
 use crate::backend::change::outcome::{Outcome, Plan};
 use crate::backend::tables::runs::{StoredRun, journaled_run};
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{rejects, run_coverage, run_files, runs, slices};
+use crate::backend::tables::{mends, rejects, run_coverage, run_files, runs, slices};
 use crate::db::Store;
 use crate::error::{Error, Result};
 use crate::model::amounts::Amounts;
@@ -40,6 +40,8 @@ pub fn execute_run_undo(tx: &mut Tx<'_>, entry: &Entry<LoggedRun>, execution: &m
     let feed = layout.feed(&run.feed)?;
     let mut later = later_runs(tx.store, &run)?;
     let extent = run_coverage::of_run(tx.store, run.run)?.map_or(Extent::Unknown, |coverage| coverage.extent);
+    let emptied = mends::forget_run(tx.store, run.run)?;
+    execution.placing.affected.source_keys(tx, feed, &emptied)?;
     let rewound = match later.iter().find(|later| later.coverage.extent.gave_way_to(&extent)) {
         Some(unclear) => Err(unclear.run),
         None => rewind(tx, feed, run.run, &mut later, &mut execution.placing)?,

@@ -1,6 +1,6 @@
 //! Connecting: an empty database is set up, and an older one is upgraded.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::upgrading::{Upgrade, check_may_upgrade, upgrade};
@@ -105,6 +105,7 @@ fn set_up(session: &mut Session, config: Arc<Config>) -> Result<()> {
         languages: BTreeMap::new(),
         adoptions: BTreeMap::new(),
         purged: BTreeMap::new(),
+        mended: BTreeSet::new(),
     };
     session.locked("setting up", |session| {
         let store = &mut session.store;

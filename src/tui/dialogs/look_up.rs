@@ -2,7 +2,8 @@
 
 use ratatui::layout::Rect;
 
-use crate::backend::{Dataset, Meaning, Query, RowState, Side, TracedRow};
+use super::{Choice, Chooser, Review, wait_for};
+use crate::backend::{Backend, Change, Dataset, Meaning, Query, RowState, Side, TracedRow};
 use crate::tui::commands::{Command, Scope};
 use crate::tui::jobs::Fetch;
 use crate::tui::keys::Key;
@@ -44,6 +45,10 @@ impl LookUp {
         Self { id, found: Fetch::default(), cursor: Cursor::default() }
     }
 
+    fn row(&self) -> Option<&TracedRow> {
+        self.found.current()?.row_at(self.cursor.at)
+    }
+
     fn meanings(&self) -> &[Meaning] {
         self.found.current().map_or(&[], |found| &found.meanings)
     }
@@ -55,10 +60,18 @@ impl View for LookUp {
     }
 
     fn hint(&self, command: Command, _cx: &Context) -> Option<&'static str> {
-        (command == Command::Enter).then_some("its versions")
+        (command == Command::Enter).then(|| match self.row() {
+            Some(row) if row.selection.cause.is_some() => "fix or mend it",
+            Some(_) => "undo a mend",
+            None => "its versions",
+        })
     }
 
     fn obstacle(&self, command: Command, _cx: &Context) -> Option<&'static str> {
+        if let Some(row) = self.row() {
+            let leads_nowhere = row.selection.cause.is_none() && row.mends.is_empty();
+            return (command == Command::Enter && leads_nowhere).then_some("This row is neither held nor mended");
+        }
         let has_versions = self.meanings().get(self.cursor.at).is_some_and(|meaning| meaning.versions.is_some());
         (command == Command::Enter && !has_versions)
             .then_some("Enter shows versions, and the marked line has none; ↑↓ marks another")
@@ -69,6 +82,9 @@ impl View for LookUp {
     }
 
     fn run(&mut self, command: Command, cx: &mut Context) {
+        if let Some(row) = self.row().filter(|_| command == Command::Enter) {
+            return follow(row, cx);
+        }
         match (command, self.meanings().get(self.cursor.at).and_then(|meaning| meaning.versions.clone())) {
             (Command::Back, _) => cx.close(),
             (Command::Enter, Some((feed, filter))) => {
@@ -98,9 +114,9 @@ impl View for LookUp {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect, _cx: &Context) {
-        let (prompt, rest) = split_top(canvas.dialog(area, "What is…", 15), 2);
+        let (prompt, rest) = split_top(canvas.dialog(area, "What is…", 17), 2);
         draw_prompt(canvas, prompt, &self.id, "an ID, old or new, with or without its zeros, or a row's key");
-        let (rows, why) = split_bottom(rest, 4);
+        let (rows, why) = split_bottom(rest, 7);
         let nothing = Found::default();
         let found = self.found.current().unwrap_or(&nothing);
         let meanings = &found.meanings;
@@ -109,7 +125,7 @@ impl View for LookUp {
             found.row_at(line).map_or_else(|| summary(&meanings[line], domains), row_summary)
         });
         if let Some(row) = found.row_at(self.cursor.at) {
-            return canvas.paragraph(split_top(why, 1).1, &[origin(row)]);
+            return canvas.paragraph(split_top(why, 1).1, &story(row));
         }
         match (meanings.get(self.cursor.at), self.found.error()) {
             (_, Some(error)) => canvas.paragraph(rows, &[StyledLine::error(error)]),
@@ -133,10 +149,37 @@ fn row_summary(row: &TracedRow) -> StyledLine {
         .and(Slot::Muted, format!("  run {}", row.run))
 }
 
+/// To the held row; from a placed one, to the undo of a mend.
+fn follow(row: &TracedRow, cx: &mut Context) {
+    if row.selection.cause.is_some() {
+        cx.close();
+        return cx.show(Query::of(Dataset::HeldRows(row.selection.clone())));
+    }
+    let key = row.selection.source_keys.iter().flatten().next().cloned().unwrap_or_default();
+    let choices = row.mends.iter().map(|mend| {
+        let (feed, key, column) = (row.feed.clone(), key.clone(), mend.column.clone());
+        let find = move |backend: &mut Backend| backend.change_of_mend(&feed, &key, &column);
+        Choice::new(mend.to_string(), "", move |cx| {
+            wait_for("Reading the log", cx, find, |change, cx| match change {
+                Some(change) => cx.open(Review::of(Change::Undo(change))),
+                None => cx.warn("The log has no change that made this mend"),
+            })
+        })
+    });
+    cx.open(Chooser::new("Undo the change that made a mend", choices.collect()));
+}
+
+fn story(row: &TracedRow) -> Vec<StyledLine> {
+    let because = row.because.iter().map(|reason| sentence(&text::safe(reason)).trim_end_matches('.').to_owned() + ".");
+    let mends = row.mends.iter().map(|mend| StyledLine::of(Slot::Warning, text::safe(&format!("{mend}."))));
+    [origin(row), StyledLine::plain(because.collect::<Vec<_>>().join(" "))].into_iter().chain(mends).collect()
+}
+
 fn origin(row: &TracedRow) -> StyledLine {
+    let verb = if row.state == RowState::Rejected { "rejected" } else { "wrote" };
     let file = row.file.as_ref().map(|file| format!(", from {}", text::safe(file))).unwrap_or_default();
     let line = row.line.map(|line| format!(", line {line}")).unwrap_or_default();
-    StyledLine::plain(format!("Run {} wrote this row{file}{line}.", row.run))
+    StyledLine::plain(format!("Run {} {verb} this row{file}{line}.", row.run))
 }
 
 fn summary(meaning: &Meaning, domain_width: usize) -> StyledLine {

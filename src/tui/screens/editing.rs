@@ -1,10 +1,12 @@
 //! The commands that the grids of the steward tables share.
 
+mod history;
+
 use crate::backend::{ImportOptions, Input};
 use crate::model::steward::{Edit, StewardTable};
 use crate::model::value::Row;
 use crate::model::words::counted;
-use crate::tui::commands::{Command, key_for};
+use crate::tui::commands::{Command, RowCommand, key_for};
 use crate::tui::dialogs::{self, EditedRow, PasteBox};
 use crate::tui::state::context::Context;
 use crate::tui::widgets::grid::{Grid, GridRow};
@@ -29,6 +31,14 @@ pub fn run(command: Command, grid: &mut Grid, cx: &mut Context) {
         Command::Edit => {
             if let Some(record) = grid.current() {
                 dialogs::edit_row(subject(table, &record, cx), cx);
+            }
+        }
+        Command::Row(RowCommand::History) => {
+            if let Some(record) = grid.current() {
+                match subject(table, &record, cx).edit.before {
+                    Some(row) => history::show(table, row, cx),
+                    None => cx.warn("This row is only in the draft, so it has no history yet"),
+                }
             }
         }
         Command::Remove => remove(table, grid, cx),

@@ -37,6 +37,25 @@ pub fn release_of(cause: Cause) -> Release {
     }
 }
 
+pub fn in_words(cause: Cause) -> &'static str {
+    match cause {
+        Cause::NoCountry => "no country",
+        Cause::MissingParent => "header missing",
+        Cause::MissingMaster => "master missing",
+        Cause::Collision => "ID taken",
+        Cause::OutsideRange => "outside the ranges",
+        Cause::DoesNotFit => "ID does not fit",
+        Cause::UnknownCode => "unknown code",
+        Cause::Check => "fails a check",
+        Cause::Ready => "ready",
+        Cause::Discarded => "discarded",
+        Cause::Unassigned => "unassigned",
+        Cause::Inferred => "inferred",
+        Cause::Invalid => "unreadable",
+        Cause::Duplicate => "duplicate",
+    }
+}
+
 pub fn mark(cause: Cause) -> Option<Mark> {
     match cause {
         Cause::Ready => Some(('✓', Slot::Good)),
@@ -120,7 +139,7 @@ pub fn fix(cause: Cause, subject: &Text, selections: Vec<HeldSelection>, cx: &mu
                 }
             });
         }
-        Cause::Check => cx.warn("Mend these rows in the extract and load it again. r releases them, d discards them"),
+        Cause::Check | Cause::Invalid => super::mending::open(selections, None, cx),
         Cause::MissingMaster => {
             let choices = std::iter::once(load(subject)).chain(releases(&selections)).collect();
             cx.open(Chooser::new(format!("{subject} {} has not arrived", text::cell(value)), choices));
@@ -129,8 +148,8 @@ pub fn fix(cause: Cause, subject: &Text, selections: Vec<HeldSelection>, cx: &mu
         Cause::Ready => review(HeldAction::Release, selections, cx),
         // These have no fix: the rows are discarded, or placed already.
         Cause::Discarded | Cause::Unassigned | Cause::Inferred => {}
-        Cause::Invalid | Cause::Duplicate => {
-            cx.warn("Mend these rows in the extract and load it again, or discard them. Enter shows each with its line")
+        Cause::Duplicate => {
+            cx.warn("Correct the extract and load it again; or d discards these lines. Enter shows where each stands")
         }
     }
 }
@@ -147,7 +166,7 @@ pub fn advice(cause: Cause, group: &GridRow) -> StyledLine {
                 format!("In {country}, {subject} {value} already means something else. f shows both names.")
             }
             Cause::NoCountry => {
-                format!("No country is known for {subject} {value} on these rows' dates. f gives it one.")
+                format!("No country is known for {subject} {value} on these rows' dates. f gives it one; e mends a wrong value.")
             }
             Cause::MissingMaster => {
                 format!("The {subject} {value} is not in {country} yet. f loads it, or releases the rows without it.")
@@ -167,13 +186,12 @@ pub fn advice(cause: Cause, group: &GridRow) -> StyledLine {
                     text::cell(&partner)
                 )
             }
-            Cause::Check => format!("These rows fail the check {value}. r releases them as they are, d discards them."),
+            Cause::Check => format!("These rows fail the check {value}. e mends them, r releases them as they are, d discards them."),
             Cause::Ready => "The cause is gone, and this feed waits for a steward. r releases the rows.".into(),
             Cause::Discarded => "A steward discarded these rows. Undoing that in the Log brings them back.".into(),
             Cause::Unassigned | Cause::Inferred => "These rows are placed, on a stand-in for their master.".into(),
-            Cause::Invalid | Cause::Duplicate => {
-                "These rows could not be read. Enter shows each with its file and line.".into()
-            }
+            Cause::Invalid => "These rows could not be read. e mends the value; Enter shows each file and line.".into(),
+            Cause::Duplicate => "This key stands on several lines. Enter shows each file and line.".into(),
         },
     )
 }

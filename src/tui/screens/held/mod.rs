@@ -3,13 +3,19 @@
 //! This file has the two grids and works out which rows a key acts on. `causes` has what differs from cause to cause.
 
 mod causes;
+mod mending;
+mod notes;
 
-use crate::backend::{Dataset, HeldAction, HeldIn, HeldSelection, Query};
+use ratatui::layout::Rect;
+
+use crate::backend::{Backend, Dataset, HeldAction, HeldIn, HeldNotes, HeldSelection, Query};
 use crate::tui::screens::grid_screen::{GridScreen, inspect};
 
 use crate::model::value::Text;
-use crate::tui::commands::{Command, Scope};
-use crate::tui::dialogs::Chooser;
+use crate::tui::commands::{Command, RowCommand, Scope};
+use crate::tui::dialogs::{self, Chooser};
+use crate::tui::jobs::Fetch;
+use crate::tui::render::canvas::{Canvas, split_bottom};
 use crate::tui::render::text;
 
 use crate::error::Result;
@@ -18,7 +24,9 @@ use crate::tui::state::context::Context;
 use crate::tui::widgets::browser::Browser;
 use crate::tui::widgets::grid::{Grid, GridRow, GridSpec, UNREADABLE};
 
-use self::causes::{Release, advice, fix, mark, release_of, releases, review};
+use self::causes::{Release, advice, fix, in_words, mark, release_of, releases, review};
+
+const MOST_NOTE_LINES: usize = 3;
 
 const GROUPS: GridSpec = GridSpec {
     scopes: &[Scope::Held],
@@ -41,7 +49,8 @@ const ROWS: GridSpec = GridSpec {
 #[derive(Default)]
 pub struct Held {
     /// What the opened group's value is a value of.
-    opened_subject: Text,
+    opened_subject: Option<Text>,
+    notes: Fetch<(), HeldNotes>,
 }
 
 impl GridScreen for Held {
@@ -79,10 +88,32 @@ impl GridScreen for Held {
         }
     }
 
+    fn is_listing(&self, _cx: &Context) -> bool {
+        self.notes.is_pending()
+    }
+
+    fn sync(&mut self, _browser: &mut Browser, cx: &mut Context) {
+        self.notes.want(&mut cx.jobs, (), |backend, ()| backend.held_notes());
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect, browser: &mut Browser, cx: &Context) {
+        let grid = browser.grid();
+        let group = match &grid.query().dataset {
+            Dataset::HeldRows(group) => Some(group.clone()),
+            _ => grid.current().and_then(|group| selection(&group).ok()),
+        };
+        let note = self.notes.value().and_then(|notes| notes::note_of(notes, group.as_ref()?));
+        let mut lines = note.map(|note| notes::line(&note).wrapped(area.width.into())).unwrap_or_default();
+        lines.truncate(MOST_NOTE_LINES);
+        let (rows, below) = split_bottom(area, lines.len());
+        browser.draw(canvas, rows, cx);
+        canvas.lines(below, &lines);
+    }
+
     fn show(&mut self, query: &Query, browser: &mut Browser) -> bool {
         match &query.dataset {
             Dataset::HeldRows(selection) => {
-                self.opened_subject.clear();
+                self.opened_subject = None;
                 browser.show_opened(rows_grid(selection.clone()), query)
             }
             _ => browser.show(query),
@@ -99,15 +130,27 @@ impl Held {
             Command::Enter if opened => inspect(grid, cx),
             Command::Enter => {
                 let Some(group) = grid.current() else { return Ok(()) };
-                self.opened_subject = group.get("subject").into();
+                self.opened_subject = Some(group.get("subject").into());
                 let rows = rows_grid(selection(&group)?);
                 browser.open(rows);
             }
             Command::Fix => {
-                let subject = if opened { self.opened_subject.clone() } else { first.get("subject").into() };
-                if let Some(cause) = shared_cause(grid)? {
-                    fix(cause, &subject, selections(grid)?, cx);
+                let subject = if opened { self.opened_subject.clone() } else { Some(first.get("subject").into()) };
+                match (shared_cause(grid)?, subject) {
+                    (Some(cause), Some(subject)) => fix(cause, &subject, selections(grid)?, cx),
+                    (Some(cause), None) => fix_without_its_group(cause, selections(grid)?, cx),
+                    (None, _) => {}
                 }
+            }
+            Command::Row(RowCommand::Mend) => {
+                let is_of_the_feed = opened && !shared_cause(grid)?.is_some_and(Cause::is_reject);
+                let at_cursor = grid.column().filter(|_| is_of_the_feed).map(|column| column.name.clone());
+                mending::open(selections(grid)?, at_cursor, cx);
+            }
+            Command::Row(RowCommand::Note) => {
+                let groups = selections(grid)?;
+                let now = self.notes.value().and_then(|notes| notes::note_of(notes, groups.first()?));
+                cx.open(notes::form(groups, now.unwrap_or_default()));
             }
             Command::Release => match shared_cause(grid)?.map(release_of) {
                 Some(Release::AsTheyAre) => review(HeldAction::release_of(shared_cause(grid)?), selections(grid)?, cx),
@@ -123,10 +166,22 @@ impl Held {
     }
 }
 
+/// For rows that a look-up has led to.
+fn fix_without_its_group(cause: Cause, selections: Vec<HeldSelection>, cx: &mut Context) {
+    let Some(HeldSelection { feed, value, .. }) = selections.first().cloned() else { return };
+    let read = move |backend: &mut Backend| backend.held(Some(&feed));
+    dialogs::wait_for("Reading the group", cx, read, move |held, cx| {
+        match held.groups.iter().find(|group| group.cause == cause && Some(&group.value) == value.as_ref()) {
+            Some(group) => fix(cause, &group.subject, selections, cx),
+            None => cx.warn("These rows are no longer held"),
+        }
+    });
+}
+
 fn rows_grid(group: HeldSelection) -> Grid {
     let parts = [
         Some(group.feed.as_str()),
-        group.cause.map(|cause| cause.into_str()),
+        group.cause.map(in_words),
         group.value.as_deref(),
         group.country.as_ref().map(HeldIn::as_str),
     ];
