@@ -59,6 +59,11 @@ impl RowMends {
         })
     }
 
+    /// The run that a new mend names: a cell that came empty has no version of its own.
+    pub fn last_run(&self, of_current_version: i64) -> i64 {
+        self.emptied.iter().map(|(_, run)| *run).fold(of_current_version, i64::max)
+    }
+
     /// Those that let a line in which would be rejected.
     pub fn withholding(&self) -> Vec<Mend> {
         self.lasting(|mend| mend.is_withheld).into_iter().cloned().collect()

@@ -9,6 +9,9 @@ on_both_engines!(
     mended_values_follow_later_rules_masters_and_mappings,
     a_rejected_line_is_mended_for_every_extract,
     lines_that_never_come_again_are_placed,
+    an_emptied_cell_is_mended_anew,
+    a_mend_is_undone_after_its_run,
+    a_mend_waits_for_approval,
     a_mended_date_leaves_the_window,
     what_cannot_be_mended_says_why,
     formulas_and_checks_see_the_mend,
@@ -123,6 +126,46 @@ fn lines_that_never_come_again_are_placed(engine: Engine) {
         assert_eq!(site.held(), ["t invalid x - 1"]);
         site.verify();
     }
+}
+
+fn with_a_reject(engine: Engine) -> Site {
+    let site = Site::new(engine, &one_feed(FACT, "id = 'text'\nn = 'integer'"), "DE");
+    site.load("t", "id,n\na,1\nb,x\nc,1\n", "").exits(3);
+    site
+}
+
+fn an_emptied_cell_is_mended_anew(engine: Engine) {
+    let site = with_a_reject(engine);
+    mend(&site, "t --key b --set n=2").ok();
+    site.load("t", "id,n\na,1\nb,\nc,1\n", "").ok();
+    site.expect("SELECT id FROM dwh.t WHERE n IS NULL", &["b"]);
+    mend(&site, "t --key b --set n=3").ok();
+    site.expect("SELECT n FROM dwh.t WHERE id = 'b'", &["3"]);
+    site.verify();
+}
+
+fn a_mend_is_undone_after_its_run(engine: Engine) {
+    let site = with_a_reject(engine);
+    let change = mend(&site, "t --key b --set n=2").change();
+    undo(&site, 1).ok();
+    site.expect("SELECT id FROM dwh.t", &[]);
+    take_back(&site, change).ok();
+    site.expect("SELECT source_key FROM keybridge.mends", &[]);
+    assert!(site.held().is_empty());
+    site.verify();
+}
+
+fn a_mend_waits_for_approval(engine: Engine) {
+    let site = with_a_reject(engine);
+    let definition = std::fs::read_to_string(site.path().join("keybridge.toml")).unwrap();
+    site.write("keybridge.toml", format!("approval = true\n{definition}"));
+    site.run("apply").ok();
+    let proposal = mend(&site, "t --key b --set n=2").json["proposal"].as_i64().unwrap();
+    site.expect("SELECT id FROM ods.t", &["a", "c"]);
+    site.expect("UPDATE keybridge.changes SET author = 'a colleague'", &[]);
+    site.run(&format!("proposal approve {proposal} -m fine")).ok();
+    site.expect("SELECT n FROM dwh.t WHERE id = 'b'", &["2"]);
+    site.verify();
 }
 
 fn a_mended_date_leaves_the_window(engine: Engine) {

@@ -56,7 +56,7 @@ fn the_morning_round(engine: Engine) {
         site.run(&format!("import mappings {file} -m {reason} --accept-warnings")).ok();
     }
     let mut tui = open(&site);
-    tui.sees("late");
+    tui.sees("no delivery");
     tui.keys("5N").text("asked logistics\tAna").keys("{Enter}").sees("Ana sees to this. asked logistics");
     site.expect("SELECT note, owner FROM keybridge.held_notes", &["asked logistics|Ana"]);
     open(&site).keys("5").sees("asked logistics");

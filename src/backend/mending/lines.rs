@@ -33,7 +33,11 @@ pub fn execute_lines(tx: &mut Tx<'_>, entries: &[Entry<MendedLine>], execution: 
             return Ok(());
         }
         let stored = ods::fetch(tx, feed, &Batch::singles(lines.iter().map(|line| &line.source_key)))?;
-        let stored = stored.into_iter().map(|stored| (stored.row.key.clone(), stored)).collect();
+        let stored: BTreeMap<_, _> = stored.into_iter().map(|stored| (stored.row.key.clone(), stored)).collect();
+        if !lets_in {
+            // Where the run itself was taken back, so was the line.
+            lines.retain(|line| stored.get(&line.source_key).is_some_and(|stored| stored.row.run >= line.run));
+        }
         let mut rows = if lets_in { let_in(tx, feed, &lines, stored)? } else { take_out(tx, feed, &lines, stored)? };
         for line in &mut lines {
             if lets_in {

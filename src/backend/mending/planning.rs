@@ -133,7 +133,7 @@ fn plan_stored(tx: &mut Tx<'_>, new: &NewValues<'_>, keys: &[Text], plan: &mut P
             let was = in_force.iter().copied().find(|mend| mend.column == column);
             let is = match was {
                 Some(was) => Mend { mended, ..was.clone() },
-                None => Mend { column, sent, mended, run: row.run, is_withheld: false },
+                None => Mend { column, sent, mended, run: earlier.last_run(row.run), is_withheld: false },
             };
             // The source's own value needs no mend.
             let is = Some(&is).filter(|is| is.is_withheld || is.mended != is.sent);
