@@ -91,6 +91,7 @@ fn a_loader_loads_and_changes_nothing_else() {
             "current_purchase",
             "rejects",
             "reject_lines",
+            "emptied_cells",
             "routing_values",
             "held_totals",
             "stand_ins",

@@ -41,7 +41,7 @@ fn form(
     let fields = PAIRS.iter().zip(&columns).flat_map(|((column, value), name)| {
         [
             Field::new(column, "Column", "↓ lists them").required().among(Completion::OneOf, &names).holding(name),
-            Field::new(value, "Right value", "nothing empties the cell").wide(40),
+            Field::new(value, "Right value", "leave it blank to empty the cell").wide(40),
         ]
     });
     let title = match &selections[..] {
