@@ -46,7 +46,7 @@ enum Decision {
     Different(HeldRowOptions),
     /// Correct cells of held or rejected rows, until the source sends another value
     #[command(
-        after_help = "Example:\n  keybridge held mend --feed purchase --key 105 --set plant=1000 -m \"typed wrongly\""
+        after_help = "Example:\n  keybridge held mend --feed purchase --key 102 --set plant=1000 -m \"typed wrongly\""
     )]
     Mend(Mend),
     /// Leave a note and an owner on groups, for colleagues
