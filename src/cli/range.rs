@@ -39,7 +39,7 @@ pub enum Range {
     },
     /// Add a range on the next unused numbers
     #[command(
-        after_help = "Example:\n  keybridge range allocate article --size 50 --name samples -m \"for the fair\" --dry-run --accept-warnings"
+        after_help = "Example:\n  keybridge range allocate supplier --size 50 --name samples -m \"for the fair\" --dry-run --accept-warnings"
     )]
     Allocate {
         domain: String,

@@ -131,7 +131,7 @@ fn the_workbook_has_totals_and_exceptions(engine: Engine) {
     site.run("reconcile purchase --out january.xlsx").exits(1).says("already there");
     let mut book = calamine::open_workbook_auto(site.path().join("january.xlsx")).unwrap();
     let totals = book.worksheet_range("Totals").unwrap();
-    let total = totals.rows().last().unwrap();
+    let total = totals.rows().next_back().unwrap();
     assert_eq!((&total[0], &total[4]), (&Data::String("Total".into()), &Data::Float(52.3)));
     let exceptions = book.worksheet_range("Rows to explain").unwrap();
     assert_eq!(exceptions.rows().skip(3).map(|row| row[0].to_string()).collect::<Vec<_>>(), ["104", "105"]);
