@@ -53,7 +53,7 @@ impl Feed {
     pub fn run(self, context: &Context) -> Result<Report> {
         let Feed::Add(mut add) = self;
         let mut sample = backend::sample_feed(&add.file, &add.read)?;
-        let name = add.name.clone().unwrap_or_else(|| name_from(&add.file));
+        let name = add.name.clone().unwrap_or_else(|| backend::feed_name_for(&add.file));
         let absolute = |path: &std::path::Path| path.canonicalize().unwrap_or(path.to_owned());
         let file = absolute(&add.file);
         let source = file.strip_prefix(absolute(&context.workspace)).unwrap_or(&file).to_string_lossy();
@@ -146,14 +146,6 @@ fn as_json(name: &str, proposal: &FeedProposal, sample: &Sample) -> serde_json::
         "links": proposal.links,
         "questions": proposal.questions,
     })
-}
-
-fn name_from(file: &std::path::Path) -> String {
-    let stem = deunicode::deunicode(&file.file_prefix().unwrap_or_default().to_string_lossy()).to_lowercase();
-    let name =
-        stem.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
-    let name = if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("feed_{name}") };
-    name.chars().take(50).collect::<String>().trim_end_matches('_').to_owned()
 }
 
 /// The start of a choice, such as `y`, is enough.

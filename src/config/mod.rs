@@ -24,6 +24,7 @@
 mod applied;
 mod column;
 mod domain;
+pub mod editing;
 mod feed;
 mod formula;
 mod layout;

@@ -22,6 +22,14 @@ approval = false              # true: every change needs a second steward
 # and a column joins it with:  lifnr = { domain = "supplier" }
 "#;
 
+const FULL: &str = "# rows that an extract lacks are deleted; use \"delta\" for a change log";
+const DELTA: &str = "# a row replaces the one with its key, and the others stay";
+const SLICE: &str = "# a file replaces the slices that it holds, and the others stay";
+
+pub(super) fn explains_a_mode(comment: &str) -> bool {
+    [FULL, DELTA, SLICE].contains(&comment.trim())
+}
+
 /// The tables to append to a definition.
 pub fn feed(feed: &NewFeed<'_>, proposal: &FeedProposal, sample: &Sample) -> String {
     let heading = format!("feeds.{}", Key::new(feed.name));
@@ -30,11 +38,10 @@ pub fn feed(feed: &NewFeed<'_>, proposal: &FeedProposal, sample: &Sample) -> Str
         format!("kind = \"{}\"", if feed.kind == Kind::Fact { "fact" } else { "master" }),
         format!("source = {}", Value::from(&proposal.source)),
         match proposal.mode {
-            Mode::Full => "mode = \"full\"                 # rows that an extract lacks are deleted; use \"delta\" for a change log",
-            Mode::Delta => "mode = \"delta\"                # a row replaces the one with its key, and the others stay",
-            Mode::Slice => "mode = \"slice\"                # a file replaces the slices that it holds, and the others stay",
-        }
-        .into(),
+            Mode::Full => format!("mode = \"full\"                 {FULL}"),
+            Mode::Delta => format!("mode = \"delta\"                {DELTA}"),
+            Mode::Slice => format!("mode = \"slice\"                {SLICE}"),
+        },
     ];
     for (setting, columns) in [("key", &proposal.key), ("slice", &proposal.slice)] {
         if !columns.is_empty() {

@@ -3,6 +3,7 @@
 //! ```text
 //! runtime          the event loop, the app that routes messages, the terminal, and the threads that run jobs
 //! screens          the nine tabs and the draft's screen, a file each
+//! setup            the steps from an empty folder to the first load, the feed editor and the column picker
 //! dialogs          what opens over a screen: forms, choosers, previews and the review
 //! widgets          the parts that both are made of: the grid, forms, lists
 //! state            what every screen and dialog shares (`Context`), and the trait that they implement (`View`)
@@ -27,6 +28,7 @@ mod keys;
 mod render;
 mod runtime;
 mod screens;
+mod setup;
 mod state;
 mod widgets;
 

@@ -31,7 +31,7 @@ fn history_is_offered_its_feeds_encoding(engine: Engine) {
     let site = Site::new(engine, &one_feed("read = { encoding = 'iso-8859-2' }", "id = 'text'\nname = 'text'"), "DE");
     site.write("old.csv", b"id;name\n1;\xa9ibenik\n");
     let mut tui = Tui::open(Workspace::open(site.path(), site.db.url()).unwrap(), site.path().join("drafts"));
-    tui.keys("6H").text("old.csv{Enter}t{Tab}DE").sees("Encoding iso-8859-2").sees("1;Šibenik");
+    tui.keys("6Fh").text("old.csv{Enter}t{Tab}DE").sees("Encoding iso-8859-2").sees("1;Šibenik");
     tui.keys("{Enter}").commit("old");
     site.expect("SELECT name FROM dwh.t", &["Šibenik"]);
 }
@@ -63,14 +63,14 @@ fn a_refusal_names_the_field_that_lifts_it(engine: Engine) {
     std::fs::write(demo.file("plants.csv"), "attribute,value,country,valid_from\nplant,X1,DE,03/04/2027\n").unwrap();
     let mut tui = demo.open();
     tui.keys("3{Tab}o").text("plants.csv{Enter}{Enter}").sees("set read.dates").sees_no("--read");
-    tui.text("{Tab}{Tab}{Tab}dates=mdy{Enter}").sees("2027-03-04");
+    tui.text("{Tab}{Tab}dates=mdy{Enter}").sees("2027-03-04");
 }
 
 fn a_file_can_replace_a_table(engine: Engine) {
     let site = Site::new(engine, &one_feed("", "id = 'text'"), "DE HR AT");
     site.write("lands.csv", "country\nDE\nSI\n");
     let mut tui = Tui::open(Workspace::open(site.path(), site.db.url()).unwrap(), site.path().join("drafts"));
-    tui.keys("3o").text("lands.csv{Enter}{Tab}{Tab}{Tab}{Tab}").sees("Enter add to draft");
+    tui.keys("3o").text("lands.csv{Enter}{Tab}{Tab}{Tab}").sees("Enter add to draft");
     tui.text("remove").sees("Enter review").keys("{Enter}").sees("remove 2 rows that the file lacks");
     tui.commit("as tested");
     site.expect("SELECT country FROM ref.countries", &["DE", "SI"]);

@@ -11,6 +11,7 @@ use crate::support::{Engine, Site, one_feed};
 on_both_engines!(
     a_wrong_file_is_seen_and_taken_back,
     a_guard_is_lifted_for_one_file,
+    a_guard_names_the_rows_that_would_go,
     a_long_run_shows_its_first_rows_and_an_old_snapshot_is_outdated,
 );
 
@@ -23,7 +24,8 @@ fn a_wrong_file_is_seen_and_taken_back(engine: Engine) {
     let mut tui = demo.open();
     tui.sees("pos/west").keys("6U").sees("Nothing of this run is loaded");
     tui.keys("jV").sees("6 rows of pos changed: from").sees("units 10 400").sees_no("Only the first");
-    tui.keys("{Esc}U{Ctrl+A}").commit("the year's units");
+    tui.keys("{Esc}").resize(160, 45).settle().sees("units 10 → 400").resize(80, 24).settle();
+    tui.keys("U{Ctrl+A}").commit("the year's units");
     assert_eq!(demo.warehouse("pos", "retailer=South article_code=4000001", "units"), ["10"]);
     tui.keys("6{Tab}").filter("feed=pos").sees("sales-1.csv loaded 13").sees("sales-2.csv taken_back 14");
     tui.sees("_v1.csv new").down_to("sales-1.csv").keys("V").sees("Changes of run 13");
@@ -63,4 +65,18 @@ fn a_long_run_shows_its_first_rows_and_an_old_snapshot_is_outdated(engine: Engin
     let old = std::fs::File::options().write(true).open(site.path().join("a.csv")).unwrap();
     old.set_modified(SystemTime::now() - Duration::from_secs(3600)).unwrap();
     tui.keys("{Tab}").sees("a.csv outdated");
+}
+
+fn a_guard_names_the_rows_that_would_go(engine: Engine) {
+    let site = Site::new(engine, &one_feed("source = 't.csv'\nlabel = 'name'", "id = 'text'\nname = 'text'"), "DE");
+    let write = |rows| {
+        site.write("t.csv", (0..rows).fold("id,name\n".to_owned(), |text, row| format!("{text}r{row},Store {row}\n")))
+    };
+    write(10);
+    let mut tui = open(&site);
+    tui.keys("6n{Down}{Enter}{Ctrl+S}");
+    write(2);
+    tui.keys("n{Down}{Enter}").sees("r2 Store 2").sees("r9 Store 9").sees_no("Store 1");
+    tui.keys("{Ctrl+S}gC").sees("r9 Store 9").keys("{Esc}");
+    site.expect("SELECT COUNT(*) FROM dwh.t WHERE _is_deleted = FALSE", &["10"]);
 }

@@ -82,7 +82,7 @@ pub fn plan_adoption(
 }
 
 /// `name`, `schema.name`, or either in double quotes; spelled exactly, or else in any case.
-fn find_table(tx: &mut Tx<'_>, typed: &str) -> Result<Name> {
+pub fn find_table(tx: &mut Tx<'_>, typed: &str) -> Result<Name> {
     let dialect = tx.layout.dialect;
     let ours: HashSet<_> = objects::all(tx.store)?.keys().map(|name| dialect.folded(name)).collect();
     let mut tables: Vec<_> = tx

@@ -9,12 +9,15 @@ use compact_str::ToCompactString;
 use foldhash::HashSet;
 
 use super::merge::Merge;
+use crate::backend::tables::journal;
 use crate::backend::tables::ods_window::{DateColumn, Window};
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::error::Result;
 use crate::model::definition::{Kind, Mode};
 use crate::model::value::{EMPTY, Text, day_of};
 use crate::spill::Sorter;
+
+const ROWS_NAMED: usize = 20;
 
 #[derive(Default)]
 pub struct Absent {
@@ -107,4 +110,23 @@ fn earliest_shown(
         Ok(())
     })?;
     Ok((earliest, keys_again))
+}
+
+/// The first rows that a run has deleted, each by its key and label, or without a key by all its values.
+pub fn first_deleted(tx: &mut Tx<'_>, feed: &str, run: i64) -> Result<Vec<String>> {
+    let layout = tx.layout.clone();
+    let feed = layout.feed(feed)?;
+    let mut shown: Vec<usize> = if feed.key.is_empty() { (0..feed.columns.len()).collect() } else { feed.key.clone() };
+    shown.extend(feed.label.filter(|label| !shown.contains(label)));
+    let (mut names, mut last_key) = (Vec::new(), None);
+    while names.len() < ROWS_NAMED {
+        let versions = journal::of_run(tx, feed, run, last_key.as_ref(), BATCH)?;
+        let Some(last) = versions.last() else { break };
+        last_key = Some(last.row.key.clone());
+        for row in versions.iter().map(|version| &version.row.current).filter(|row| row.deleted) {
+            names.push(shown.iter().map(|column| row.values[*column].as_str()).collect::<Vec<_>>().join("  "));
+        }
+    }
+    names.truncate(ROWS_NAMED);
+    Ok(names)
 }

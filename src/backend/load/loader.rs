@@ -1,5 +1,6 @@
 //! Runs from start to end: the lock, the record of each, and several feeds in turn.
 
+use super::absent::first_deleted;
 use super::input;
 use super::job::Job;
 use super::rejected::{RejectsOf, store_rejects};
@@ -63,7 +64,15 @@ fn run_job(session: &mut Session, mut job: Job<'_>) -> Result<Run> {
         }
         Ok(started)
     })?;
-    match session.write(|tx| job.load(tx, &started)) {
+    let loaded = session.write(|tx| {
+        let loaded = job.load(tx, &started);
+        // Only now, before the rollback, does the journal show them.
+        if job.run.counts.deleted > 0 && (job.run.guard.is_some() || (loaded.is_ok() && request.lifts_a_guard())) {
+            job.run.deleted_rows = first_deleted(tx, &request.feed, started.run)?;
+        }
+        loaded
+    });
+    match loaded {
         Ok(()) => Ok(job.run),
         Err(error) if error.kind == ErrorKind::InDoubt => Err(error),
         Err(error) => record_refusal(session, job, &started, error),

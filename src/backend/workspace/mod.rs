@@ -4,7 +4,9 @@
 //! one connection to it: `read` sees one moment and never waits, and `write` needs the writers' lock. [`scaffold`]
 //! writes the definition file for a newcomer.
 
+pub mod first_draft;
 pub mod links;
 pub mod location;
 pub mod scaffold;
 pub mod session;
+pub mod steps;

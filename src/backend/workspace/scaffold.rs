@@ -3,10 +3,11 @@
 use std::fs::Permissions;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::links::links;
 use super::location::{Workspace, no_definition};
+use crate::config::editing::FeedText;
 use crate::config::proposal::{FeedProposal, NewFeed, QuestionTopic};
 use crate::config::{Config, FILE_NAME, template};
 use crate::error::{Error, Result};
@@ -95,4 +96,53 @@ pub fn write_definition(folder: &Path, text: &str) -> Result<()> {
         Ok(())
     };
     write().map_err(unwritable)
+}
+
+/// A feed's name, made from its file's.
+pub fn feed_name_for(file: &Path) -> String {
+    let stem = deunicode::deunicode(&file.file_prefix().unwrap_or_default().to_string_lossy()).to_lowercase();
+    let name =
+        stem.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+    let name = if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("feed_{name}") };
+    name.chars().take(50).collect::<String>().trim_end_matches('_').to_owned()
+}
+
+pub fn definition_file(folder: &Path) -> Result<String> {
+    std::fs::read_to_string(folder.join(FILE_NAME)).map_err(|error| {
+        Error::usage(format!("cannot read {FILE_NAME}: {error}")).hint("feeds are set up in the workspace's own folder")
+    })
+}
+
+/// A definition that is written for its review. Dropping it puts the earlier text back, unless it is kept.
+pub struct TrialDefinition {
+    folder: PathBuf,
+    text: String,
+    before: Option<String>,
+}
+
+impl TrialDefinition {
+    pub fn write(folder: &Path, feed: &FeedText) -> Result<Self> {
+        let text = feed.finished()?;
+        if definition_file(folder)? != feed.before {
+            return Err(Error::refused(format!("someone has edited {FILE_NAME} meanwhile"))
+                .hint("open the feed again, so that their edit is not lost"));
+        }
+        write_definition(folder, &text)?;
+        Ok(Self { folder: folder.to_owned(), text, before: Some(feed.before.clone()) })
+    }
+
+    pub fn keep(mut self) {
+        self.before = None;
+    }
+}
+
+impl Drop for TrialDefinition {
+    fn drop(&mut self) {
+        // Someone else's later edit stays. If the write fails, the file shows as not applied.
+        if let Some(before) = &self.before
+            && definition_file(&self.folder).is_ok_and(|now| now == self.text)
+        {
+            let _ = write_definition(&self.folder, before);
+        }
+    }
 }

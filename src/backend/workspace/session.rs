@@ -19,6 +19,8 @@ pub struct Session {
     /// The author of changes: the database role, or on SQLite the operating system's user.
     pub user: String,
     state: Option<State>,
+    /// The definition file, as [`Session::notice_edits`] last saw it.
+    seen_text: Option<String>,
     /// Holds the database that stands in for a SQLite file that is not there.
     _scratch: Option<tempfile::TempDir>,
 }
@@ -27,7 +29,7 @@ impl Session {
     pub fn new(workspace: Workspace, store: Store, scratch: Option<tempfile::TempDir>) -> Self {
         let named = store.role.clone().or(workspace.user.clone());
         let user = named.unwrap_or_else(|| whoami::username().unwrap_or_else(|_| "unknown".into()));
-        Self { workspace, store, user, state: None, _scratch: scratch }
+        Self { workspace, store, user, state: None, seen_text: None, _scratch: scratch }
     }
 
     /// Sees one moment of the database, and never waits for a writer.
@@ -128,6 +130,17 @@ impl Session {
             self.workspace.file = read_definition(self.workspace.folder())?;
         }
         Ok(differs(&self.workspace.file))
+    }
+
+    /// Takes up an edited definition file. A faulty one is left for `apply` to report.
+    pub fn notice_edits(&mut self) {
+        let text = std::fs::read_to_string(self.workspace.folder().join(FILE_NAME)).ok();
+        if self.workspace.file.is_some() && text != self.seen_text {
+            self.seen_text = text;
+            if let Ok(Some(file)) = read_definition(self.workspace.folder()) {
+                self.workspace.file = Some(file);
+            }
+        }
     }
 
     /// Takes the lock for work that writes by the definition.

@@ -1,6 +1,7 @@
 //! Imports files and pastes. A steward table's rows go into the draft, and legacy history goes to the review.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::file_picker::FilePicker;
 use super::import_form::{ImportForm, REMOVE, encoding_field, replaces};
@@ -14,10 +15,14 @@ use crate::model::words::{counted, quoted};
 use crate::tui::draft::DraftedEdit;
 use crate::tui::render::text::StyledLine;
 use crate::tui::render::theme::Slot;
+use crate::tui::setup::SetUp;
+use crate::tui::setup::history::{Filled, Incoming, country_in_name, other_countries_files};
+use crate::tui::setup::step_review::review;
 use crate::tui::state::context::{Action, Context};
 use crate::tui::widgets::form::{Completion, Field, Form};
 
 const IDS_OF: &str = "IDs of ";
+const PICK: &str = "pick";
 
 /// Reads rows into the draft, and shows them there.
 pub fn stage(table: StewardTable, input: Input, options: ImportOptions, cx: &mut Context) {
@@ -60,20 +65,28 @@ fn drafted(Staged { mut edit, class, unreadable }: Staged, unread_columns: Optio
 
 pub fn import_rows(table: StewardTable, cx: &mut Context) {
     cx.open(FilePicker::new(format!("Import {} from", table.into_str()), move |file, cx| {
-        let about = named(&file)
-            .and(Slot::Text, format!("Enter reads it as it is. Our columns are {}.", table.columns().join(", ")));
+        let about = named(&file).and(
+            Slot::Text,
+            format!("Our columns are {}. If its headings differ, you pick them next.", table.columns().join(", ")),
+        );
         let input = Input::Files(vec![file.clone()]);
+        let path = file.clone();
         let mut fields = import_option_fields();
         fields.extend([lacking_field(), encoding_field()]);
         let prompt =
             Prompt::new((format!("Import {}", table.into_str()), "add to draft"), about, fields, move |form, cx| {
                 let options = ImportOptions { replace: replaces(form), ..import_options(form)? };
-                if options.replace {
-                    // A draft could be committed in part, or with rows mended that count as lacking.
-                    cx.open(Review::of(Change::Import { table, input: input.clone(), options }));
-                } else {
-                    stage(table, input.clone(), options, cx);
-                }
+                let input = input.clone();
+                let ready = move |options: ImportOptions, cx: &mut Context| {
+                    if options.replace {
+                        // A draft could be committed in part, or with rows mended that count as lacking.
+                        cx.open(Review::of(Change::Import { table, input: input.clone(), options }));
+                    } else {
+                        stage(table, input.clone(), options, cx);
+                    }
+                };
+                Incoming { file: path.clone(), filled: Filled::Table(table), options, always_picks: picks(form) }
+                    .prepare(Rc::new(ready), cx);
                 Ok(())
             });
         cx.open(ImportForm::new(prompt, file));
@@ -82,36 +95,72 @@ pub fn import_rows(table: StewardTable, cx: &mut Context) {
 
 pub fn import_history(cx: &mut Context) {
     cx.open(FilePicker::new("Import history from".into(), |file, cx| {
-        let feeds = cx.catalog.feeds.iter().map(|feed| feed.name.text());
-        let kinds: Vec<_> =
-            feeds.chain(cx.catalog.domains.iter().map(|domain| format!("{IDS_OF}{}", domain.name).into())).collect();
-        let mut fields = vec![
-            Field::new("kind", "It holds", "a feed's rows, or IDs").required().among(Completion::OneOf, &kinds),
-            Field::new("country", "Of country", "").among(Completion::OneOf, &cx.catalog.countries),
-            Field::new("country_column", "or by column", "for several countries"),
-        ];
-        fields.extend(import_option_fields());
-        fields.push(encoding_field());
-        let about =
-            named(&file).and(Slot::Text, "Legacy rows are stored under their old IDs, which then count as historic.");
-        let input = Input::Files(vec![file.clone()]);
-        let prompt = Prompt::new(("Import history", "review"), about, fields, move |form, cx| {
-            let country = match (form.value("country").trim(), form.value("country_column").trim()) {
-                (code, "") if !code.is_empty() => HistoryCountry::Code(code.into()),
-                ("", column) if !column.is_empty() => HistoryCountry::Column(column.into()),
-                _ => return Err("give either the country or the column that holds it".into()),
-            };
-            let kind = form.value("kind").trim();
-            let input = input.clone();
-            let options = import_options(form)?;
-            cx.open(Review::of(match kind.strip_prefix(IDS_OF) {
-                Some(domain) => Change::HistoryIds { domain: domain.into(), input, country, options },
-                None => Change::HistoryRows { feed: kind.into(), input, country, options },
-            }));
-            Ok(())
-        });
-        cx.open(ImportForm::new(prompt, file));
+        let later = other_countries_files(&file, &cx.catalog.countries);
+        let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let feeds = cx.catalog.feeds.iter().map(|feed| feed.name.to_string());
+        let kind = feeds.filter(|feed| name.starts_with(feed.as_str())).max_by_key(String::len);
+        // The feed is offered only beside a country, as in suppliers_DE.csv.
+        let kind = kind.filter(|_| country_in_name(&file, &cx.catalog.countries).is_some()).unwrap_or_default();
+        history_form(file, &kind, later, cx);
     }));
+}
+
+/// The `later` files are offered in turn, each with its own country and encoding.
+fn history_form(file: PathBuf, kind: &str, later: Vec<PathBuf>, cx: &mut Context) {
+    let feeds = cx.catalog.feeds.iter().map(|feed| feed.name.text());
+    let kinds: Vec<_> =
+        feeds.chain(cx.catalog.domains.iter().map(|domain| format!("{IDS_OF}{}", domain.name).into())).collect();
+    let country = country_in_name(&file, &cx.catalog.countries).map_or("", |code| code.as_str());
+    let mut fields = vec![
+        Field::new("kind", "It holds", "a feed's rows, or IDs")
+            .required()
+            .among(Completion::OneOf, &kinds)
+            .holding(kind),
+        Field::new("country", "Of country", "").among(Completion::OneOf, &cx.catalog.countries).holding(country),
+        Field::new("country_column", "or by column", "for several countries"),
+    ];
+    fields.extend(import_option_fields());
+    fields.push(encoding_field());
+    let mut about =
+        named(&file).and(Slot::Text, "Legacy rows are stored under their old IDs, which then count as historic.");
+    if !later.is_empty() {
+        about = about.and(Slot::Muted, format!(" Then {} like it.", counted(later.len() as u64, "more file")));
+    }
+    let path = file.clone();
+    let prompt = Prompt::new(("Import history", "review"), about, fields, move |form, cx| {
+        let country = match (form.value("country").trim(), form.value("country_column").trim()) {
+            (code, "") if !code.is_empty() => HistoryCountry::Code(code.into()),
+            ("", column) if !column.is_empty() => HistoryCountry::Column(column.into()),
+            _ => return Err("give either the country or the column that holds it".into()),
+        };
+        let kind = form.value("kind").trim().to_owned();
+        let filled = if kind.starts_with(IDS_OF) { Filled::Ids } else { Filled::Feed(kind.clone()) };
+        let incoming =
+            Incoming { file: path.clone(), filled, options: import_options(form)?, always_picks: picks(form) };
+        let (path, later) = (path.clone(), later.clone());
+        let ready = move |options, cx: &mut Context| {
+            let (input, country) = (Input::Files(vec![path.clone()]), country.clone());
+            let change = match kind.strip_prefix(IDS_OF) {
+                Some(domain) => Change::HistoryIds { domain: domain.into(), input, country, options },
+                None => Change::HistoryRows { feed: kind.as_str().into(), input, country, options },
+            };
+            let (kind, later) = (kind.clone(), later.clone());
+            let reason = format!("history from {}", path.file_name().unwrap_or_default().to_string_lossy());
+            review(change, &reason, cx, move |cx| {
+                SetUp::resume(cx);
+                if let Some((next, rest)) = later.split_first() {
+                    history_form(next.clone(), &kind, rest.to_vec(), cx);
+                }
+            });
+        };
+        incoming.prepare(Rc::new(ready), cx);
+        Ok(())
+    });
+    cx.open(ImportForm::new(prompt, file));
+}
+
+fn picks(form: &Form) -> bool {
+    form.value("columns").trim() == PICK
 }
 
 fn named(file: &Path) -> StyledLine {
@@ -120,8 +169,7 @@ fn named(file: &Path) -> StyledLine {
 
 fn import_option_fields() -> Vec<Field> {
     vec![
-        Field::new("columns", "Columns", "ours=theirs, if the headings differ").wide(50),
-        Field::new("set", "Fixed values", "ours=VALUE, for a column that it lacks").wide(50),
+        Field::new("columns", "Columns", "by their headings").choosing(Completion::OneOf, [(PICK, "them from a list")]),
         Field::new("only", "Only rows with", "theirs=VALUE").wide(50),
         Field::new("read", "Read with", "dates=dmy decimal=, trust_ids=true").wide(50),
     ]
@@ -135,7 +183,7 @@ fn lacking_field() -> Field {
 fn import_options(form: &Form) -> Result<ImportOptions, String> {
     let pair = |pair: &str| match pair.split_once('=') {
         Some((name, value)) => Ok((name.trim().to_owned(), value.trim().to_owned())),
-        None => Err(format!("{} lacks its =; write pairs such as value=werks, country=land1", quoted(pair.trim()))),
+        None => Err(format!("{} lacks its =; write pairs such as mandt=800", quoted(pair.trim()))),
     };
     let pairs =
         |name| form.value(name).split(',').filter(|part| !part.trim().is_empty()).map(pair).collect::<Result<_, _>>();
@@ -145,5 +193,5 @@ fn import_options(form: &Form) -> Result<ImportOptions, String> {
     if !encoding.is_empty() {
         read.push(("encoding".into(), encoding.into()));
     }
-    Ok(ImportOptions { columns: pairs("columns")?, set: pairs("set")?, only: pairs("only")?, read, replace: false })
+    Ok(ImportOptions { only: pairs("only")?, read, ..ImportOptions::default() })
 }

@@ -9,7 +9,7 @@ use crate::backend::{Guard, LoadRequest, Run};
 use crate::error::Result;
 use crate::model::types::FeedName;
 use crate::model::words::grouped;
-use crate::tui::commands::{Command, Scope};
+use crate::tui::commands::{Command, Scope, key_for};
 use crate::tui::jobs::Task;
 use crate::tui::render::canvas::{Canvas, dialog_width};
 use crate::tui::render::text::{self, StyledLine, sentence, wrap_all};
@@ -107,7 +107,12 @@ fn described(feed: StyledLine, run: &Run, in_full: bool) -> Vec<StyledLine> {
     }
     let mut lines = vec![line];
     if let Some(refusal) = &run.refusal {
-        let confirm = |what| format!("Would be refused: {refusal}. If {what}, start it and confirm the refused run.");
+        let confirm = |what| {
+            format!(
+                "Would be refused: {refusal}. If {what}, start it and confirm the refused run with {}.",
+                key_for(Command::ConfirmRun)
+            )
+        };
         lines.push(match run.guard {
             Some(Guard::Deletes) => StyledLine::signed(Slot::Error, '✗', confirm("these deletes are right")),
             Some(Guard::Rejects) => StyledLine::signed(Slot::Error, '✗', confirm("these rejects are right")),
@@ -115,6 +120,11 @@ fn described(feed: StyledLine, run: &Run, in_full: bool) -> Vec<StyledLine> {
             Some(Guard::Again) => StyledLine::signed(Slot::Error, '✗', confirm("it is meant to count again")),
             None => StyledLine::error(refusal),
         });
+    }
+    if !run.deleted_rows.is_empty() {
+        let some = if counts.deleted > run.deleted_rows.len() as u64 { "The first rows" } else { "The rows" };
+        lines.push(StyledLine::of(Slot::Heading, format!("{some} that it would delete:")));
+        lines.extend(run.deleted_rows.iter().map(|row| StyledLine::signed(Slot::Removed, '-', text::safe(row))));
     }
     lines.extend(run.notes.iter().map(|note| StyledLine::signed(Slot::Warning, '!', sentence(note))));
     if in_full {

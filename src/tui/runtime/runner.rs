@@ -68,6 +68,7 @@ fn perform(job: Job, workspace: &Workspace, idle: &Mutex<Vec<Backend>>, answers:
     let pooled = idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
     let mut backend = pooled.map_or_else(|| workspace.connect(), Ok)?;
     backend.watch(job.stop, reporter(job.number, answers.clone()));
+    backend.notice_definition_edits();
     let answer = (job.work)(&mut backend);
     let mut idle = idle.lock().unwrap_or_else(PoisonError::into_inner);
     // Where one connection is lost, the idle ones most likely are too.

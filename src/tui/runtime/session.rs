@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::tui::draft::file::DraftFile;
 use crate::tui::render::canvas::Canvas;
 use crate::tui::render::theme::Theme;
+use crate::tui::setup::SetUp;
 use crate::tui::state::context::{Context, Effect};
 
 const POLL_EVERY: Duration = Duration::from_secs(2);
@@ -41,7 +42,11 @@ impl Session {
         let failures = sender.clone();
         let on_failure = move |error| _ = failures.send(Message::DraftUnsaved(error));
         let (draft_file, recovered) = DraftFile::open(drafts, &catalog.user, &workspace.database_name(), on_failure);
-        let app = App::new(Context::new(workspace.clone(), catalog), theme, revision, recovered);
+        let mut cx = Context::new(workspace.clone(), catalog);
+        if cx.catalog.feeds.is_empty() && !cx.catalog.read_only {
+            cx.open(SetUp::default());
+        }
+        let app = App::new(cx, theme, revision, recovered);
         let runner = Runner::new(workspace, backend, sender.clone())?;
         let next_poll = Instant::now() + POLL_EVERY;
         let mut session =

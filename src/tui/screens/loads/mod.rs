@@ -1,8 +1,9 @@
 //! Loads: the runs with their counts, rejects and [`changes`], the sources' [`files`], and the start of a load, of its
-//! undo or of a history import.
+//! undo or of the set-up.
 
 mod changes;
 mod files;
+mod pane;
 
 use std::path::is_separator;
 
@@ -10,17 +11,19 @@ use ratatui::layout::Rect;
 
 use self::changes::{CHANGES, Changes};
 use self::files::{FILES, Files};
+use self::pane::Pane;
 use super::grid_screen::{GridScreen, inspect};
 use crate::backend::{Change, Dataset, FeedInfo, FileState, Query};
 use crate::error::Result;
 use crate::model::status::RunStatus;
 use crate::model::types::FeedName;
 use crate::model::words::grouped;
-use crate::tui::commands::{Command, Scope, key_for};
-use crate::tui::dialogs::{self, Choice, Chooser, FilePicker, LoadPreview, Review};
-use crate::tui::render::canvas::{Canvas, padded, split_top};
+use crate::tui::commands::{Command, FeedCommand, Scope, key_for};
+use crate::tui::dialogs::{Choice, Chooser, FilePicker, LoadPreview, Review};
+use crate::tui::render::canvas::{Canvas, padded, split_left, split_top};
 use crate::tui::render::text::{StyledLine, sentence, wrap_all};
 use crate::tui::render::theme::Slot;
+use crate::tui::setup::SetUp;
 use crate::tui::state::context::Context;
 use crate::tui::widgets::browser::Browser;
 use crate::tui::widgets::grid::{Grid, GridRow, GridSpec, Mark, UNREADABLE};
@@ -29,7 +32,7 @@ static RUNS: GridSpec = GridSpec {
     scopes: &[Scope::Loads],
     lead: &["run", "feed", "status", "as_of", "read", "rejected", "held"],
     times: &["as_of"],
-    empty: "Nothing is loaded yet. n previews a feed's source, o picks a file, and H imports legacy history.",
+    empty: "Nothing is loaded yet. n previews a feed's source, o picks a file, and F sets up feeds and history.",
     mark: |run| mark(run).unwrap_or(Some(UNREADABLE)),
     note: Some(describe),
     ..GridSpec::PLAIN
@@ -50,6 +53,7 @@ const REJECTS: GridSpec = GridSpec {
 pub struct Loads {
     files: Files,
     changes: Changes,
+    pane: Pane,
 }
 
 fn shows(grid: &Grid, spec: &GridSpec) -> bool {
@@ -90,6 +94,8 @@ impl GridScreen for Loads {
             // Files come without a change to the database, so the view looks again each time that it is opened.
             self.files = Files::default();
         }
+        let loaded = grid.current().filter(|_| shows(grid, &RUNS) && lacks_a_loaded_run(grid).is_none());
+        self.pane.sync(loaded.and_then(|run| run.parsed("run").ok()), cx);
         if shows(grid, &CHANGES) {
             self.changes.sync(grid, cx);
         } else {
@@ -98,6 +104,12 @@ impl GridScreen for Loads {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect, browser: &mut Browser, cx: &Context) {
+        self.pane.is_shown = area.width >= pane::ROOM_NEEDED && shows(browser.grid(), &RUNS);
+        if self.pane.is_shown {
+            let (list, beside) = split_left(area, usize::from(area.width) * 3 / 5);
+            browser.draw(canvas, list, cx);
+            return self.pane.draw(canvas, beside);
+        }
         let room = padded(area).width;
         let heading = match browser.grid() {
             grid if shows(grid, &CHANGES) => self.changes.heading(room.into()),
@@ -114,7 +126,7 @@ impl GridScreen for Loads {
         let guarded = || grid.current().is_some_and(|run| has_guard(&run));
         match command {
             Command::Load | Command::LoadFile if cx.catalog.feeds.is_empty() => {
-                Some("keybridge.toml describes no feed yet")
+                Some("There is no feed yet; F adds one")
             }
             Command::ConfirmRun if !guarded() => Some("No guard refused this run"),
             Command::RunChanges | Command::UndoRun => lacks_a_loaded_run(grid),
@@ -155,7 +167,7 @@ impl GridScreen for Loads {
                     None => {}
                 }
             }
-            Command::ImportHistory => dialogs::import_history(cx),
+            Command::Feed(FeedCommand::SetUp) => cx.open(SetUp::default()),
             _ => {}
         }
     }
@@ -241,7 +253,13 @@ fn reconciliation(run: &GridRow) -> Result<StyledLine> {
         for column in columns {
             let count: u64 = run.parsed(column)?;
             if count > 0 {
-                parts.push(format!("{} {column}", grouped(count)));
+                let word = match *column {
+                    "inserted" => "new",
+                    "superseded" => "replaced by a later line",
+                    "filtered" => "filtered out",
+                    word => word,
+                };
+                parts.push(format!("{} {word}", grouped(count)));
             }
         }
         Ok(parts)
