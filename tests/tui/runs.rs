@@ -72,11 +72,11 @@ fn a_guard_names_the_rows_that_would_go(engine: Engine) {
     let write = |rows| {
         site.write("t.csv", (0..rows).fold("id,name\n".to_owned(), |text, row| format!("{text}r{row},Store {row}\n")))
     };
-    write(10);
+    write(100);
     let mut tui = open(&site);
     tui.keys("6n{Down}{Enter}{Ctrl+S}");
     write(2);
-    tui.keys("n{Down}{Enter}").sees("r2 Store 2").sees("r9 Store 9").sees_no("Store 1");
-    tui.keys("{Ctrl+S}gC").sees("r9 Store 9").keys("{Esc}");
-    site.expect("SELECT COUNT(*) FROM dwh.t WHERE _is_deleted = FALSE", &["10"]);
+    tui.keys("n{Down}{Enter}").sees("Would be refused").sees("r10 Store 10").sees_no("r0 Store 0");
+    tui.keys("{Ctrl+S}gC").sees("r10 Store 10").keys("{Esc}");
+    site.expect("SELECT COUNT(*) FROM dwh.t WHERE _deleted_fg = 0", &["100"]);
 }

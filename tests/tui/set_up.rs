@@ -36,7 +36,7 @@ fn an_empty_folder_becomes_a_warehouse(engine: Engine) {
         "document,date,plant,supplier,amount,currency\n4501,2026-01-16,1000,7001,10.50,EUR\n4502,2026-01-17,2000,7002,7.25,EUR\n",
     );
     site.write("plants.csv", "plant,country\n1000,DE\n2000,HR\n");
-    site.write("list.csv", "Country;Old number;SAP number\nDE;11;7001\nHR;11;7002\n");
+    site.write("list.csv", "Country;Old number;SAP number\nDE;11;7001\nHR;11;7002\nDE;12;7001\n");
     site.write("suppliers_DE.csv", b"supplier;name\n11;M\xfcller GmbH\n12;B\xe4ckerei Wei\xdf\n");
     site.write("suppliers_HR.csv", b"supplier;name\n11;\xc8akovec Vino\n12;Kova\xe8evi\xe6 i Babi\xe6\n");
     site.write("purchases_DE.csv", "document;date;plant;supplier;amount;currency\n1;16.06.2024;1100;11;8.708,11;EUR\n");
@@ -44,15 +44,16 @@ fn an_empty_folder_becomes_a_warehouse(engine: Engine) {
 
     let mut tui = open(&site);
     tui.keys("a").text("suppliers.csv{Enter}").keys("{Enter}").sees("7001 · 7002").keys("{Ctrl+S}{Ctrl+S}");
-    tui.keys("a").text("purchases.csv{Enter}").keys("{Enter}").sees("one of suppliers");
-    tui.down_to("Each file").keys("{Enter}").text("new and changed{Enter}");
-    tui.down_to("Key").keys("{Enter}").text("document{Enter}").keys("{Ctrl+S}{Ctrl+S}");
+    tui.keys("a").text("purchases.csv{Enter}").keys("{Enter}").sees("a document of its own?").keys("{Enter}");
+    tui.sees("one of suppliers").keys("{Ctrl+S}{Ctrl+S}");
     tui.keys("c").text("DE HR{Enter}").keys("{Ctrl+S}");
     for first in ["suppliers_DE.csv", "purchases_DE.csv"] {
         tui.keys("h").text(first).keys("{Enter}{Enter}{Ctrl+S}").sees("_HR.csv").keys("{Enter}{Ctrl+S}");
     }
     tui.keys("R").text("plants.csv{Enter}").sees("always plant").keys("{Ctrl+S}{Ctrl+S}");
-    tui.keys("m").text("list.csv{Enter}").sees("old_id Old number").keys("{Ctrl+S}{Ctrl+S}");
+    tui.keys("m").text("list.csv{Enter}").sees("old_id Old number").keys("{Ctrl+S}");
+    tui.sees("In 1 row, a new ID gets a further old one").keys("{Enter}{Ctrl+A}{Ctrl+S}");
+    site.expect("SELECT country, old_id, role FROM ref.mappings", &["DE|11|main", "DE|12|alias", "HR|11|main"]);
     // The preview of the facts counts on the masters that come before them.
     tui.keys("{Enter}").sees("purchases 2 read, 2 new").sees_no("held,").keys("{Ctrl+S}").sees("Loaded 2 feeds");
 

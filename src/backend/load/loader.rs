@@ -67,7 +67,8 @@ fn run_job(session: &mut Session, mut job: Job<'_>) -> Result<Run> {
     let loaded = session.write(|tx| {
         let loaded = job.load(tx, &started);
         // Only now, before the rollback, does the journal show them.
-        if job.run.counts.deleted > 0 && (job.run.guard.is_some() || (loaded.is_ok() && request.lifts_a_guard())) {
+        let is_preview = request.dry_run || tx.store.is_rehearsing();
+        if is_preview && job.run.counts.deleted > 0 && (loaded.is_ok() || job.run.guard.is_some()) {
             job.run.deleted_rows = first_deleted(tx, &request.feed, started.run)?;
         }
         loaded

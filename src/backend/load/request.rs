@@ -64,7 +64,7 @@ pub struct Run {
     pub refusal: Option<Error>,
     /// The guard that refused, which the request can lift.
     pub guard: Option<Guard>,
-    /// The first rows that it deletes, or would delete but for its guard, each by its key and label.
+    /// In a preview, the first rows that it would delete, each by its key and label.
     #[serde(skip)]
     pub deleted_rows: Vec<String>,
     pub reading: String,

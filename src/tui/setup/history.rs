@@ -1,4 +1,4 @@
-//! Brings in what the migration left: legacy files and tables, and the project's lists.
+//! Brings in what the migration left: legacy files and tables.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -7,10 +7,10 @@ use super::SetUp;
 use super::column_picker::{ColumnPicker, TheirColumn};
 use super::questions::ask_how_to_read;
 use super::step_review::review;
-use crate::backend::{self, Backend, Change, ImportOptions, Intent, OurColumn};
+use crate::backend::{self, Backend, Change, ImportOptions, OurColumn};
 use crate::model::steward::StewardTable;
 use crate::model::types::CountryCode;
-use crate::tui::dialogs::{self, Prompt, wait_for};
+use crate::tui::dialogs::{Prompt, wait_for};
 use crate::tui::render::text::StyledLine;
 use crate::tui::state::context::Context;
 use crate::tui::widgets::form::{Completion, Field};
@@ -105,43 +105,6 @@ pub fn other_countries_files(file: &Path, countries: &[CountryCode]) -> Vec<Path
         file.with_file_name(parts.collect::<String>())
     };
     countries.iter().filter(|code| *code != own).map(renamed).filter(|file| file.is_file()).collect()
-}
-
-/// A sound list goes straight to the review. One with faulty rows goes into the draft, where they can be mended.
-pub fn import_list(table: StewardTable, cx: &mut Context) {
-    cx.open(dialogs::FilePicker::new(format!("Import {} from", table.into_str()), move |file, cx| {
-        let path = file.clone();
-        wait_for(
-            "Reading the file",
-            cx,
-            move |backend| backend.proposed_encoding(&path, None),
-            move |encoding, cx| {
-                let read = Vec::from_iter(encoding.map(|name| ("encoding".to_owned(), name)));
-                let input = backend::Input::Files(vec![file.clone()]);
-                let ready = move |options: ImportOptions, cx: &mut Context| {
-                    let input = input.clone();
-                    let change = Change::Import { table, input: input.clone(), options: options.clone() };
-                    let (tried, intent) =
-                        (change.clone(), Intent { dry_run: true, accept_warnings: true, ..Intent::default() });
-                    wait_for(
-                        "Checking the rows",
-                        cx,
-                        move |backend| backend.commit(&tried, &intent),
-                        move |outcome, cx| {
-                            if outcome.blocked {
-                                dialogs::stage(table, input, options, cx);
-                            } else {
-                                review(change, &format!("import {}", table.into_str()), cx, SetUp::resume);
-                            }
-                        },
-                    );
-                };
-                let options = ImportOptions { read, ..ImportOptions::default() };
-                Incoming { file, filled: Filled::Table(table), options, always_picks: true }
-                    .prepare(Rc::new(ready), cx);
-            },
-        );
-    }));
 }
 
 pub fn adopt(cx: &mut Context) {

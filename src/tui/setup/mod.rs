@@ -1,12 +1,13 @@
 //! From an empty folder to the first load, without an editor.
 //!
 //! [`steps`] lists what is done and what is left. [`new_feed`] turns a file into a proposed feed, which [`feed_editor`]
-//! shows and [`feed_choices`] changes. [`history`] and [`column_picker`] bring legacy files in.
+//! shows and [`feed_choices`] changes. [`history`] and [`lists`] bring files in, through the [`column_picker`].
 
 pub mod column_picker;
 mod feed_choices;
 mod feed_editor;
 pub mod history;
+mod lists;
 mod new_feed;
 mod questions;
 pub mod step_review;

@@ -7,7 +7,7 @@ use super::questions::ask_how_to_read;
 use crate::backend::{self, NewFeed, QuestionTopic};
 use crate::model::definition::Kind;
 use crate::tui::dialogs::{Choice, Chooser, FilePicker, Prompt, wait_for};
-use crate::tui::render::text::StyledLine;
+use crate::tui::render::text::{StyledLine, safe};
 use crate::tui::state::context::Context;
 use crate::tui::widgets::form::{Completion, Field};
 
@@ -18,6 +18,8 @@ struct Answers {
     kind: Kind,
     read: Vec<(String, String)>,
     shift_sap_amounts: Option<bool>,
+    /// None until it is asked for. Empty leaves it to the proposal.
+    key: Option<Vec<String>>,
 }
 
 pub fn start(cx: &mut Context) {
@@ -42,7 +44,17 @@ pub fn start(cx: &mut Context) {
                         _ => return Err("it holds either masters or facts".into()),
                     };
                     let name = form.value("name").trim().into();
-                    propose(Answers { file: file.clone(), name, kind, read: Vec::new(), shift_sap_amounts: None }, cx);
+                    propose(
+                        Answers {
+                            file: file.clone(),
+                            name,
+                            kind,
+                            read: Vec::new(),
+                            shift_sap_amounts: None,
+                            key: None,
+                        },
+                        cx,
+                    );
                     Ok(())
                 }));
             },
@@ -56,7 +68,14 @@ fn propose(answers: Answers, cx: &mut Context) {
         let sample = backend::sample_feed(&given.file, &given.read)?;
         let source = given.file.strip_prefix(&folder).unwrap_or(&given.file).to_string_lossy();
         let Answers { kind, shift_sap_amounts, .. } = given;
-        let feed = NewFeed { name: &given.name, source: &source, kind, key: &[], country: "all", shift_sap_amounts };
+        let feed = NewFeed {
+            name: &given.name,
+            source: &source,
+            kind,
+            key: given.key.as_deref().unwrap_or_default(),
+            country: "all",
+            shift_sap_amounts,
+        };
         let proposal = backend.propose_feed(&feed, &sample)?;
         Ok((backend::new_feed_text(&folder, &feed, &proposal, &sample)?, proposal.questions, sample))
     };
@@ -79,6 +98,23 @@ fn propose(answers: Answers, cx: &mut Context) {
             });
             return cx.open(Chooser::new("Some amounts are in a currency without two decimals", choices.into()));
         }
+        let is_keyless = questions.iter().any(|question| question.topic == QuestionTopic::Slice);
+        if is_keyless && answers.key.is_none() && !sample.key.is_empty() {
+            return ask_for_the_key(&answers, &sample.key, cx);
+        }
         cx.open(FeedEditor::new(text, Some(sample), questions, true));
     });
+}
+
+/// Values that differ in one file may still repeat in the next, which only a person knows.
+fn ask_for_the_key(answers: &Answers, likely: &[String], cx: &mut Context) {
+    let choices = [
+        (likely.to_vec(), "Yes, always", "a later row with the same one replaces it"),
+        (Vec::new(), "No, or not sure", "importing history needs a key; you can choose another"),
+    ];
+    let choices = choices.map(|(key, label, note)| {
+        let answers = Answers { key: Some(key), ..answers.clone() };
+        Choice::new(label, note, move |cx| propose(answers, cx))
+    });
+    cx.open(Chooser::new(format!("Does each row have a {} of its own?", safe(&likely.join(" + "))), choices.into()));
 }

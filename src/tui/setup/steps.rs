@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::step_review::review;
-use super::{feed_editor, history, new_feed};
+use super::{feed_editor, history, lists, new_feed};
 use crate::backend::{Catalog, Change, Dataset, Query, SetUpState};
 use crate::model::country::country_code;
 use crate::model::steward::{CountryCells, Edit, StewardTable};
@@ -185,8 +185,8 @@ impl View for SetUp {
             Command::Feed(FeedCommand::Countries) => add_countries(cx),
             Command::ImportHistory => dialogs::import_history(cx),
             Command::Feed(FeedCommand::AdoptHistory) => history::adopt(cx),
-            Command::Feed(FeedCommand::Rules) => history::import_list(StewardTable::Rules, cx),
-            Command::Feed(FeedCommand::Mappings) => history::import_list(StewardTable::Mappings, cx),
+            Command::Feed(FeedCommand::Rules) => lists::import(StewardTable::Rules, cx),
+            Command::Feed(FeedCommand::Mappings) => lists::import(StewardTable::Mappings, cx),
             Command::Feed(FeedCommand::Apply) => review(Change::Apply, "apply keybridge.toml", cx, Self::resume),
             Command::Load => {
                 cx.close();
