@@ -1,7 +1,7 @@
 //! Files and pastes: their encoding, and their columns that are not read.
 
 use keybridge::backend::{Dataset, Workspace};
-use keybridge::model::steward::StewardTable::{Countries, Mappings};
+use keybridge::model::steward::StewardTable::{Countries, Mappings, Rules};
 
 use crate::demo::Demo;
 use crate::driver::Tui;
@@ -14,6 +14,7 @@ on_both_engines!(
     our_own_export_has_no_unread_column,
     a_refusal_names_the_field_that_lifts_it,
     a_file_can_replace_a_table,
+    columns_are_picked_and_a_lacking_one_is_fixed,
 );
 
 fn the_form_proposes_an_encoding(engine: Engine) {
@@ -74,4 +75,13 @@ fn a_file_can_replace_a_table(engine: Engine) {
     tui.text("remove").sees("Enter review").keys("{Enter}").sees("remove 2 rows that the file lacks");
     tui.commit("as tested");
     site.expect("SELECT country FROM ref.countries", &["DE", "SI"]);
+}
+
+fn columns_are_picked_and_a_lacking_one_is_fixed(engine: Engine) {
+    let demo = Demo::new(engine);
+    std::fs::write(demo.file("plants.csv"), "MANDT;WERKS;LAND1\n800;4100;HR\n100;4200;DE\n").unwrap();
+    let mut tui = demo.open();
+    tui.keys("3{Tab}oplants{Enter}").text("\tmandt=800").keys("{Enter}").sees("value WERKS 4100 · 4200");
+    tui.keys("{Enter}").text("fixed{Enter}plant{Enter}").keys("{Ctrl+S}{Ctrl+S}{Ctrl+A}").commit("the plant list");
+    assert_eq!(demo.table(Rules, "attribute=plant value>4000", "value country"), ["4100|HR"]);
 }
