@@ -91,7 +91,12 @@ fn an_outside_edit_is_applied_and_never_overwritten(engine: Engine) {
     tui.keys("6Fe{Enter}");
     let edited = format!("{STORES}name = 'text'\n");
     site.write("keybridge.toml", &edited);
-    tui.keys("{Ctrl+S}").sees("meanwhile").keys("{Esc}A{Ctrl+S}").sees("Committed as change");
+    tui.keys("{Ctrl+S}")
+        .sees("meanwhile")
+        .keys("{Esc}n")
+        .sees("then A")
+        .keys("{Esc}FA{Ctrl+S}")
+        .sees("Committed as change");
     assert_eq!(definition(&site), edited);
     site.expect("SELECT COUNT(name) FROM dwh.t", &["0"]);
 }

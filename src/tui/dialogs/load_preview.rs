@@ -15,7 +15,7 @@ use crate::tui::render::canvas::{Canvas, dialog_width};
 use crate::tui::render::text::{self, StyledLine, sentence, wrap_all};
 use crate::tui::render::theme::Slot;
 use crate::tui::state::context::{Context, View};
-use crate::tui::state::loading::{Load, Loading};
+use crate::tui::state::loading::{Load, Loading, naming_the_step};
 use crate::tui::widgets::scroll::Scroll;
 use crate::tui::widgets::{preview, progress};
 
@@ -76,7 +76,7 @@ impl LoadPreview {
                 let is_one_feed = runs.iter().all(|run| run.feed == runs[0].feed);
                 runs.iter().flat_map(|run| described(heading(&run.feed, width), run, is_one_feed)).collect()
             }
-            (Some(Err(error)), _) => vec![whole.then(StyledLine::error(error))],
+            (Some(Err(error)), _) => vec![whole.then(StyledLine::error(&naming_the_step(error)))],
             (None, Some(task)) => {
                 let room = room.saturating_sub(whole.width());
                 vec![whole.then(progress::line(task.report(), room))]
@@ -118,7 +118,7 @@ fn described(feed: StyledLine, run: &Run, in_full: bool) -> Vec<StyledLine> {
             Some(Guard::Rejects) => StyledLine::signed(Slot::Error, '✗', confirm("these rejects are right")),
             Some(Guard::Incomplete) => StyledLine::signed(Slot::Error, '✗', confirm("the file is whole")),
             Some(Guard::Again) => StyledLine::signed(Slot::Error, '✗', confirm("it is meant to count again")),
-            None => StyledLine::error(refusal),
+            None => StyledLine::error(&naming_the_step(refusal)),
         });
     }
     if !run.deleted_rows.is_empty() {

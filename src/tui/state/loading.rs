@@ -6,7 +6,7 @@ use crate::backend::{Guard, LoadRequest, Run};
 use crate::error::{Error, ErrorKind};
 use crate::model::types::FeedName;
 use crate::model::words::{counted, grouped, printable};
-use crate::tui::commands::{Command, key_for};
+use crate::tui::commands::{Command, FeedCommand, key_for};
 use crate::tui::jobs::{Jobs, ProgressReport, Task};
 use crate::tui::render::text::StyledLine;
 use crate::tui::render::theme::Slot;
@@ -79,6 +79,17 @@ fn naming_the_key(hint: &str, guard: Guard) -> String {
     hint.replace(&format!("pass {option}"), &format!("confirm the run with {key}")).replace(option, &key)
 }
 
+/// The same for a hint that names a command which is a step of the set-up.
+pub fn naming_the_step(error: &Error) -> Error {
+    let key = |command| key_for(Command::Feed(command));
+    let step = |command| format!("{} on the Loads screen, then {},", key(FeedCommand::SetUp), key(command));
+    let hint = error.hint.as_ref().map(|hint| {
+        hint.replace("`keybridge apply`", &step(FeedCommand::Apply))
+            .replace("`keybridge feed add FILE`", &step(FeedCommand::AddFeed))
+    });
+    Error { hint, ..error.clone() }
+}
+
 /// The runs' files, where each of them has one.
 fn files_of(runs: &[&Run]) -> Option<Vec<String>> {
     runs.iter().map(|run| run.file.as_ref().map(|file| printable(file).to_string())).collect()
@@ -114,7 +125,7 @@ fn outcome(runs: &[Run]) -> StyledLine {
                 let fate = if kind == ErrorKind::InDoubt { "may or may not be loaded" } else { "was not loaded" };
                 let hint = match (guard, &error.hint) {
                     (Some(guard), Some(hint)) => Some(naming_the_key(hint, *guard)),
-                    _ => error.hint.clone(),
+                    _ => naming_the_step(error).hint,
                 };
                 // The notice names the file already.
                 let why = error.to_string();
