@@ -9,13 +9,13 @@ use crate::backend::{Guard, LoadRequest, Run};
 use crate::error::Result;
 use crate::model::types::FeedName;
 use crate::model::words::grouped;
-use crate::tui::commands::{Command, Scope};
+use crate::tui::commands::{Command, Scope, key_for};
 use crate::tui::jobs::Task;
 use crate::tui::render::canvas::{Canvas, dialog_width};
 use crate::tui::render::text::{self, StyledLine, sentence, wrap_all};
 use crate::tui::render::theme::Slot;
 use crate::tui::state::context::{Context, View};
-use crate::tui::state::loading::{Load, Loading};
+use crate::tui::state::loading::{Load, Loading, naming_the_step};
 use crate::tui::widgets::scroll::Scroll;
 use crate::tui::widgets::{preview, progress};
 
@@ -76,7 +76,7 @@ impl LoadPreview {
                 let is_one_feed = runs.iter().all(|run| run.feed == runs[0].feed);
                 runs.iter().flat_map(|run| described(heading(&run.feed, width), run, is_one_feed)).collect()
             }
-            (Some(Err(error)), _) => vec![whole.then(StyledLine::error(error))],
+            (Some(Err(error)), _) => vec![whole.then(StyledLine::error(&naming_the_step(error)))],
             (None, Some(task)) => {
                 let room = room.saturating_sub(whole.width());
                 vec![whole.then(progress::line(task.report(), room))]
@@ -107,14 +107,24 @@ fn described(feed: StyledLine, run: &Run, in_full: bool) -> Vec<StyledLine> {
     }
     let mut lines = vec![line];
     if let Some(refusal) = &run.refusal {
-        let confirm = |what| format!("Would be refused: {refusal}. If {what}, start it and confirm the refused run.");
+        let confirm = |what| {
+            format!(
+                "Would be refused: {refusal}. If {what}, start it and confirm the refused run with {}.",
+                key_for(Command::ConfirmRun)
+            )
+        };
         lines.push(match run.guard {
             Some(Guard::Deletes) => StyledLine::signed(Slot::Error, '✗', confirm("these deletes are right")),
             Some(Guard::Rejects) => StyledLine::signed(Slot::Error, '✗', confirm("these rejects are right")),
             Some(Guard::Incomplete) => StyledLine::signed(Slot::Error, '✗', confirm("the file is whole")),
             Some(Guard::Again) => StyledLine::signed(Slot::Error, '✗', confirm("it is meant to count again")),
-            None => StyledLine::error(refusal),
+            None => StyledLine::error(&naming_the_step(refusal)),
         });
+    }
+    if !run.deleted_rows.is_empty() {
+        let some = if counts.deleted > run.deleted_rows.len() as u64 { "The first rows" } else { "The rows" };
+        lines.push(StyledLine::of(Slot::Heading, format!("{some} that it would delete:")));
+        lines.extend(run.deleted_rows.iter().map(|row| StyledLine::signed(Slot::Removed, '-', text::safe(row))));
     }
     lines.extend(run.notes.iter().map(|note| StyledLine::signed(Slot::Warning, '!', sentence(note))));
     if in_full {
