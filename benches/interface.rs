@@ -84,16 +84,16 @@ fn main() {
     let starts = (0..RUNS).map(|_| {
         let began = Instant::now();
         let mut program = start();
-        program.wait_for("Held      ");
+        program.wait_for("rows held");
         began.elapsed()
     });
     report("Start to the first usable screen", median(starts), 200);
 
     let mut program = start();
-    program.wait_for("Held      ").send("2").wait_for(&format!(" of {}", grouped(size)));
+    program.wait_for("rows held").send("2").wait_for(&format!(" of {}", grouped(size)));
     report("A key press to its frame, 99th percentile", key_presses(&mut program), 16);
     report("A page", median((0..RUNS).map(|_| page(&start, "2", &FIRST_NEW_ID.to_string()))), 50);
-    report("A page of held groups", median((0..RUNS).map(|_| page(&start, "5", "missing_master"))), 50);
+    report("A page of held groups", median((0..RUNS).map(|_| page(&start, "5", "supplier not loaded"))), 50);
     look_ups(&mut program, size);
     idle(&mut program);
 
@@ -149,7 +149,7 @@ fn key_presses(program: &mut Pty) -> Duration {
 
 /// A screen's first page, in a program that has not shown it before.
 fn page(start: &impl Fn() -> Pty, screen: &str, shown: &str) -> Duration {
-    timed(start().wait_for("Held      "), screen, shown)
+    timed(start().wait_for("rows held"), screen, shown)
 }
 
 fn look_ups(program: &mut Pty, size: u64) {
@@ -173,7 +173,7 @@ fn look_ups(program: &mut Pty, size: u64) {
     });
     report("What an ID is", median(explained), 50);
     let checks = (0..RUNS).map(|run| {
-        program.send(&format!("4a\t{}\t", run + 1)).wait_for("›To");
+        program.send(&format!("4a\t\t\t\t{}\t", run + 1)).wait_for("›To");
         let time = timed(program, &pasted((size * 10).to_string()), "would be overwritten");
         program.send(ESC).wait_until("the form to close", |screen| !screen.contents().contains("New range"));
         time

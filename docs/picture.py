@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes docs/picture.svg from the real program's screen: a colliding range, typed into the demo.
+"""Makes docs/picture.svg from the real program's screen: the demo's overview.
 
 Needs tmux. Usage: docs/picture.py [path of the keybridge program]
 """
@@ -17,7 +17,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parent
-COLUMNS, ROWS = 100, 24
+COLUMNS, ROWS = 152, 36
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 9, 19, 12
 INK, PAPER = "#d0d0d0", "#1c1c1c"
 PATIENCE_SECONDS = 60
@@ -78,7 +78,7 @@ def svg(screen: str) -> str:
     width, height = COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN
     font = 'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="15"'
     head = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" {font}>'
-    title = "<title>keybridge names the historic suppliers that a new range would overwrite</title>"
+    title = "<title>keybridge's overview: what needs a steward, the feeds, the mapped history and the held money</title>"
     paper = f'<rect width="{width}" height="{height}" rx="8" fill="{PAPER}"/>'
     return "\n".join([head, title, paper, *shapes(screen), "</svg>\n"])
 
@@ -102,9 +102,8 @@ def capture(program: Path, scratch: Path) -> str:
     tmux("new-session", "-d", "-x", str(COLUMNS), "-y", str(ROWS), demo)
     try:
         wait_for("need you")
-        tmux("send-keys", "4", "a", "logistics", "Tab", "60000", "Tab", "69999")
-        wait_for("Nearest free block")
-        wait_for("[60000 ─ 69999]")
+        wait_for("pairs to decide")
+        wait_for("accounted for")
         return tmux("capture-pane", "-p", "-e", "-N")
     finally:
         tmux("kill-server")

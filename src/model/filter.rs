@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use crate::error::{Error, Result};
 use crate::model::id::without_zeros;
-use crate::model::value::{Text, Type};
-use crate::model::words::{did_you_mean, quoted};
+use crate::model::value::{Text, Type, decimal_text, parse_decimal};
+use crate::model::words::{did_you_mean, heading, quoted};
 
 const MOST_TERMS: usize = 30;
 /// Longer signs first.
@@ -73,6 +73,11 @@ fn word(rest: &mut &str, ends: impl Fn(&str) -> bool) -> (String, bool) {
     (word, true)
 }
 
+/// A column may be named as the screen heads it: `last_changed` or `"last changed"`.
+fn is_heading_of(typed: &str, name: &str, columns: &[Text]) -> bool {
+    heading(name, columns.iter().map(Text::as_str)).eq_ignore_ascii_case(&typed.replace('_', " "))
+}
+
 pub fn parse(filter: &str, columns: &[Text]) -> Result<Vec<Term>> {
     let operator = |text: &str| OPERATORS.into_iter().find(|(sign, _)| text.starts_with(sign));
     let (mut rest, mut terms) = (filter.trim_start(), Vec::new());
@@ -85,7 +90,8 @@ pub fn parse(filter: &str, columns: &[Text]) -> Result<Vec<Term>> {
                 let column = columns
                     .iter()
                     .position(|name| *name == first)
-                    .or(columns.iter().position(|name| name.eq_ignore_ascii_case(&first)));
+                    .or(columns.iter().position(|name| name.eq_ignore_ascii_case(&first)))
+                    .or_else(|| columns.iter().position(|name| is_heading_of(&first, name, columns)));
                 let unknown = || {
                     Error::usage(format!("there is no column {}", quoted(&first))).hint(did_you_mean(
                         &first,
@@ -146,6 +152,14 @@ impl Term {
     /// For a term without a column: what any cell must contain.
     pub fn word_test(&self) -> Test {
         Test::Contains(without_zeros(&self.value).to_owned())
+    }
+
+    /// For a word that is written as amounts are shown, such as `1,200.50`: the tests that find it among stored numbers.
+    pub fn number_tests(&self) -> Vec<Test> {
+        let bare = self.value.replace(',', "");
+        let Some(number) = parse_decimal(&bare).filter(|_| self.value.contains([',', '.'])) else { return Vec::new() };
+        let equal = [number, -number.abs()].map(|number| Test::Typed(Type::Decimal, "=", decimal_text(number)));
+        equal.into_iter().chain([Test::Contains(bare)]).collect()
     }
 
     /// The error says why the value cannot be compared with the column.

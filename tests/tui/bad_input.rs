@@ -31,7 +31,7 @@ fn odd_values_stay_text_in_their_cells(engine: Engine) {
     tui.keys("7{Enter}").filter("country_code=DE city=Oddtown");
     tui.sees("東京商事").sees("␛[2J␛]0;title␇").sees("··padded·").sees("two␊lines").sees("long long");
     let buffer = tui.terminal.backend().buffer();
-    assert!((2..21).all(|row| buffer[(79, row)].symbol() == "│"), "{}", tui.screen());
+    assert!((3..22).all(|row| buffer[(79, row)].symbol() == "│"), "{}", tui.screen());
     tui.keys("{End}I{PgDn}").sees("long long").keys("{Esc}kc");
     assert!(tui.session.clipboard().unwrap().contains("\t'=1+1\t"));
 }
@@ -46,7 +46,7 @@ fn any_size_is_drawn(engine: Engine) {
         }
         tui.sees("Too small");
     }
-    tui.keys("{Esc}X{Down}{Enter}").resize(80, 24).settle().sees("Draft: 1 edit");
+    tui.keys("{Esc}X{Down}{Enter}").resize(80, 24).settle().keys("{Esc}").sees("Draft: 1 edit");
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn an_unknown_code_is_fixed_and_a_failed_check_released(engine: Engine) {
     site.load("t", "id,shop,supplier,units\na,North,N-9,1\nb,North,,-1\n", "").ok();
 
     let mut tui = Tui::open(Workspace::open(site.path(), site.db.url()).unwrap(), site.path().join("drafts"));
-    tui.keys("5").down_to("unknown_code").sees("code N-9 of North");
+    tui.keys("5").down_to("unknown code").sees("code N-9 of North");
     tui.keys("f").sees("New code").text("500").sees("Elm Paper").keys("{Enter}{Ctrl+S}").commit("their new line");
     site.expect("SELECT partner, code, id FROM ref.codes", &["North|N-9|500"]);
     tui.keys("5").sees("fail the check positive").keys("r").commit("a return");

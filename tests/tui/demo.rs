@@ -85,8 +85,9 @@ impl Demo {
         self.as_role("reader", "pg_read_all_data")
     }
 
-    /// A screen without what differs between the engines.
+    /// A screen without what differs between the engines, such as its first line.
     pub fn anonymous(&self, screen: &str) -> String {
+        let (_database, screen) = screen.split_once('\n').unwrap();
         self.roles.0.borrow().iter().fold(screen.to_owned(), |screen, role| screen.replace(role, STEWARD))
     }
 

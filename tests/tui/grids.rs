@@ -27,10 +27,10 @@ fn moves_filters_sorts_and_counts(engine: Engine) {
     purchases(&mut tui).sees("100001").keys("{End}").sees(&format!("1,{0} of 1,{0}", last - 1000)).sees("4500000");
     tui.keys("gjj{PgDn}").sees("21 of").keys("llllllllllll").sees("100021").sees("←");
 
-    tui.keys("2").filter("domain=supplier").keys("lllls").sees("old_id↑").sees("New 700001 Aspen Foods");
-    tui.keys("s").sees("old_id↓").sees("historic 30010");
+    tui.keys("2").filter("domain=supplier").keys("lllls").sees("old ID↑").sees("New 700001 Aspen Foods");
+    tui.keys("s").sees("old ID↓").sees("historic 30010");
     tui.keys("hhhv").sees("DE 40").text("HR").keys("{Enter}").sees("1 of 15").sees("country=\"HR\"");
-    tui.keys("l=").sees("1 of 1").keys("i").sees("role main");
+    tui.keys("l=").sees("1 of 1").keys("i").sees("The two records");
     tui.keys("{Esc}").filter("nope=1").sees("nope").keys("{Esc}").sees("1 of 320");
 }
 
@@ -38,7 +38,7 @@ fn shows_the_versions_of_a_master(engine: Engine) {
     let demo = Demo::new(engine);
     let mut tui = demo.open();
     tui.keys("6nsupplier{Enter}{Ctrl+S}7{Enter}").sees("DE 1001 Aspen Foods Leipzig").keys("V").sees("1 of 3");
-    tui.keys("i").sees("_valid_from 1900-01-01").keys("{End}").sees("_valid_from 2027-03-15");
+    tui.keys("i").sees("valid from 1900-01-01").keys("{End}").sees("valid from 2027-03-15");
 }
 
 /// An answer counts only once the session has taken it, so the states before it can be seen at leisure.
@@ -58,11 +58,11 @@ fn follows_the_mouse(engine: Engine) {
         tui.settle().sees(shown);
     };
     let click = MouseEventKind::Down(MouseButton::Left);
-    mouse(click, 16, 0, "[2 Mappings]");
-    mouse(click, 10, 7, "5 of 320");
+    mouse(click, 16, 1, "[2 Mappings]");
+    mouse(click, 10, 8, "5 of 320");
     mouse(MouseEventKind::ScrollDown, 10, 7, "8 of 320");
-    mouse(click, 4, 2, "domain↑");
-    mouse(click, 20, 1, "successor");
+    mouse(click, 4, 3, "domain↑");
+    mouse(click, 20, 2, "successor");
 }
 
 fn exports_the_view(engine: Engine) {

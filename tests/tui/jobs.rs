@@ -1,4 +1,4 @@
-//! A steward's eight jobs, by keys alone at 80×24, each checked by what is stored.
+//! A steward's daily jobs, by keys alone at 80×24, each checked by what is stored.
 
 use keybridge::backend::Dataset;
 use keybridge::model::steward::StewardTable::{Countries, Mappings, Ranges, Rules};
@@ -12,6 +12,8 @@ on_both_engines!(
     morning,
     allocate_a_range,
     resolve_collisions,
+    twelve_collisions_in_one_dialog,
+    faulty_rows_become_aliases_at_once,
     paste_mappings,
     correct_a_mapping,
     add_a_country,
@@ -48,7 +50,7 @@ fn morning(engine: Engine) {
 fn allocate_a_range(engine: Engine) {
     let demo = Demo::new(engine);
     let mut tui = demo.open();
-    tui.keys("4a").text("logistics\t60000\t69999").sees("2 historic IDs would be overwritten");
+    tui.keys("4a").text("logistics\t\t\t\t60000\t69999").sees("2 historic IDs would be overwritten");
     tui.sees("DE 65934 Alder Packaging").sees("HR 61200 (no master)").sees("No supplier history for BA");
     tui.keys("{Enter}{Ctrl+S}{Ctrl+A}").text("for the carriers").keys("{Ctrl+S}").sees("Errors block the commit");
     assert!(demo.table(Ranges, "name=logistics", "from").is_empty());
@@ -59,14 +61,14 @@ fn allocate_a_range(engine: Engine) {
     assert_eq!(demo.table(Ranges, "name=logistics", "domain from to"), ["supplier|65935|75934"]);
     assert_eq!(demo.rows(Dataset::Changes, "carriers", "reason"), ["for the carriers"]);
 
-    tui.keys("a{Shift+Tab}").text("ship\tsouth\tD300\tD3N9").sees("Capacity in Base 24: 240 IDs");
+    tui.keys("a{Shift+Tab}").text("ship\tsouth\t\t\t\tD300\tD3N9").sees("Capacity in Base 24: 240 IDs");
 }
 
 fn resolve_collisions(engine: Engine) {
     let demo = Demo::new(engine);
     let mut tui = demo.open();
     tui.keys("5").filter("value=65934").keys("{Enter}f").sees("≠ DE 65934 Alder Packaging Birch Logistics");
-    tui.keys("d").commit("a new carrier").keys("{Esc}{Esc}");
+    tui.keys("K").commit("a new carrier").keys("{Esc}{Esc}");
     let [stored_as] = &demo.table(Mappings, "new_id=65934 role=rekey", "old_id")[..] else { panic!("one rekey") };
     assert_eq!(
         demo.warehouse("supplier", &format!("country_code=DE supplier={stored_as}"), "name"),
@@ -74,20 +76,51 @@ fn resolve_collisions(engine: Engine) {
     );
     assert_eq!(demo.warehouse("supplier", "country_code=DE supplier=65934", "name"), ["Alder Packaging"]);
 
-    tui.filter("value=1061").keys("f").sees("= DE 1061 Kapok Mills Kapok Mills").keys("s").commit("kept its number");
+    tui.filter("value=1061").keys("f").sees("= DE 1061 Kapok Mills Kapok Mills").keys("M").commit("kept its number");
     tui.keys("{Esc}").filter("cause=collision value~2001").keys("   ").sees("3 selected");
-    tui.keys("f").sees("Linden Printing Harbour Seafood").keys("d").commit("three newcomers");
+    tui.keys("f").sees("Linden Printing Harbour Seafood").keys("K").commit("three newcomers");
     tui.keys("{Esc}")
         .filter("cause=collision")
         .keys("{Ctrl+A}f")
         .sees("7 colliding supplier IDs")
-        .keys("s")
+        .keys("M")
         .commit("kept theirs");
 
     assert!(demo.held("cause=collision").is_empty());
     assert_eq!(demo.table(Mappings, "role=rekey", "new_id").len(), 4);
     let same: Vec<String> = (1061..=1068).map(|id| format!("{id}|{id}|main")).collect();
     assert_eq!(demo.table(Mappings, "domain=supplier new_id<2000", "new_id old_id role"), same);
+}
+
+fn twelve_collisions_in_one_dialog(engine: Engine) {
+    let demo = Demo::new(engine);
+    let mut tui = demo.open();
+    tui.keys("5").filter("collision").keys("{Ctrl+A}f").sees("12 colliding supplier IDs");
+    tui.keys("d").sees("d does nothing here");
+    tui.keys("{Enter}").sees("8 colliding IDs").sees("4 colliding IDs").sees("Kapok Mills").commit("looked at each");
+
+    assert!(demo.held("cause=collision").is_empty());
+    let same: Vec<String> = (1061..=1068).map(|id| format!("{id}|{id}|main")).collect();
+    assert_eq!(demo.table(Mappings, "domain=supplier new_id<2000", "new_id old_id role"), same);
+    assert_eq!(demo.table(Mappings, "role=rekey", "new_id"), ["20010", "20011", "20012", "65934"]);
+    assert_eq!(demo.warehouse("supplier", "country_code=DE supplier=65934", "name"), ["Alder Packaging"]);
+}
+
+/// Each new supplier comes twice, with a second old ID that was merged into it.
+fn faulty_rows_become_aliases_at_once(engine: Engine) {
+    let demo = Demo::new(engine);
+    let rows = |first: u32| (0..105).map(move |nth| (710_001 + nth, first + nth));
+    let cells: String =
+        rows(1101).chain(rows(1301)).map(|(new, old)| format!("supplier\tDE\t\t{new}\t{old}\n")).collect();
+    let mut tui = demo.open();
+    tui.keys("2").paste(&cells).sees("105 faulty");
+    tui.keys("={Ctrl+A}e").sees("105 selected rows").text("role\talias").keys("{Enter}").sees("210 new");
+    tui.keys("2D").sees("1 of 210").keys("{Ctrl+S}{Ctrl+A}").commit("merged suppliers");
+
+    for (role, first) in [("main", 1101), ("alias", 1301)] {
+        let expected: Vec<String> = rows(first).map(|(new, old)| format!("{new}|{old}")).collect();
+        assert_eq!(demo.table(Mappings, &format!("new_id~710 role={role}"), "new_id old_id"), expected);
+    }
 }
 
 fn paste_mappings(engine: Engine) {
@@ -110,14 +143,14 @@ fn correct_a_mapping(engine: Engine) {
     let mut tui = demo.open();
     let booked_on = || demo.warehouse("purchase", "supplier_source=700007", "supplier");
     let (rows, total) = purchases(&demo, &[",0000700007,"]);
-    tui.keys("2n").sees("1 of 1").sees("New 700007 Ginkgo Beverages is the historic 1077");
+    tui.keys("2!").sees("1 of 1").sees("New 700007 Ginkgo Beverages is the historic 1077");
     tui.keys("{Enter}").text("1007").sees("1007 Ginkgo Beverages").keys("{Enter}{Ctrl+S}");
-    tui.sees(&format!("DE 1077 Beech Bakery → DE 1007 Ginkgo Beverages, {rows} rows, {total} EUR"));
+    tui.sees(&format!("DE 1077 Beech Bakery → DE 1007 Ginkgo Beverages {rows} {total} EUR"));
     tui.keys("{Ctrl+A}").commit("a typo in the migration").sees("No row matches");
     assert_eq!(booked_on(), vec!["1007"; rows]);
 
-    tui.keys("8").sees("a typo in the migration").keys("{Enter}").sees("1077").keys("{Esc}U");
-    tui.sees("old_id=1007→1077").keys("{Ctrl+A}").commit("to see undo work");
+    tui.keys("8").sees("a typo in the migration").keys("{Enter}").sees("1077 → 1007").keys("{Esc}U");
+    tui.sees("1007 → 1077").keys("{Ctrl+A}").commit("to see undo work");
     assert_eq!(booked_on(), vec!["1077"; rows]);
 }
 

@@ -11,7 +11,7 @@ on_both_engines!(nothing_panics);
 const STEPS: usize = 600;
 
 fn nothing_panics(engine: Engine) {
-    let letters = events("123456789Dw:?uXThjklgGsviI=c aedpnmfrxAVU0é東");
+    let letters = events("123456789Dw:?uXThjklgGsviI=c aedpnmfrxAVU0bB!]MKé東");
     let named = events(
         "{Enter}{Enter}{Enter}{Esc}{Esc}{Esc}{Esc}{Tab}{Shift+Tab}{Up}{Down}{Down}{Left}{Right}{Home}{End}{PgUp}{PgDn}\
          {Backspace}{F1}{F5}{Ctrl+S}{Ctrl+A}{Ctrl+N}{Ctrl+Y}{Ctrl+X}{Ctrl+U}{Ctrl+M}{Ctrl+W}/",

@@ -6,7 +6,7 @@ use crate::support::Engine;
 on_both_engines!(at_80_by_24, at_140_by_40);
 
 /// Each view's name, the keys that lead to it, and those that leave it as it was.
-const TOUR: [(&str, &str, &str); 21] = [
+const TOUR: [(&str, &str, &str); 24] = [
     ("overview", "1", ""),
     ("mappings", "2/supplier{Enter}jjjjjji", "i{Esc}"),
     ("unmapped", "2{Tab}/domain=supplier country=DE{Enter}", "{Shift+Tab}"),
@@ -14,18 +14,21 @@ const TOUR: [(&str, &str, &str); 21] = [
     ("rules", "3{Tab}", ""),
     ("values_without_rule", "3{Tab}", "{Tab}"),
     ("ranges", "4", ""),
-    ("range_form", "4alogistics\t60000\t69999", "{Esc}"),
+    ("range_form", "4alogistics\t\t\t\t60000\t69999", "{Esc}"),
     ("held", "5", ""),
     ("collisions", "5/collision{Enter}{Ctrl+A}f", "{Esc}{Esc}{Esc}"),
     ("loads", "6", ""),
     ("load_preview", "6nsupplier{Enter}", "{Esc}"),
     ("run_changes", "6jV", "{Esc}"),
     ("data", "7{Enter}", "{Esc}"),
+    ("sums", "7/feed=purchase layer=union{Enter}{Enter}B", "{Esc}{Esc}{Esc}"),
     ("log", "8", ""),
+    ("log_rows", "8j{Enter}", "{Esc}"),
+    ("totals", "0", ""),
     ("match", "9", ""),
     ("look_up", "w65934", "{Esc}"),
     ("help", "5?", "{Esc}"),
-    ("mapping_form", "2n{Enter}1007", "{Enter}"),
+    ("mapping_form", "2!{Enter}1007", "{Enter}"),
     ("draft", "D", ""),
     ("review", "{Ctrl+S}", "{Esc}"),
 ];

@@ -85,7 +85,7 @@ fn proposals_need_someone_else(engine: Engine) {
         .text("agreed")
         .keys("{Ctrl+S}")
         .sees("is approved");
-    tui.keys("{Home}r").sees("country=ME").text("not this year").keys("{Ctrl+S}").sees("is rejected");
+    tui.keys("{Home}r").sees("ME Montenegro").text("not this year").keys("{Ctrl+S}").sees("is rejected");
     assert_eq!(
         demo.rows(Dataset::Changes, "author~anna comment!=", "status comment"),
         ["rejected|not this year", "committed|agreed"]

@@ -49,7 +49,7 @@ fn signal(program: &Pty, name: &str) {
 fn the_main_job_by_keys_alone(engine: Engine) {
     let demo = todays_demo(engine);
     let mut program = start(&demo, &[]);
-    program.send("4alogistics\t60000\t69999").wait_for("65934  Alder Packaging");
+    program.send("4alogistics\t\t\t\t60000\t69999").wait_for("65934  Alder Packaging");
     program
         .send("\r")
         .send(CTRL_S)

@@ -71,7 +71,7 @@ fn an_unknown_code_gets_a_suggestion(engine: Engine) {
     site.load("supplier", "id,name\n500,Elm Paper\n501,Müller Getränke GmbH\n502,Oak Tools\n", "").ok();
     site.load("t", "id,shop,supplier,says\na,North,N-9,GETRAENKE MUELLER\n", "").ok();
     let mut tui = open(&site);
-    tui.keys("5").down_to("unknown_code").keys("f").sees("Suggested: 501 Müller Getränke GmbH");
+    tui.keys("5").down_to("unknown code").keys("f").sees("Suggested: 501 Müller Getränke GmbH");
     tui.keys("{Enter}{Ctrl+S}").commit("their new line");
     site.expect("SELECT partner, code, id FROM ref.codes", &["North|N-9|501"]);
 }

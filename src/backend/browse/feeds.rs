@@ -1,5 +1,6 @@
 //! The grids of a feed's rows: in the ODS, in the warehouse, and held.
 
+use super::content::{Content, Currency};
 use super::grid::{Col, Grid};
 use super::records::{own_columns, with_whole_lines};
 use crate::backend::schema::views::Precision;
@@ -12,9 +13,10 @@ use crate::db::{Field, Record, SqlType, literal, quote};
 use crate::error::{Error, Result};
 use crate::model::amounts::Amounts;
 use crate::model::country;
-use crate::model::definition::{Feed, Kind};
+use crate::model::definition::{Feed, Kind, Reach};
 use crate::model::place::Cause;
 use crate::model::selection::HeldSelection;
+use crate::model::value::Type;
 
 fn field_column(layout: &Layout, feed: &Feed, field: &Field) -> Col {
     let declared = feed.column(&field.name);
@@ -24,7 +26,33 @@ fn field_column(layout: &Layout, feed: &Feed, field: &Field) -> Col {
     let key = declared.is_some_and(|column| feed.key.contains(&column))
         || ["country_code", "_valid_from"].contains(&field.name.as_str());
     let ignores_zeros = domain.is_some_and(|domain| !domain.keep_zeros);
-    Col { key, ignores_zeros, ..Col::new(&field.name, format!("t.{}", quote(&field.name)), field.kind) }
+    let content = declared.map(|column| content_of(feed, column));
+    let currency = declared.map(|column| currency_of(feed, column)).unwrap_or_default();
+    let column = Col::new(&field.name, format!("t.{}", quote(&field.name)), field.kind);
+    Col { key, ignores_zeros, content, currency, ..column }
+}
+
+fn content_of(feed: &Feed, at: usize) -> Content {
+    let column = &feed.columns[at];
+    let is_year = || column.name.contains("year") || feed.id_columns().any(|(_, id)| id.year == Some(at));
+    match column.kind {
+        _ if feed.amount.is_some_and(|amount| amount.column == at) || column.sap_currency.is_some() => Content::Money,
+        _ if feed.key.contains(&at) || column.id.is_some() => Content::Plain,
+        Type::Decimal => Content::Number,
+        Type::Integer if !is_year() => Content::Whole,
+        _ => Content::Plain,
+    }
+}
+
+/// Any decimal may be money, such as a tax beside the amount, so each is kept apart by the feed's currency.
+fn currency_of(feed: &Feed, at: usize) -> Currency {
+    let column = &feed.columns[at];
+    let of_amount = feed.amount.filter(|amount| amount.column == at || column.kind == Type::Decimal);
+    match column.sap_currency.map(Reach::Own).or(of_amount.and_then(|amount| amount.currency)) {
+        Some(Reach::Own(currency)) => Currency::In(feed.columns[currency].name.clone()),
+        Some(Reach::Parent(_)) => Currency::InHeader,
+        None => Currency::ByName,
+    }
 }
 
 pub fn ods(tx: &Tx<'_>, feed: &str) -> Result<Grid> {
@@ -85,6 +113,8 @@ pub fn held_groups(tx: &Tx<'_>) -> Grid {
         Col::new("rows", of_group("CAST(SUM(g.row_count) AS bigint)"), SqlType::Bigint),
         Col {
             computed: true,
+            content: Some(Content::Amounts),
+            may_show: |word| !word.number_tests().is_empty(),
             measure: Some(of_group("SUM(CAST(g.amount AS numeric))")),
             ..Col::new("amount", of_group("string_agg(g.amount || ' ' || g.currency, '\u{1f}')"), SqlType::Decimal)
         },

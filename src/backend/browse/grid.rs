@@ -1,5 +1,6 @@
 //! A dataset as SQL, with a filter and a sort applied to it.
 
+use super::content::{Content, Currency, has_word};
 use super::query::{GridColumn, Sort};
 use crate::backend::tables::transaction::Tx;
 use crate::db::{Dialect, Params, SqlType};
@@ -12,6 +13,8 @@ use crate::model::words::quoted;
 pub type Shortcut = Box<dyn Fn(&str, &mut Params) -> String>;
 /// Fills in the cells that the database cannot compute.
 pub type Finish = Box<dyn Fn(&mut Tx<'_>, &mut NamedRows<'_>) -> Result<()>>;
+
+pub type RowTest = Box<dyn Fn(&[Text]) -> bool>;
 
 /// Rows of a grid, whose cells are reached by their column's name.
 pub struct NamedRows<'a> {
@@ -46,6 +49,10 @@ pub struct Col {
     /// What to sort and compare by, where that is not the value itself.
     pub measure: Option<String>,
     pub shortcut: Option<Shortcut>,
+    pub content: Option<Content>,
+    pub currency: Currency,
+    /// For a computed column: whether a plain word may be in its finished cells, though not in its expression.
+    pub may_show: fn(&Term) -> bool,
 }
 
 impl Col {
@@ -59,6 +66,9 @@ impl Col {
             computed: false,
             measure: None,
             shortcut: None,
+            content: None,
+            currency: Currency::ByName,
+            may_show: |_| false,
         }
     }
 
@@ -75,7 +85,8 @@ impl Col {
             SqlType::Timestamp => Type::Timestamp,
             SqlType::Code | SqlType::Text | SqlType::Padded => Type::Text,
         };
-        GridColumn { name: self.name.clone(), kind, key: self.key, ignores_zeros: self.ignores_zeros }
+        let Self { key, ignores_zeros, content, .. } = *self;
+        GridColumn { name: self.name.clone(), kind, key, ignores_zeros, content, currency: self.currency.clone() }
     }
 
     fn text(&self) -> String {
@@ -93,8 +104,8 @@ pub struct Grid {
     /// The first of them is a user's choice, and may be NULL, which the engines sort to different ends.
     sorted_by_choice: bool,
     pub finish: Option<Finish>,
-    /// The tests on computed columns, each with its column.
-    pub late_tests: Vec<(usize, Test)>,
+    /// The tests that only a finished row can answer.
+    pub late_tests: Vec<RowTest>,
 }
 
 impl Grid {
@@ -132,21 +143,32 @@ impl Grid {
     pub fn filter(&mut self, dialect: Dialect, terms: Vec<Term>) -> Result<()> {
         for term in terms {
             let Some(position) = term.column else {
-                let stored = self.columns.iter().filter(|column| !column.computed);
-                let any: Vec<_> =
-                    stored.map(|column| condition(dialect, column, &term.word_test(), &mut self.params)).collect();
-                self.conditions.push(format!("({})", any.join(" OR ")));
+                self.filter_by_word(dialect, &term);
                 continue;
             };
             let column = &self.columns[position];
             let is_measured = column.measure.is_some() && matches!(term.operator, Operator::Compares(_));
             if column.computed && !is_measured {
-                self.late_tests.push((position, GridColumn::text(&column.name).test(&term)?));
+                let test = GridColumn::text(&column.name).test(&term)?;
+                self.late_tests.push(Box::new(move |row| test.holds(&row[position])));
             } else {
                 self.conditions.push(condition(dialect, column, &column.shown().test(&term)?, &mut self.params));
             }
         }
         Ok(())
+    }
+
+    fn filter_by_word(&mut self, dialect: Dialect, term: &Term) {
+        if self.columns.iter().any(|column| (column.may_show)(term)) {
+            let shown: Vec<_> = self.columns.iter().map(Col::shown).collect();
+            return self.late_tests.push(Box::new(has_word(&shown, term)));
+        }
+        let mut any = Vec::new();
+        for column in &self.columns {
+            let tests = column.shown().word_tests(term);
+            any.extend(tests.iter().map(|test| condition(dialect, column, test, &mut self.params)));
+        }
+        self.conditions.push(format!("({})", any.join(" OR ")));
     }
 
     /// Text sorts as IDs do: numbers by value, then the rest.

@@ -2,15 +2,15 @@
 
 use foldhash::HashMap;
 
+use super::content::has_word;
 use super::query::{Offset, Page, Query};
 use crate::error::{Error, Result};
 use crate::model::filter;
-use crate::model::filter::natural_order;
 use crate::model::value::{Row, Text};
 use crate::model::words::quoted;
 
 impl Page {
-    fn column(&self, name: &str) -> Result<usize> {
+    pub(super) fn column(&self, name: &str) -> Result<usize> {
         let found = self.columns.iter().position(|column| column.name == name);
         found.ok_or_else(|| Error::usage(format!("there is no column {}", quoted(name))))
     }
@@ -26,14 +26,14 @@ impl Page {
                     rows.retain(|row| test.holds(&row[column]));
                 }
                 None => {
-                    let test = term.word_test();
-                    rows.retain(|row| row.iter().any(|cell| test.holds(cell)));
+                    let has_word = has_word(&self.columns, &term);
+                    rows.retain(|row| has_word(row));
                 }
             }
         }
         if let Some(sort) = &query.sort {
             let column = self.column(&sort.column)?;
-            rows.sort_by_cached_key(|row| natural_order(&row[column]));
+            rows.sort_by_cached_key(|row| self.columns[column].order_of(&row[column]));
             if sort.descending {
                 rows.reverse();
             }

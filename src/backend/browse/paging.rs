@@ -1,10 +1,11 @@
-//! Runs a grid: for a page, a count, the commonest values or an export.
+//! Runs a grid: for a page, a count, the commonest values, sums by group or an export.
 
 use foldhash::HashMap;
 
 use super::grid::{Col, Grid, NamedRows};
 use super::query::{Dataset, Offset, Page, Query};
-use super::{feeds, records, stewards};
+use super::sums::{Grouping, Groups};
+use super::{change_table, feeds, records, stewards};
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::error::Result;
 use crate::export::SheetWriter;
@@ -37,6 +38,7 @@ fn rows_of<'a>(tx: &mut Tx<'_>, query: &'a Query) -> Result<RowsOf<'a>> {
         Dataset::Rejects { run } => records::rejects(tx, *run)?,
         Dataset::Changes => records::changes(tx),
         Dataset::ChangeRows { change } => records::change_rows(tx, Some(*change)),
+        Dataset::ChangeTable { change } => change_table::grid(tx, *change)?,
         Dataset::WholeLog => records::change_rows(tx, None),
     };
     let names: Vec<_> = grid.columns.iter().map(|column| column.name.clone()).collect();
@@ -52,7 +54,7 @@ impl Grid {
         if let Some(finish) = &self.finish {
             finish(tx, &mut NamedRows { columns: &self.columns, rows: &mut rows })?;
         }
-        rows.retain(|row| self.late_tests.iter().all(|(column, test)| test.holds(&row[*column])));
+        rows.retain(|row| self.late_tests.iter().all(|passes| passes(row)));
         Ok(rows)
     }
 
@@ -117,10 +119,17 @@ pub fn page(tx: &mut Tx<'_>, query: &Query, offset: Offset, limit: usize) -> Res
 pub fn count(tx: &mut Tx<'_>, query: &Query) -> Result<u64> {
     match rows_of(tx, query)? {
         RowsOf::InMemory(page) => Ok(page.matching(query)?.len() as u64),
-        RowsOf::InDatabase(grid) => match grid.late_tests.first() {
-            Some((column, _)) => Ok(grid.count_values(tx, *column)?.values().sum()),
-            None => tx.store.one(&format!("SELECT COUNT(*) FROM {}", grid.source()), &grid.params.0),
-        },
+        RowsOf::InDatabase(grid) if grid.late_tests.is_empty() => {
+            tx.store.one(&format!("SELECT COUNT(*) FROM {}", grid.source()), &grid.params.0)
+        }
+        RowsOf::InDatabase(grid) => {
+            let mut count = 0;
+            grid.scan(tx, false, |_| {
+                count += 1;
+                Ok(true)
+            })?;
+            Ok(count)
+        }
     }
 }
 
@@ -145,6 +154,35 @@ pub fn value_counts(tx: &mut Tx<'_>, query: &Query, column: &str) -> Result<Vec<
     Ok(counts)
 }
 
+pub fn grouped(tx: &mut Tx<'_>, query: &Query, by: &Grouping) -> Result<Page> {
+    let grid = match rows_of(tx, query)? {
+        RowsOf::InDatabase(grid) => grid,
+        RowsOf::InMemory(page) => {
+            let mut groups = Groups::new(page.columns.clone(), page.column(&by.column)?, by.by_month);
+            page.matching(query)?.into_iter().try_for_each(|row| groups.add(row))?;
+            return Ok(groups.page());
+        }
+    };
+    let mut groups = Groups::new(grid.columns.iter().map(Col::shown).collect(), grid.column(&by.column)?, by.by_month);
+    let columns = || grid.columns.iter().enumerate();
+    if !grid.late_tests.is_empty() || columns().any(|(at, column)| column.computed && groups.needs(at)) {
+        grid.scan(tx, false, |row| groups.add(&row).map(|()| true))?;
+        return Ok(groups.page());
+    }
+    // The sums are made here, since SQLite's own are in floating point.
+    let cells: Vec<_> =
+        columns().map(|(at, column)| if groups.needs(at) { &column.expression } else { "''" }).collect();
+    let (watch, mut done) = (tx.store.watch.clone(), 0_u64);
+    tx.store.each(&format!("SELECT {} FROM {}", cells.join(", "), grid.source()), &grid.params.0, |row| {
+        done += 1;
+        if done.is_multiple_of(BATCH as u64) {
+            watch.working("adding up", (done, 0), done)?;
+        }
+        groups.add(row)
+    })?;
+    Ok(groups.page())
+}
+
 fn exported_type(column: &Col) -> Type {
     // An ID is text in a spreadsheet, even where the warehouse stores it as a number.
     if column.computed || column.ignores_zeros { Type::Text } else { column.shown().kind }
@@ -157,7 +195,15 @@ pub fn export(
 ) -> Result<u64> {
     match rows_of(tx, query)? {
         RowsOf::InMemory(page) => {
-            let columns: Vec<_> = page.columns.iter().map(|column| (column.name.clone(), Type::Text)).collect();
+            let columns: Vec<_> = page
+                .columns
+                .iter()
+                .enumerate()
+                .map(|(at, column)| {
+                    let is_number = column.adds_up() && page.rows.iter().all(|row| column.kind.is_canonical(&row[at]));
+                    (column.name.clone(), if is_number { column.kind } else { Type::Text })
+                })
+                .collect();
             let mut writer = open(&columns)?;
             for row in page.matching(query)? {
                 writer.row(row)?;

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use rust_decimal::Decimal;
+
+use super::content::{Content, Currency, amounts_in};
 use crate::error::{Error, Result};
-use crate::model::filter::{Filtered, Term, Test};
+use crate::model::filter::{Filtered, Term, Test, natural_order};
 use crate::model::selection::HeldSelection;
 use crate::model::steward::StewardTable;
 use crate::model::types::{CountryCode, FeedName};
-use crate::model::value::{Row, Text, Type};
+use crate::model::value::{Row, Text, Type, parse_decimal};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Dataset {
@@ -48,6 +51,11 @@ pub enum Dataset {
     Changes,
     /// table, action, before, after.
     ChangeRows {
+        change: i64,
+    },
+    /// The same rows in their own columns, after action and table, with the names behind IDs. A cell that the change
+    /// alters reads `before → after`.
+    ChangeTable {
         change: i64,
     },
     /// Every change's rows, each beside its change.
@@ -91,15 +99,34 @@ pub struct GridColumn {
     pub key: bool,
     /// An ID, which may be typed with zeros before it.
     pub ignores_zeros: bool,
+    /// None: as its name and kind suggest.
+    pub content: Option<Content>,
+    pub currency: Currency,
 }
 
 impl GridColumn {
     pub fn text(name: &str) -> Self {
-        Self { name: name.into(), kind: Type::Text, key: false, ignores_zeros: false }
+        Self {
+            name: name.into(),
+            kind: Type::Text,
+            key: false,
+            ignores_zeros: false,
+            content: None,
+            currency: Currency::ByName,
+        }
     }
 
     pub fn is_numeric(&self) -> bool {
         matches!(self.kind, Type::Integer | Type::Decimal)
+    }
+
+    /// Sorts cells in memory as the database would.
+    pub(super) fn order_of(&self, cell: &str) -> (Option<Decimal>, (usize, String)) {
+        let number = match self.content() {
+            Content::Amounts => amounts_in(cell).and_then(|amounts| amounts.0.into_values().max()),
+            _ => parse_decimal(cell).filter(|_| self.is_numeric()),
+        };
+        (number, natural_order(cell))
     }
 
     pub(super) fn test(&self, term: &Term) -> Result<Test> {

@@ -68,7 +68,13 @@ pub fn mappings_grid(tx: &Tx<'_>) -> Result<Grid> {
         layout.dialect.lower(&old_name)
     );
     grid.columns.extend([Col::new("new_name", new_name, SqlType::Text), Col::new("old_name", old_name, SqlType::Text)]);
-    grid.columns.push(Col { computed: true, measure: Some(differs), ..Col::new("doubt", "''", SqlType::Text) });
+    grid.columns.push(Col {
+        computed: true,
+        measure: Some(differs),
+        // Judging every mapping is slow, so it takes more than a chance letter or two.
+        may_show: |word| word.value.len() >= "doubt".len() && word.word_test().holds("doubtful"),
+        ..Col::new("doubt", "''", SqlType::Text)
+    });
     grid.finish = Some(Box::new(mark_doubtful));
     grid.column_mut("domain")?.shortcut = Some(Box::new(|domain, params| under("t.new_address", &[domain], params)));
     grid.column_mut("old_id")?.ignores_zeros = true;

@@ -18,7 +18,7 @@ use crate::model::place::{Cause, Placement};
 use crate::model::types::{CountryCode, CountryIx, DomainIx, FeedIx, FeedName};
 use crate::model::value::Text;
 
-/// Further flows are added up as one per feed.
+/// Further flows between IDs are added up as one per feed and country.
 const MOST_FLOWS: usize = 200;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -44,8 +44,15 @@ pub struct Flow {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Spot {
     Country(CountryIx),
-    Id { country: CountryIx, domain: DomainIx, stored: Text },
+    Id {
+        country: CountryIx,
+        domain: DomainIx,
+        stored: Text,
+    },
     Outside(Absence),
+    /// Where the flows past [`MOST_FLOWS`] start and end.
+    FurtherIds(CountryIx),
+    TheirNewIds,
 }
 
 /// Why a row is not in a country.
@@ -55,8 +62,6 @@ enum Absence {
     Discarded,
     Held,
     Nowhere,
-    /// For the flows past [`MOST_FLOWS`].
-    Others,
 }
 
 /// A source row's row in one country of the layout, before and after.
@@ -150,8 +155,11 @@ impl Flows {
 
     fn add(&mut self, feed: &Feed, from: Spot, to: Spot, placement: &Placement) {
         let mut key = Move { feed: feed.index, from, to };
-        if self.flows.len() >= MOST_FLOWS && !self.flows.contains_key(&key) {
-            key = Move { feed: feed.index, from: Spot::Outside(Absence::Others), to: Spot::Outside(Absence::Others) };
+        if let Spot::Id { country, .. } = key.from
+            && self.flows.len() >= MOST_FLOWS
+            && !self.flows.contains_key(&key)
+        {
+            key = Move { feed: feed.index, from: Spot::FurtherIds(country), to: Spot::TheirNewIds };
         }
         let moved = self.flows.entry(key).or_default();
         moved.rows += 1;
@@ -174,6 +182,8 @@ fn describe(tx: &mut Tx<'_>, spot: Spot) -> Result<String> {
     let layout = tx.layout.clone();
     Ok(match spot {
         Spot::Outside(absence) => absence.to_string(),
+        Spot::FurtherIds(country) => format!("further IDs in {}", layout.countries[country]),
+        Spot::TheirNewIds => "their new IDs".into(),
         Spot::Country(country) => layout.countries[country].to_string(),
         Spot::Id { country, domain, stored } => {
             let scope = IdScope { domain: &layout.definition().domains[domain], country: &layout.countries[country] };

@@ -57,6 +57,10 @@ impl View for Chooser {
         vec![Scope::List]
     }
 
+    fn obstacle(&self, command: Command, _cx: &Context) -> Option<&'static str> {
+        (command == Command::Enter && self.list.chosen().is_none()).then_some("No line is left to choose")
+    }
+
     fn run(&mut self, command: Command, cx: &mut Context) {
         match (command, self.list.chosen()) {
             (Command::Back, _) => cx.close(),

@@ -2,9 +2,10 @@
 //! They stack, and only the topmost is drawn.
 //!
 //! - For any use: `chooser`, `prompt`, `reader`, `file_picker` and `waiting`.
-//! - Putting rows into the draft: `edit_row` opens a `row_form` or a `range_form`; `move_rule`, `paste_box`, `imports`.
+//! - Putting rows into the draft: `edit_row` opens a `row_form` or a `range_form`; `move_rule`, `set_column`,
+//!   `paste_box`, `imports`.
 //! - Writing to the database: every change goes through `review`, and every load through `load_preview`.
-//! - Looking at things: `collisions`, `look_up`, `value_counts`, `export` and `help`.
+//! - Looking at things: `collisions`, `look_up`, `value_counts`, `groups`, `export` and `help`.
 
 mod chooser;
 mod collisions;
@@ -12,6 +13,7 @@ mod edit_row;
 mod edited_row;
 mod export;
 mod file_picker;
+mod groups;
 mod help;
 mod import_form;
 mod imports;
@@ -25,6 +27,7 @@ mod reader;
 mod review;
 mod row_fields;
 mod row_form;
+mod set_column;
 mod value_counts;
 mod waiting;
 
@@ -34,6 +37,7 @@ pub use edit_row::edit_row;
 pub use edited_row::EditedRow;
 pub use export::{export, save_as};
 pub use file_picker::FilePicker;
+pub use groups::Groups;
 pub use help::{help, palette, themes};
 pub use imports::{import_history, import_rows, stage};
 pub use load_preview::LoadPreview;
@@ -43,5 +47,6 @@ pub use paste_box::PasteBox;
 pub use prompt::Prompt;
 pub use reader::Reader;
 pub use review::Review;
+pub use set_column::SetColumn;
 pub use value_counts::ValueCounts;
 pub use waiting::wait_for;

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use crate::backend::{Query, filter_term};
+use crate::backend::{GridColumn, Query, filter_term};
 use crate::model::value::Text;
 use crate::model::words::grouped;
 use crate::tui::commands::{Command, Scope};
@@ -19,14 +19,15 @@ const BAR_WIDTH: u64 = 20;
 
 pub struct ValueCounts {
     query: Query,
-    column: Text,
+    column: GridColumn,
+    heading: String,
     counts: Fetch<(Query, Text), Vec<(Text, u64)>>,
     list: List,
 }
 
 impl ValueCounts {
-    pub fn new(query: Query, column: Text) -> Self {
-        Self { query, column, counts: Fetch::default(), list: List::default() }
+    pub fn new(query: Query, column: GridColumn, heading: String) -> Self {
+        Self { query, column, heading, counts: Fetch::default(), list: List::default() }
     }
 }
 
@@ -48,7 +49,7 @@ impl View for ValueCounts {
             (Command::Back, _) => cx.close(),
             (Command::Enter, Some((index, counts))) => {
                 let (value, _) = &counts[index];
-                cx.actions.extend([Action::Close, Action::Narrow(filter_term(&self.column, value))]);
+                cx.actions.extend([Action::Close, Action::Narrow(filter_term(&self.column.name, value))]);
             }
             _ => self.list.run(command),
         }
@@ -59,15 +60,16 @@ impl View for ValueCounts {
     }
 
     fn sync(&mut self, cx: &mut Context) {
-        let arrived =
-            self.counts.want(&mut cx.jobs, (self.query.clone(), self.column.clone()), |backend, (query, column)| {
-                backend.value_counts(query, column)
-            });
+        let arrived = self.counts.want(
+            &mut cx.jobs,
+            (self.query.clone(), self.column.name.clone()),
+            |backend, (query, column)| backend.value_counts(query, column),
+        );
         let Some(counts) = self.counts.value().filter(|_| arrived) else { return };
         let most = counts.iter().map(|(_, count)| *count).max().unwrap_or(0).max(1);
         let line = |(value, count): &(Text, u64)| {
-            let (slot, value) =
-                if value.is_empty() { (Slot::Muted, "(empty)".into()) } else { (Slot::Text, text::cell(value)) };
+            let value = text::cell(&self.column.shown(value, &[], &[]));
+            let (slot, value) = if value.is_empty() { (Slot::Muted, "(empty)".into()) } else { (Slot::Text, value) };
             StyledLine::of(slot, text::padded(&value, VALUE_WIDTH))
                 .and(Slot::Text, text::right_aligned(&grouped(count), 12))
                 .and(Slot::History, format!(" {}", "▇".repeat((count * BAR_WIDTH).div_ceil(most) as usize)))
@@ -77,7 +79,7 @@ impl View for ValueCounts {
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect, _cx: &Context) {
         let inside =
-            canvas.dialog(area, &format!("The commonest values of {}", self.column), self.list.height().max(3));
+            canvas.dialog(area, &format!("The commonest values of {}", self.heading), self.list.height().max(3));
         self.list.draw(canvas, inside);
         let waiting = self.counts.value().is_none().then(|| StyledLine::of(Slot::Muted, "  counting… Esc stops"));
         canvas.paragraph(split_top(inside, 1).1, self.counts.error().map(StyledLine::error).or(waiting).as_slice());

@@ -25,6 +25,13 @@ impl Canvas<'_> {
         self.buffer.set_style(area, self.theme.style(slot));
     }
 
+    /// Takes the colours from what lies under a dialog.
+    pub fn fade(&mut self, area: Rect) {
+        self.buffer.set_style(area, Style::reset());
+        self.tint(area, Slot::Text);
+        self.tint(area, Slot::Muted);
+    }
+
     /// On the area's first row, cut with an ellipsis.
     pub fn line(&mut self, area: Rect, line: &StyledLine) {
         let area = area.intersection(self.buffer.area);
@@ -95,7 +102,7 @@ impl Canvas<'_> {
         let width = (dialog_width(area) + 4).min(area.width);
         let height = height.saturating_add(2).min(area.height.into()) as u16;
         // A sliver of the screen below would look like a second border.
-        let height = if area.height - height < 4 { area.height } else { height };
+        let height = if area.height - height < 5 { area.height } else { height };
         let outer = Rect::new(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height);
         padded(self.frame(outer, &StyledLine::of(Slot::Heading, title), Slot::Focus))
     }

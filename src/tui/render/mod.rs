@@ -9,5 +9,6 @@
 //! ```
 
 pub mod canvas;
+pub mod hints;
 pub mod text;
 pub mod theme;

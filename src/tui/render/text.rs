@@ -3,6 +3,7 @@
 use ratatui::buffer::CellWidth;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::hints::{for_the_screen, reworded};
 use super::theme::Slot;
 use crate::error::Error;
 use crate::model::finding::{Finding, Level};
@@ -105,7 +106,7 @@ impl StyledLine {
     }
 
     pub fn error(error: &Error) -> Self {
-        Self::signed(Slot::Error, '✗', error.to_string()).hinted(error.hint.as_deref())
+        Self::signed(Slot::Error, '✗', reworded(&error.to_string())).hinted(error.hint.as_deref())
     }
 
     pub fn finding(finding: &Finding) -> Self {
@@ -115,17 +116,26 @@ impl StyledLine {
     }
 
     fn hinted(self, hint: Option<&str>) -> Self {
-        /// What a command takes as an option, an import form takes in a field.
-        const FIELDS: [(&str, &str); 3] = [
-            ("--column ", "the form's Columns: "),
-            ("--set", "the form's Fixed values"),
-            ("--read", "the import form's Read with"),
-        ];
-        let Some(mut hint) = hint.map(str::to_owned) else { return self };
-        for (option, field) in FIELDS {
-            hint = hint.replace(option, field);
+        match hint.map(for_the_screen).filter(|hint| !hint.is_empty()) {
+            Some(hint) => self.and(Slot::Text, format!(" ({hint})")),
+            None => self,
         }
-        self.and(Slot::Text, format!(" ({hint})"))
+    }
+
+    /// In exactly `room` columns, with an ellipsis where something is missing.
+    #[must_use]
+    pub fn fitted(&self, room: usize) -> Self {
+        let (mut line, mut left) = (Self::default(), room);
+        let is_cut = self.width() > room;
+        for (slot, piece) in &self.pieces {
+            if is_cut && width(piece) >= left {
+                line.pieces.push((*slot, padded(&format!("{piece}  "), left)));
+                return line;
+            }
+            left -= width(piece);
+            line.pieces.push((*slot, piece.clone()));
+        }
+        line.and(Slot::Text, " ".repeat(left))
     }
 
     #[must_use]

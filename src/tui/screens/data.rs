@@ -15,7 +15,7 @@ use crate::tui::widgets::browser::Browser;
 use crate::tui::widgets::grid::{Grid, GridRow, GridSpec};
 
 const TABLES: GridSpec =
-    GridSpec { scopes: &[Scope::Data], empty: "keybridge.toml describes no feed yet.", ..GridSpec::PLAIN };
+    GridSpec { scopes: &[Scope::Data], empty: "There is no feed yet. Loads (6) sets one up.", ..GridSpec::PLAIN };
 
 const ROWS: GridSpec = GridSpec {
     scopes: &[Scope::Data],

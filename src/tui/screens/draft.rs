@@ -11,12 +11,13 @@ use crate::backend::{Dataset, GridColumn, Page};
 use crate::error::Result;
 use crate::model::steward::StewardTable;
 use crate::model::value::{Row, Text, Type};
-use crate::model::words::{counted, grouped};
+use crate::model::words::{counted, grouped, heading};
 use crate::tui::commands::{Command, Scope, key_for};
-use crate::tui::dialogs::{self, EditedRow};
+use crate::tui::dialogs::{self, EditedRow, SetColumn};
 use crate::tui::draft::{DraftedEdit, DraftedEdits, EditState, Faults};
 use crate::tui::jobs::Fetch;
 use crate::tui::render::canvas::{Canvas, padded, split_top};
+use crate::tui::render::hints::for_the_screen;
 use crate::tui::render::text::StyledLine;
 use crate::tui::render::theme::Slot;
 use crate::tui::state::context::{Action, Context};
@@ -75,6 +76,18 @@ impl GridScreen for DraftRows {
     fn run(&mut self, command: Command, browser: &mut Browser, cx: &mut Context) {
         match (command, browser.grid().current()) {
             (Command::Back, _) => cx.actions.push(Action::LeaveDraft),
+            (Command::Edit, _) if browser.grid().has_selection() => {
+                let grid = browser.grid();
+                let drafted = |row| Ok(EditedRow::drafted(place_in_draft(row)?, cx));
+                match grid.chosen().iter().map(drafted).collect::<Result<Vec<_>>>() {
+                    Ok(rows) => {
+                        let column = grid.column().map_or("", |column| &column.name);
+                        let form = SetColumn::new(StewardTable::ALL[browser.active()], rows, column, cx);
+                        cx.open(form);
+                    }
+                    Err(error) => cx.fail(&error),
+                }
+            }
             (Command::Edit, Some(row)) => match place_in_draft(&row) {
                 Ok(place) => dialogs::edit_row(EditedRow::drafted(place, cx), cx),
                 Err(error) => cx.fail(&error),
@@ -93,6 +106,11 @@ impl GridScreen for DraftRows {
             }
             _ => {}
         }
+    }
+
+    /// An old filter would hide rows that are about to be committed.
+    fn opened(&mut self, browser: &mut Browser) {
+        browser.tabs_mut().iter_mut().for_each(|grid| grid.set_filter(""));
     }
 
     fn sync(&mut self, browser: &mut Browser, cx: &mut Context) {
@@ -136,6 +154,10 @@ impl GridScreen for DraftRows {
             }
             None => line = line.and(Slot::Muted, "  checking…"),
         }
+        let advice = StyledLine::of(Slot::Muted, "= then Ctrl+A, e: mend many at once");
+        if cx.draft.faulty() > 1 && line.width() + advice.width() < padded(summary).width.into() {
+            canvas.line_right(padded(summary), &advice);
+        }
         canvas.line(padded(summary), &line);
         browser.draw(canvas, rest, cx);
     }
@@ -156,19 +178,21 @@ fn list(entries: &DraftedEdits, faults: &Faults) -> Listing {
     order.sort_by_key(|place| states[*place]);
     let row = |place: &usize| -> Row {
         let edit = &entries[*place].edit;
-        let problem = faults.get(place).map(|fault| match &fault.hint {
-            Some(hint) => format!("{} ({hint})", fault.message),
-            None => fault.message.clone(),
+        let problem = faults.get(place).map(|fault| match fault.hint.as_deref().map(for_the_screen) {
+            Some(hint) if !hint.is_empty() => format!("{} ({hint})", fault.message),
+            _ => fault.message.clone(),
         });
         let changed = edit.before.iter().flatten().zip(edit.after.iter().flatten()).zip(edit.table.columns());
-        let before = changed.filter(|((old, new), _)| old != new).map(|((old, _), column)| format!("{column}={old}"));
+        let before = changed.filter(|((old, new), _)| old != new).map(|((old, _), column)| {
+            format!("{} {}", heading(column, std::iter::empty()), if old.is_empty() { "(empty)" } else { old })
+        });
         let mut row = vec![
             Text::const_new(states[*place].into()),
             edit.line.map(|line| line.to_string()).unwrap_or_default().into(),
         ];
         row.extend(edit.after.as_ref().or(edit.before.as_ref()).into_iter().flatten().cloned());
         row.extend(
-            [problem.unwrap_or_default(), before.collect::<Vec<_>>().join(" "), (place + 1).to_string()]
+            [problem.unwrap_or_default(), before.collect::<Vec<_>>().join(", "), (place + 1).to_string()]
                 .map(Text::from),
         );
         row

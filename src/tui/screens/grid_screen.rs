@@ -6,7 +6,7 @@ use super::editing;
 use super::screen::Screen;
 use crate::backend::Query;
 use crate::tui::commands::{Command, Scope};
-use crate::tui::dialogs::{self, Reader, ValueCounts};
+use crate::tui::dialogs::{self, Groups, Reader, SetColumn, ValueCounts};
 use crate::tui::keys::Key;
 use crate::tui::render::canvas::Canvas;
 use crate::tui::state::context::{Context, View};
@@ -36,6 +36,9 @@ pub trait GridScreen {
         browser.show(query)
     }
 
+    /// The steward has come to it from another screen.
+    fn opened(&mut self, _browser: &mut Browser) {}
+
     fn sync(&mut self, _browser: &mut Browser, _cx: &mut Context) {}
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect, browser: &mut Browser, cx: &Context) {
@@ -51,6 +54,13 @@ pub fn inspect(grid: &Grid, cx: &mut Context) {
     if let Some(row) = grid.current() {
         cx.open(Reader::new(&grid.title, row.listed()));
     }
+}
+
+fn set_column(grid: &Grid, cx: &mut Context) {
+    let Some((table, column)) = grid.table().zip(grid.column()) else { return };
+    let rows = grid.chosen().iter().map(|row| editing::subject(table, row, cx)).collect();
+    let form = SetColumn::new(table, rows, &column.name, cx);
+    cx.open(form);
 }
 
 struct GridScreenView<S> {
@@ -73,6 +83,10 @@ impl<S: GridScreen> Screen for GridScreenView<S> {
 
     fn show(&mut self, query: &Query) -> bool {
         self.screen.show(query, &mut self.browser)
+    }
+
+    fn opened(&mut self) {
+        self.screen.opened(&mut self.browser);
     }
 
     fn click(&mut self, at: Position) {
@@ -98,6 +112,10 @@ impl<S: GridScreen> View for GridScreenView<S> {
             _ if grid.is_typing() => None,
             Command::Next | Command::Previous if !self.browser.has_tabs() => Some("This screen has one view"),
             Command::Back if !self.browser.can_go_back() && !S::ESC_LEAVES => Some("Nothing to go back from; q quits"),
+            Command::GroupByMonth if grid.date_column().is_none() => Some("These rows have no date"),
+            Command::Group | Command::ValueCounts | Command::Sort if !grid.has_columns() => {
+                Some("There is no column here")
+            }
             _ if command.needs_row() && !grid.is_current() => Some("The rows are still on their way"),
             _ if command.needs_row() && grid.current().is_none() => Some("There is no row here"),
             _ => self.screen.obstacle(command, grid, cx),
@@ -109,6 +127,7 @@ impl<S: GridScreen> View for GridScreenView<S> {
         let needs_rows = match command {
             Some(Command::Enter) if grid.is_typing() => false,
             Some(Command::Left | Command::Right | Command::Sort | Command::ValueCounts) => !grid.has_columns(),
+            Some(Command::Group | Command::GroupByMonth) => !grid.has_columns(),
             Some(Command::Add | Command::LookUp) => true,
             Some(command) => command.needs_row() || command.moves_the_cursor(),
             None => false,
@@ -123,15 +142,25 @@ impl<S: GridScreen> View for GridScreenView<S> {
             Command::Export => cx.open(dialogs::export(&grid.title, grid.query().clone())),
             Command::ValueCounts => {
                 if let Some(column) = grid.column().filter(|column| !column.name.is_empty()) {
-                    cx.open(ValueCounts::new(grid.query().clone(), column.name.clone()));
+                    cx.open(ValueCounts::new(grid.query().clone(), column.clone(), column.heading(grid.columns())));
                 }
             }
+            Command::Group | Command::GroupByMonth => {
+                if let Some(groups) = Groups::of(grid, command == Command::GroupByMonth) {
+                    cx.open(groups);
+                }
+            }
+            Command::Edit if grid.has_selection() && grid.table().is_some() => set_column(grid, cx),
             _ => {
                 if !self.browser.run(command, cx) {
                     self.screen.run(command, &mut self.browser, cx);
                 }
             }
         }
+    }
+
+    fn hint(&self, command: Command, _cx: &Context) -> Option<&'static str> {
+        (command == Command::Edit && self.browser.grid().has_selection()).then_some("set a column")
     }
 
     fn type_key(&mut self, key: Key) {

@@ -5,6 +5,7 @@ use crate::backend::{Change, Dataset, Query};
 use crate::model::status::ChangeStatus;
 use crate::tui::commands::{Command, Scope};
 use crate::tui::dialogs::Review;
+use crate::tui::draft::EditState;
 use crate::tui::render::text::StyledLine;
 use crate::tui::render::theme::Slot;
 use crate::tui::state::context::Context;
@@ -35,12 +36,16 @@ const CHANGES: GridSpec = GridSpec {
 
 const ROWS: GridSpec = GridSpec {
     scopes: &[Scope::Log],
-    lead: &["table", "action", "before", "after"],
+    trail: &["table", "action"],
     empty: "This change has no rows of its own to show.",
-    note: Some(|row| {
-        let arrow = if row.get("before").is_empty() || row.get("after").is_empty() { "" } else { " → " };
-        Ok(StyledLine::of(Slot::Removed, row.get("before")).and(Slot::Text, arrow).and(Slot::Added, row.get("after")))
-    }),
+    mark: |row| {
+        let state = match row.get("action") {
+            "added" => EditState::New,
+            "removed" => EditState::Removed,
+            _ => EditState::Changed,
+        };
+        Some(state.mark())
+    },
     ..GridSpec::PLAIN
 };
 
@@ -100,12 +105,14 @@ impl GridScreen for Log {
 
     fn show(&mut self, query: &Query, browser: &mut Browser) -> bool {
         match query.dataset {
-            Dataset::ChangeRows { change } => browser.show_opened(rows(change), query),
+            Dataset::ChangeRows { change } | Dataset::ChangeTable { change } => {
+                browser.show_opened(rows(change), &Query { dataset: Dataset::ChangeTable { change }, ..query.clone() })
+            }
             _ => browser.show(query),
         }
     }
 }
 
 fn rows(change: i64) -> Grid {
-    Grid::new(format!("Change {change}"), Dataset::ChangeRows { change }, &ROWS)
+    Grid::new(format!("Change {change}"), Dataset::ChangeTable { change }, &ROWS)
 }

@@ -27,7 +27,7 @@ const MAPPINGS: GridSpec = GridSpec {
 const UNMAPPED: GridSpec = GridSpec {
     scopes: &[Scope::Unmapped],
     lead: &["domain", "country", "old_id", "old_name", "successor"],
-    empty: "Every historic ID has a mapping, or no history is imported yet (H on the Loads screen).",
+    empty: "Every historic ID has a mapping, or no history is imported yet (see Loads, 6).",
     ..GridSpec::PLAIN
 };
 

@@ -26,6 +26,8 @@ pub use screen::Screen;
 
 /// The place in [`all`] of the screen whose tab counts the held rows.
 pub const HELD: usize = 4;
+const MATCH: usize = 8;
+const TOTALS: usize = 9;
 /// The draft's place in [`all`]: it has no tab.
 pub const DRAFT: usize = 10;
 

@@ -22,6 +22,9 @@ pub trait Screen: View {
         0
     }
 
+    /// The steward has come to it from another screen.
+    fn opened(&mut self) {}
+
     /// After every message while another screen is shown.
     fn sync_hidden(&mut self, _cx: &mut Context) {}
 

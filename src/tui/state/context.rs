@@ -69,12 +69,16 @@ pub enum Action {
     CloseAll,
     /// Go to the screen that shows these rows.
     Show(Query),
+    /// Go to the screen at this place.
+    GoTo(usize),
     ShowDraft,
     LeaveDraft,
     /// Run a command, on another screen if one is given.
     Run(&'static Binding, Option<usize>),
     /// Add a term to the current grid's filter.
     Narrow(String),
+    /// Let go of the current grid's selection.
+    Deselect,
     Theme(Theme),
 }
 
@@ -84,6 +88,8 @@ pub struct Context {
     pub draft: Draft,
     /// How many answers in the workbench are not committed.
     pub match_answers: usize,
+    /// How many pairs wait in the workbench, and how many of them are sure.
+    pub matches: (u64, u64),
     pub jobs: Jobs,
     pub loading: Option<Loading>,
     /// Shown above the hints until the next key.
@@ -102,6 +108,7 @@ impl Context {
             catalog,
             draft: Draft::default(),
             match_answers: 0,
+            matches: (0, 0),
             jobs: Jobs::default(),
             loading: None,
             notice: None,

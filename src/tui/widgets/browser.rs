@@ -94,6 +94,7 @@ impl Browser {
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, cx: &Context) {
+        let area = self.grid_mut().draw_pane_beside(canvas, area, cx);
         let mut title = StyledLine::default();
         self.tab_areas.clear();
         if self.opened.is_empty() {
@@ -113,7 +114,7 @@ impl Browser {
             }
             title = title.and(Slot::Heading, &self.grid().title);
         }
-        let inside = canvas.frame(area, &title, Slot::Border);
+        let inside = canvas.frame(area, &title, Slot::Focus);
         self.grid_mut().draw(canvas, inside, cx);
     }
 }

@@ -4,9 +4,10 @@
 //! - `grid` shows any query's rows, and `browser` holds a screen's grids as tabs.
 //! - `input` is one line being typed, `form` several with labels, and `list` a choice that typing narrows.
 //! - `scroll` moves through more lines than fit.
-//! - `number_line`, `preview` and `progress` keep no state: they turn an answer of the backend into lines.
+//! - `chart`, `number_line`, `preview`, `progress` and `table` keep no state: they turn an answer into lines.
 
 pub mod browser;
+pub mod chart;
 pub mod form;
 pub mod grid;
 pub mod input;
@@ -15,3 +16,4 @@ pub mod number_line;
 pub mod preview;
 pub mod progress;
 pub mod scroll;
+pub mod table;

@@ -1,14 +1,22 @@
 //! Words the effect of a change or a load: edited rows before and after, and the rows that move between IDs.
 
-use crate::backend::{LoggedEdit, Preview};
+use super::table::{self, Column, Overflow};
+use crate::backend::{BECOMES, Flow, LoggedEdit, Preview, amounts_in_words, columns_of};
 use crate::model::value::Text;
-use crate::model::words::{counted, grouped};
+use crate::model::words::{grouped, heading};
 use crate::tui::draft::EditState;
-use crate::tui::render::text::{self, StyledLine};
+use crate::tui::render::text::{self, StyledLine, sentence};
 use crate::tui::render::theme::Slot;
 
-/// Nothing where no row of the warehouse is touched.
+/// What a dialog has for its text at 80 columns.
+const NARROW: usize = 76;
+
 pub fn flows(preview: &Preview) -> Vec<StyledLine> {
+    flows_in(preview, NARROW)
+}
+
+/// Nothing where no row of the warehouse is touched.
+pub fn flows_in(preview: &Preview, room: usize) -> Vec<StyledLine> {
     let counts = [
         (preview.released, "released"),
         (preview.moved, "moved"),
@@ -24,40 +32,85 @@ pub fn flows(preview: &Preview) -> Vec<StyledLine> {
     if !counts.is_empty() {
         lines.push(StyledLine::of(Slot::Heading, "Rows in the warehouse: ").and(Slot::Text, counts.join(", ")));
     }
-    for flow in &preview.flows {
-        let amounts = flow.amounts.to_string();
-        let line = StyledLine::plain(format!("  {}: ", flow.feed)).hanging().and(Slot::Removed, &flow.from);
-        let line = line.and(Slot::Text, " → ").and(Slot::Added, &flow.to);
-        let line = line.and(Slot::Text, format!(", {}", counted(flow.rows, "row")));
-        lines.push(if amounts.is_empty() { line } else { line.and(Slot::Text, ", ").and(Slot::Heading, amounts) });
+    if !preview.flows.is_empty() {
+        let cells = |cell: fn(&Flow) -> StyledLine| preview.flows.iter().map(cell);
+        let mut columns = vec![
+            Column::kept("feed", cells(|flow| StyledLine::plain(&flow.feed))),
+            Column::kept("from", cells(|flow| StyledLine::of(Slot::Removed, &flow.from))),
+            Column::kept("", cells(|_| StyledLine::plain("→"))),
+            Column::kept("to", cells(|flow| StyledLine::of(Slot::Added, &flow.to))),
+            Column::of_numbers("rows", preview.flows.iter().map(|flow| grouped(flow.rows))),
+        ];
+        if preview.flows.iter().any(|flow| !flow.amounts.0.is_empty()) {
+            let amounts =
+                Column::of_numbers("amount", preview.flows.iter().map(|flow| amounts_in_words(&flow.amounts)));
+            // Many currencies take more than a line.
+            columns.push(Column { is_number: preview.flows.iter().all(|flow| flow.amounts.0.len() < 2), ..amounts });
+        }
+        lines.extend(table::lines(columns, room, Overflow::Wrap));
     }
     lines
 }
 
-/// A row with its sign; a changed cell as `before → after`.
-pub fn edit(edit: &LoggedEdit) -> StyledLine {
-    let state = match (&edit.before, &edit.after) {
+/// A table for each table that is edited. Only a cell that changes is marked.
+pub fn edits(edits: &[LoggedEdit], room: usize, overflow: Overflow) -> Vec<StyledLine> {
+    let mut tables: indexmap::IndexMap<&Text, Vec<&LoggedEdit>> = indexmap::IndexMap::new();
+    for edit in edits {
+        tables.entry(&edit.table).or_default().push(edit);
+    }
+    let tables: Vec<_> = tables.iter().map(|(name, edits)| edits_of_table(name, edits, room, overflow)).collect();
+    tables.join(&StyledLine::default())
+}
+
+fn edits_of_table(name: &str, edits: &[&LoggedEdit], room: usize, overflow: Overflow) -> Vec<StyledLine> {
+    let sign = |edit: &&LoggedEdit| {
+        let (sign, slot) = state_of(edit).mark();
+        StyledLine::of(slot, sign.to_string())
+    };
+    let names = columns_of(edits.iter().copied());
+    let mut columns = vec![Column::kept("", edits.iter().map(sign))];
+    for name in &names {
+        let cells: Vec<_> = edits.iter().map(|edit| cell_of(edit, name)).collect();
+        let is_kept =
+            name.ends_with("_id") || name.ends_with("_name") || cells.iter().any(|cell| cell.pieces().len() > 1);
+        columns.push(Column {
+            heading: heading(name, names.iter().map(Text::as_str)),
+            cells,
+            is_number: false,
+            is_kept,
+        });
+    }
+    // Where room is short, what all rows share is said once.
+    let mut title = StyledLine::of(Slot::Heading, sentence(name));
+    let is_shared = |column: &Column| !column.is_kept && column.cells.iter().all(|cell| *cell == column.cells[0]);
+    while table::width(&columns) > room
+        && columns.len() > 2
+        && let Some(at) = columns.iter().position(is_shared)
+    {
+        let Column { heading, mut cells, .. } = columns.remove(at);
+        title = title.and(Slot::Muted, format!(" · {heading} ")).then(cells.swap_remove(0));
+    }
+    [vec![title], table::lines(columns, room, overflow)].concat()
+}
+
+fn state_of(edit: &LoggedEdit) -> EditState {
+    match (&edit.before, &edit.after) {
         (None, _) => EditState::New,
         (_, None) => EditState::Removed,
         _ => EditState::Changed,
-    };
-    let (sign, slot) = state.mark();
-    let before = edit.before.as_deref().unwrap_or_default();
-    let after = edit.after.as_deref().unwrap_or_default();
-    let value = |row: &[(Text, Text)], column: &Text| {
-        row.iter().find(|(name, _)| name == column).map_or_else(|| "(empty)".into(), |(_, value)| text::cell(value))
-    };
-    let only_before = before.iter().filter(|(column, _)| after.iter().all(|(name, _)| name != column));
-    let mut line = StyledLine::signed(slot, sign, &edit.table);
-    for (column, cell) in after.iter().chain(only_before) {
-        line = line.and(Slot::Muted, format!(" {column}="));
-        let old = value(before, column);
-        let new = value(after, column);
-        line = if state == EditState::Changed && old != new {
-            line.and(Slot::Removed, old).and(Slot::Text, "→").and(Slot::Added, new)
-        } else {
-            line.and(Slot::Text, text::cell(cell))
-        };
     }
-    line
+}
+
+fn cell_of(edit: &LoggedEdit, column: &Text) -> StyledLine {
+    let [before, after] = [&edit.before, &edit.after]
+        .map(|side| side.iter().flatten().find(|(name, _)| name == column).map(|(_, value)| text::cell(value)));
+    if state_of(edit) != EditState::Changed || before == after {
+        return StyledLine::plain(after.or(before).unwrap_or_default());
+    }
+    let [before, after] = [before, after].map(|value| value.unwrap_or_else(|| "(empty)".into()));
+    altered(&before, &after)
+}
+
+pub fn altered(before: &str, after: &str) -> StyledLine {
+    StyledLine::of(Slot::Removed, before).and(Slot::Text, BECOMES).and(Slot::Added, after)
 }

@@ -239,7 +239,7 @@ impl View for Review {
         let (reason, verdict) = split_top(padded(below), REASON_ROWS);
         let lines = match (self.tried.error(), self.tried.value()) {
             (Some(error), _) => vec![StyledLine::error(error)],
-            (_, Some(tried)) => self.lines(tried),
+            (_, Some(tried)) => self.lines(tried, padded(body).width.into()),
             _ => Vec::new(),
         };
         self.scroll.draw(canvas, padded(body), &wrap_all(&lines, padded(body).width));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::backend::{Backend, Change, Intent, Outcome, Proposal};
+use crate::backend::{Backend, Change, Intent, LoggedEdit, Outcome, Proposal};
 use crate::error::Result;
 use crate::tui::draft::{self, DraftedEdits};
 
@@ -48,7 +48,8 @@ impl ReviewSubject {
             // First, since only so many findings are shown.
             outcome.findings.splice(..0, draft::unread_warnings(entries));
         }
-        Ok(DryRun { outcome, proposal })
+        let edits = &proposal.as_ref().map_or(&outcome, |proposal| &proposal.outcome).edits;
+        Ok(DryRun { edits: backend.with_names(edits)?, outcome, proposal })
     }
 }
 
@@ -56,4 +57,6 @@ pub struct DryRun {
     /// What would happen now.
     pub outcome: Outcome,
     pub proposal: Option<Proposal>,
+    /// The first rows, with the names behind their IDs.
+    pub edits: Vec<LoggedEdit>,
 }

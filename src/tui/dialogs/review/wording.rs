@@ -6,22 +6,24 @@ use crate::backend::Proposal;
 use crate::model::finding::Level;
 use crate::model::words::{counted, grouped};
 use crate::tui::commands::{Command, key_for};
+use crate::tui::render::hints::reworded;
 use crate::tui::render::text::{StyledLine, sentence};
 use crate::tui::render::theme::Slot;
 use crate::tui::state::context::Context;
+use crate::tui::widgets::table::Overflow;
 use crate::tui::widgets::{preview, progress};
 
 const FINDINGS_SHOWN: usize = 50;
 
 impl Review {
-    pub(super) fn lines(&self, tried: &DryRun) -> Vec<StyledLine> {
+    pub(super) fn lines(&self, tried: &DryRun, room: usize) -> Vec<StyledLine> {
         let mut sections = Vec::new();
         let shown = tried.proposal.as_ref().map_or(&tried.outcome, |proposal| &proposal.outcome);
         let mut top = vec![StyledLine::of(Slot::Heading, sentence(&shown.summary))];
         if let Some(Proposal { author, at, reason, .. }) = &tried.proposal {
             top.push(StyledLine::of(Slot::Muted, format!("Proposed by {author} at {at}: ")).and(Slot::Text, reason));
         }
-        top.extend(shown.notes.iter().map(|note| StyledLine::of(Slot::Muted, sentence(note))));
+        top.extend(shown.notes.iter().map(|note| StyledLine::of(Slot::Muted, sentence(&reworded(note)))));
         sections.push(top);
 
         let findings = self.findings(Level::Error).chain(self.findings(Level::Warning));
@@ -29,8 +31,8 @@ impl Review {
         findings.extend(more(tried.outcome.findings.len(), findings.len(), "finding"));
         sections.push(findings);
 
-        let now = preview::flows(&tried.outcome.preview);
-        let then = preview::flows(&shown.preview);
+        let now = preview::flows_in(&tried.outcome.preview, room);
+        let then = preview::flows_in(&shown.preview, room);
         if now != then && matches!(self.subject, ReviewSubject::Approve(_)) {
             sections.push([vec![StyledLine::of(Slot::Muted, "As its author saw it:")], then].concat());
             sections.push(
@@ -40,9 +42,9 @@ impl Review {
             sections.push(then);
         }
 
-        let mut edits: Vec<StyledLine> = shown.edits.iter().map(preview::edit).collect();
+        let mut edits = preview::edits(&tried.edits, room, Overflow::Wrap);
         if !edits.is_empty() {
-            edits.extend(more((shown.added + shown.changed + shown.removed) as usize, edits.len(), "row"));
+            edits.extend(more((shown.added + shown.changed + shown.removed) as usize, tried.edits.len(), "row"));
         }
         sections.push(edits);
         sections.retain(|section| !section.is_empty());

@@ -4,6 +4,7 @@ use super::App;
 use crate::model::words::counted;
 use crate::tui::commands::{self, Binding, Command, Scope, key_for};
 use crate::tui::dialogs::{self, Choice, Chooser, LookUp, Review};
+use crate::tui::keys::Key;
 use crate::tui::render::theme;
 use crate::tui::screens;
 use crate::tui::state::context::{Action, Effect};
@@ -101,6 +102,24 @@ impl App {
         }
     }
 
+    /// A key that is no command here is text, or else the steward is told where it works.
+    pub(super) fn unbound(&mut self, key: Key) {
+        let takes_no_text = [Scope::Screens, Scope::Groups, Scope::Collision, Scope::Reader];
+        if key.typed().is_none() || !self.scopes().iter().any(|scope| takes_no_text.contains(scope)) {
+            return self.view_mut().0.type_key(key);
+        }
+        let name = key.name();
+        if !self.dialogs.is_empty() {
+            return self.cx.warn(format!("{name} does nothing here. {} closes this first", key_for(Command::Back)));
+        }
+        let elsewhere = self.screens[..screens::DRAFT].iter().enumerate().find_map(|(place, screen)| {
+            let title = commands::bound_to(key, &screen.scopes())?.title;
+            Some(format!("On {} ({}): {title}", screen.title(), key_for(Command::Screen(place))))
+        });
+        let advice = elsewhere.unwrap_or_else(|| "? lists the keys".into());
+        self.cx.warn(format!("{name} does nothing here. {advice}"));
+    }
+
     pub(super) fn act(&mut self, action: Action) {
         match action {
             Action::Open(dialog) => self.dialogs.push(dialog),
@@ -110,7 +129,11 @@ impl App {
                 self.active = self.screens.iter_mut().position(|screen| screen.show(&query)).unwrap_or(self.active);
             }
             Action::ShowDraft if self.active == screens::DRAFT => {}
-            Action::ShowDraft => self.before_draft = std::mem::replace(&mut self.active, screens::DRAFT),
+            Action::ShowDraft => {
+                self.before_draft = std::mem::replace(&mut self.active, screens::DRAFT);
+                self.screens[self.active].opened();
+            }
+            Action::GoTo(screen) => self.active = screen,
             Action::LeaveDraft if self.active == screens::DRAFT => self.active = self.before_draft,
             Action::LeaveDraft => {}
             Action::Run(binding, screen) => {
@@ -122,6 +145,7 @@ impl App {
                     grid.narrow(&term);
                 }
             }
+            Action::Deselect => self.screens[self.active].grid().into_iter().for_each(|grid| grid.deselect()),
             Action::Theme(theme) => self.theme = theme,
         }
     }

@@ -22,17 +22,17 @@ impl App {
         }
         let on_screen = self.scopes().contains(&Scope::Screens);
         let status = chrome::status(&self.cx, self.offline.as_ref(), on_screen, area.width);
-        let (header, rest) = split_top(area, 1);
+        let (header, rest) = split_top(area, self.header.height(&self.cx, area.width));
         let (rest, hints) = split_bottom(rest, 1);
         let (body, status_area) = split_bottom(rest, status.len());
 
         let mut tabs: Vec<_> = self.screens[..screens::DRAFT].iter().map(|it| (it.title(), it.count())).collect();
         tabs[screens::HELD].1 = self.held.value().copied().unwrap_or(0);
-        self.header.draw(canvas, header, &tabs, self.active);
+        self.header.draw(canvas, header, &tabs, self.active, &self.cx);
         self.screens[self.active].draw(canvas, body, &self.cx);
         if let Some(dialog) = self.dialogs.last_mut() {
             canvas.cursor = None;
-            canvas.tint(body, Slot::Muted);
+            canvas.fade(body);
             dialog.draw(canvas, body, &self.cx);
         }
         canvas.lines(status_area, &status);

@@ -61,7 +61,7 @@ impl App {
                         if self.too_small && binding.scope != Scope::Always && binding.command != Command::Quit => {}
                     Some(binding) => self.run(binding),
                     None if self.too_small => {}
-                    None => self.view_mut().0.type_key(key),
+                    None => self.unbound(key),
                 }
             }
             Event::Paste(text) if !self.too_small => {

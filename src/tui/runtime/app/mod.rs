@@ -14,7 +14,7 @@ use crate::tui::commands::Scope;
 use crate::tui::draft::DraftedEdits;
 use crate::tui::jobs::{Fetch, Task};
 use crate::tui::render::theme::Theme;
-use crate::tui::runtime::chrome::Header;
+use crate::tui::runtime::header::Header;
 use crate::tui::runtime::message::Message;
 use crate::tui::screens::{self, Screen};
 use crate::tui::state::context::{Context, View};
@@ -22,7 +22,7 @@ use crate::tui::state::context::{Context, View};
 pub struct App {
     pub cx: Context,
     pub theme: Theme,
-    /// The nine screens, then the draft.
+    /// The ten screens, then the draft.
     screens: Vec<Box<dyn Screen>>,
     active: usize,
     before_draft: usize,
@@ -47,13 +47,13 @@ impl App {
             Err(error) => cx.fail(&error),
         }
         let mut app = Self {
+            header: Header::of(&cx.workspace),
             cx,
             theme,
             screens: screens::all(),
             active: 0,
             before_draft: 0,
             dialogs: Vec::new(),
-            header: Header::default(),
             held: Fetch::default(),
             revision,
             writes_seen: 0,

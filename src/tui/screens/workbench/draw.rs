@@ -61,7 +61,7 @@ impl Workbench {
         if self.answers.count() > 0 {
             title = title.and(Slot::Changed, format!(" · {} answered, not committed", grouped(self.answers.count())));
         }
-        let inside = canvas.frame(area, &title, Slot::Border);
+        let inside = canvas.frame(area, &title, Slot::Focus);
         let state = match (&self.search, &self.failure) {
             (Some(search), _) => Some(progress::line(search.report(), usize::from(inside.width) / 2)),
             (_, Some(_)) => Some(StyledLine::signed(Slot::Warning, '!', "not up to date; F5 searches again")),

@@ -53,8 +53,8 @@ impl Workbench {
         if let Some(result) = self.search.as_ref().and_then(Task::finished) {
             self.search = None;
             match result {
-                Ok(Some(queue)) => self.take(queue),
-                Ok(None) => self.is_put_off = true,
+                Ok(Some(queue)) => self.take(queue, cx),
+                Ok(None) => (self.is_put_off, cx.matches) = (true, (0, 0)),
                 Err(error) => self.failure = Some(error),
             }
         }
@@ -69,12 +69,13 @@ impl Workbench {
     }
 
     /// The cursor stays on its old record, so that the next key is not about another.
-    fn take(&mut self, queue: MatchQueue) {
+    fn take(&mut self, queue: MatchQueue, cx: &mut Context) {
         if let Some(before) = self.queue.as_ref().filter(|before| self.cursor.at < before.len()) {
             let was = before.get(self.cursor.at);
             let is_it = |at: &usize| (queue.get(*at).scope, queue.get(*at).old_id) == (was.scope, was.old_id);
             self.cursor.at = (0..queue.len()).find(is_it).unwrap_or(self.cursor.at);
         }
+        cx.matches = (queue.len() as u64, queue.sure() as u64);
         (self.queue, self.candidates_of) = (Some(queue), None);
     }
 

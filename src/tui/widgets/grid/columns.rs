@@ -2,13 +2,12 @@
 
 use super::spec::GridSpec;
 use crate::backend::GridColumn;
-use crate::model::value::Row;
-use crate::tui::render::text;
+use crate::tui::render::text::{self, StyledLine};
 
-/// `2026-12-31 23:59`
-pub const MINUTE_WIDTH: usize = 16;
 const WIDEST: usize = 40;
 const NARROWEST: usize = 10;
+/// From this width on, two spaces stand between columns even if not all fit.
+const AIRY: usize = 100;
 
 /// A column on the screen.
 #[derive(Clone, Copy)]
@@ -23,8 +22,6 @@ pub struct PlacedColumn {
 pub struct Columns {
     /// Indexes into a row, from left to right.
     order: Vec<usize>,
-    /// The widest value seen so far, so that columns do not jump while scrolling.
-    widths: Vec<usize>,
     cursor: usize,
     first_scrolled: usize,
     pub placed: Vec<PlacedColumn>,
@@ -50,13 +47,13 @@ impl Columns {
         position.is_some()
     }
 
-    /// Places columns between `left` and `left + room`. The sorted column gets room for its arrow.
+    /// Places columns between `left` and `left + room`, as wide as these rows need. The sorted column gets room for its arrow.
     pub fn arrange<'a>(
         &mut self,
         columns: &[GridColumn],
         spec: &GridSpec,
         sorted: Option<&str>,
-        rows: impl Iterator<Item = &'a Row>,
+        rows: impl Iterator<Item = &'a Vec<StyledLine>>,
         (left, room): (u16, u16),
     ) {
         let rank = |index: &usize| spec.lead.iter().position(|name| columns[*index].name == name);
@@ -64,30 +61,31 @@ impl Columns {
         let trails = |index: &usize| spec.trail.contains(&columns[*index].name.as_str());
         self.order.sort_by_key(|index| (rank(index).unwrap_or(usize::MAX), !columns[*index].key, trails(index)));
         self.cursor = self.cursor.min(columns.len().saturating_sub(1));
-        self.widths.resize(columns.len(), 0);
+        let heading =
+            |column: &GridColumn| text::width(&column.heading(columns)) + usize::from(sorted == Some(&column.name));
+        let mut widths: Vec<usize> = self.order.iter().map(|index| heading(&columns[*index])).collect();
         for row in rows {
-            for (width, cell) in
-                self.widths.iter_mut().zip(row).filter(|(width, cell)| **width < cell.len().min(WIDEST))
-            {
-                *width = text::width(&text::cell(cell)).clamp(*width, WIDEST);
+            for (width, &index) in widths.iter_mut().zip(&self.order) {
+                let most = if columns[index].is_numeric() { usize::MAX } else { WIDEST };
+                *width = row[index].width().min(most).max(*width);
             }
         }
-        for (width, column) in self.widths.iter_mut().zip(columns) {
-            if spec.times.contains(&column.name.as_str()) {
-                *width = MINUTE_WIDTH;
-            }
-        }
-        let heading = |column: &GridColumn| text::width(&column.name) + usize::from(sorted == Some(&column.name));
-        let mut widths: Vec<usize> =
-            self.order.iter().map(|index| self.widths[*index].max(heading(&columns[*index]))).collect();
         let room = usize::from(room);
+        // A second space between columns counts as a part of each.
         let leading = self.order.iter().filter_map(rank).count();
+        let needed = if leading > 0 { &widths[..leading] } else { &widths[..] };
+        let air = usize::from(room >= AIRY || span(needed) + needed.len() <= room + 2);
+        for (width, &index) in widths.iter_mut().zip(&self.order) {
+            // With one space, an amount and the number before it would read as one.
+            *width += air.max(usize::from(columns[index].is_money()));
+        }
+        let room = room + air;
         if leading > 0 {
             fit(&mut widths[..leading], room, |position| !columns[self.order[position]].is_numeric());
         }
         // Where there is room to spare, the widest column may show more than the usual limit.
         let spare = (room + 1).saturating_sub(span(&widths));
-        if let Some(width) = widths.iter_mut().rev().find(|width| **width == WIDEST) {
+        if let Some(width) = widths.iter_mut().rev().find(|width| **width == WIDEST + air) {
             *width += spare;
         }
 
@@ -110,7 +108,8 @@ impl Columns {
             {
                 break;
             }
-            self.placed.push(PlacedColumn { index: self.order[position], x: left + used as u16, width: width as u16 });
+            let inked = width.saturating_sub(air) as u16;
+            self.placed.push(PlacedColumn { index: self.order[position], x: left + used as u16, width: inked });
             used += width + 1;
         }
         let to_the_left = self.first_scrolled - frozen;

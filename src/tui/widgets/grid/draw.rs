@@ -1,11 +1,11 @@
-//! Draws a grid inside its frame: heading, rows, the detail pane, and its state on the lower border.
+//! Draws a grid inside its frame: heading, rows, what is said of the current row, and its state on the lower border.
 
 use std::borrow::Cow;
 
 use ratatui::layout::Rect;
 
-use super::columns::MINUTE_WIDTH;
 use super::{Grid, Mark, UNKNOWN_TOTAL};
+use crate::backend::{BECOMES, Content, Dataset};
 use crate::model::value::{Row, Text};
 use crate::model::words::grouped;
 use crate::tui::commands::{Command, key_for};
@@ -14,12 +14,13 @@ use crate::tui::render::canvas::{Canvas, lower_border, padded, split_bottom, spl
 use crate::tui::render::text::{self, StyledLine};
 use crate::tui::render::theme::Slot;
 use crate::tui::state::context::Context;
+use crate::tui::widgets::preview::altered;
 
 /// The columns for the selection's dot and a row's sign.
 const GUTTER: u16 = 3;
 const NOTE_ROWS: usize = 2;
-/// From this width on the detail pane stands beside the rows.
-const WIDE: u16 = 110;
+/// `2026-12-31 23:59`
+const MINUTE_WIDTH: usize = 16;
 
 impl Grid {
     /// `inside` is the inside of a frame.
@@ -37,12 +38,10 @@ impl Grid {
             self.keep_cursor_in_rows();
         }
         let positions = self.top..self.top + u64::from(self.body.height);
-        let shown: Vec<_> = positions
-            .map(|position| self.shown_row(position, cx).map(|(row, mark)| (row.into_owned(), mark)))
-            .collect();
+        let shown: Vec<_> = positions.map(|position| self.shown_cells(position, cx)).collect();
         let sorted = self.query.sort.as_ref().map(|sort| sort.column.as_str());
-        let rows = self.rows.fetched().iter().chain(shown.iter().flatten().map(|(row, _)| row));
-        let room = (area.x + GUTTER, area.width.saturating_sub(GUTTER));
+        let rows = shown.iter().flatten().map(|(cells, _)| cells);
+        let room = (area.x + GUTTER, area.width.saturating_sub(GUTTER + 1));
         self.columns.arrange(self.rows.columns(), self.spec, sorted, rows, room);
 
         self.draw_heading(canvas, heading);
@@ -61,8 +60,41 @@ impl Grid {
         self.draw_state(canvas, lower_border(inside));
     }
 
+    /// A row's cells in words and colours, with its sign.
+    fn shown_cells(&self, position: u64, cx: &Context) -> Option<(Vec<StyledLine>, Option<Mark>)> {
+        let (row, mark) = self.shown_row(position, cx)?;
+        let (record, is_change) = (self.record(&row), matches!(self.query.dataset, Dataset::ChangeTable { .. }));
+        let slot = match mark {
+            _ if self.is_selected(position) => Slot::Selected,
+            Some((_, tone)) if !is_change => tone,
+            _ => Slot::Text,
+        };
+        let cell = |at: usize| {
+            let (column, cell) = (&record.columns[at], row.get(at).map_or("", Text::as_str));
+            if self.spec.times.contains(&column.name.as_str()) {
+                return StyledLine::of(slot, text::cell(cell.get(..MINUTE_WIDTH).unwrap_or(cell)));
+            }
+            match cell.split_once(BECOMES).filter(|_| is_change) {
+                Some((before, after)) => altered(&text::cell(before), &text::cell(after)),
+                None if slot == Slot::Text && column.content() == Content::Causes => record.shown(at, Slot::Warning),
+                None if slot == Slot::Text
+                    && matches!(cell, "loaded" | "committed")
+                    && column.content() == Content::State =>
+                {
+                    record.shown(at, Slot::Good)
+                }
+                None => record.shown(at, slot),
+            }
+        };
+        Some(((0..record.columns.len()).map(cell).collect(), mark))
+    }
+
+    fn is_selected(&self, position: u64) -> bool {
+        !self.selected.is_empty() && self.row(position).is_some_and(|row| self.selected.contains(row))
+    }
+
     /// A row as the draft would leave it, with its sign.
-    fn shown_row(&self, position: u64, cx: &Context) -> Option<(Cow<'_, Row>, Option<Mark>)> {
+    pub(super) fn shown_row(&self, position: u64, cx: &Context) -> Option<(Cow<'_, Row>, Option<Mark>)> {
         let row = self.row(position)?;
         let is_pinned = position < self.pinned().len() as u64;
         let place = self.table().and_then(|table| cx.draft.place_of(table, row));
@@ -95,13 +127,12 @@ impl Grid {
 
     /// Draws what is said about the current row, and returns the area that is left for the rows.
     fn draw_panes(&self, canvas: &mut Canvas, mut area: Rect, cx: &Context) -> Rect {
-        let mut below = |area: &mut Rect, rows: usize, title: &str, lines: &[StyledLine]| {
-            let pane;
-            (*area, pane) = split_bottom(*area, rows + 1);
-            let (rule, pane) = split_top(pane, 1);
-            canvas.divider(rule, &StyledLine::of(Slot::Heading, title), Slot::Border);
-            canvas.paragraph(padded(pane), lines);
-        };
+        if let Some(total) = &self.total.line {
+            let below;
+            let lines = total.wrapped(padded(area).width.into());
+            (area, below) = split_bottom(area, lines.len().min(3));
+            canvas.lines(padded(below), &lines);
+        }
         let row = self.shown_row(self.cursor, cx).map(|(row, _)| row);
         let record = row.as_ref().map(|row| self.record(row));
         let fault = self.table().zip(self.row(self.cursor)).and_then(|(table, row)| cx.draft.place_of(table, row));
@@ -113,37 +144,30 @@ impl Grid {
             .zip(record)
             .map(|(note, record)| note(&record).unwrap_or_else(|error| StyledLine::error(&error)));
         if let Some(line) = error.or(fault).or(note) {
-            below(&mut area, NOTE_ROWS, "", &[line]);
+            let below;
+            (area, below) = split_bottom(area, NOTE_ROWS + 1);
+            let (rule, below) = split_top(below, 1);
+            canvas.divider(rule, &StyledLine::default(), Slot::Focus);
+            canvas.paragraph(padded(below), &[line]);
         }
-        let Some(record) = record.filter(|_| self.detail) else { return area };
-        if area.width < WIDE {
-            let lines = record.flowing().wrapped(usize::from(area.width) - 2);
-            let rows = lines.len().clamp(3, usize::from(area.height / 2).max(3));
-            below(&mut area, rows, "Detail", &lines);
-            return area;
-        }
-        let (rows, pane) = split_left(area, usize::from(area.width) * 2 / 3);
-        let (rule, pane) = split_left(pane, 1);
-        canvas.lines(rule, &vec![StyledLine::of(Slot::Border, "│"); rule.height.into()]);
-        canvas.paragraph(padded(pane), &record.listed());
-        rows
+        self.draw_pane_below(canvas, area, cx)
     }
 
     fn draw_heading(&self, canvas: &mut Canvas, line: Rect) {
         for placed in &self.columns.placed {
             let column = &self.rows.columns()[placed.index];
             let sort = self.query.sort.as_ref().filter(|sort| sort.column == column.name);
-            let name = text::safe(&column.name) + sort.map_or("", |sort| if sort.descending { "↓" } else { "↑" });
+            let name = text::safe(&column.heading(self.rows.columns()))
+                + sort.map_or("", |sort| if sort.descending { "↓" } else { "↑" });
             let name = if column.is_numeric() { text::right_aligned(&name, placed.width.into()) } else { name };
             let slot = if self.columns.current() == Some(placed.index) { Slot::Active } else { Slot::Heading };
             canvas.line(Rect { x: placed.x, width: placed.width, ..line }, &StyledLine::of(slot, name));
         }
     }
 
-    fn draw_row(&self, canvas: &mut Canvas, line: Rect, position: u64, cells: &Row, mark: Option<Mark>) {
-        let selected = !self.selected.is_empty() && self.row(position).is_some_and(|row| self.selected.contains(row));
+    fn draw_row(&self, canvas: &mut Canvas, line: Rect, position: u64, cells: &[StyledLine], mark: Option<Mark>) {
+        let selected = self.is_selected(position);
         let (sign, tone) = mark.unwrap_or((' ', Slot::Text));
-        let slot = if selected { Slot::Selected } else { tone };
         let here = position == self.cursor;
         let first = if selected {
             "●"
@@ -157,12 +181,12 @@ impl Grid {
             &StyledLine::of(if selected { Slot::Selected } else { Slot::Key }, first).and(tone, sign.to_string()),
         );
         for placed in &self.columns.placed {
-            let column = &self.rows.columns()[placed.index];
-            let cell = cells.get(placed.index).map_or("", Text::as_str);
-            let is_time = self.spec.times.contains(&column.name.as_str());
-            let value = text::cell(cell.get(..MINUTE_WIDTH).filter(|_| is_time).unwrap_or(cell));
-            let value = if column.is_numeric() { text::right_aligned(&value, placed.width.into()) } else { value };
-            canvas.line(Rect { x: placed.x, width: placed.width, ..line }, &StyledLine::of(slot, value));
+            let (area, cell) = (Rect { x: placed.x, width: placed.width, ..line }, &cells[placed.index]);
+            if self.rows.columns()[placed.index].is_numeric() {
+                canvas.line_right(area, cell);
+            } else {
+                canvas.line(area, &cell.fitted(placed.width.into()));
+            }
         }
         if here {
             canvas.tint(line, Slot::CursorRow);

@@ -82,7 +82,7 @@ impl Grid {
                 self.narrow(&term.unwrap_or_default());
             }
             Command::Sort => self.sort(),
-            Command::Detail => self.detail = !self.detail,
+            Command::Detail => self.pane.is_toggled = !self.pane.is_toggled,
             Command::Select => {
                 if let Some(row) = self.current().map(|record| record.cells.to_vec())
                     && !self.selected.shift_remove(&row)

@@ -1,14 +1,17 @@
 //! The grid that shows any query's rows, with a cursor, a filter, a sort and a selection.
 //!
 //! A table may have millions of rows, so `window` fetches only those near the cursor. `columns` decides which columns
-//! fit, `input` handles keys and clicks, and `draw` draws the rows with the draft's edits laid over them. A screen
+//! fit, `input` handles keys and clicks, and `draw` draws the rows with the draft's edits laid over them. `pane`
+//! shows more of the current row, and `total` adds up the selection. A screen
 //! describes its grid with a [`GridSpec`], and reads a row by the names of its columns through [`GridRow`].
 
 mod columns;
 mod draw;
 mod input;
+mod pane;
 mod row;
 mod spec;
+mod total;
 mod window;
 
 use std::sync::Arc;
@@ -17,15 +20,18 @@ use indexmap::IndexSet;
 use ratatui::layout::Rect;
 
 use self::columns::Columns;
+use self::pane::Pane;
 pub use self::row::GridRow;
 pub use self::spec::{GridSpec, Mark, UNREADABLE};
+use self::total::SelectionTotal;
+pub use self::total::caveat;
 use self::window::{RowWindow, UNKNOWN_TOTAL};
 use super::input::TextInput;
 use super::scroll::top_for;
 use crate::backend::{Dataset, GridColumn, Offset, Page, Query};
 use crate::error::Error;
 use crate::model::steward::StewardTable;
-use crate::model::value::{Row, Text};
+use crate::model::value::{Row, Text, Type};
 use crate::model::words::grouped;
 use crate::tui::jobs::{Fetch, Task};
 use crate::tui::state::context::Context;
@@ -50,7 +56,8 @@ pub struct Grid {
     /// The rows in sight are from before this interface's last write.
     predates_write: bool,
     typing: Option<TextInput>,
-    detail: bool,
+    pane: Pane,
+    total: SelectionTotal,
     /// Where the rows were last drawn, under their heading.
     body: Rect,
 }
@@ -71,7 +78,8 @@ impl Grid {
             writes_seen: 0,
             predates_write: false,
             typing: None,
-            detail: false,
+            pane: Pane::default(),
+            total: SelectionTotal::default(),
             body: Rect::new(0, 0, 80, 24),
         }
     }
@@ -170,6 +178,24 @@ impl Grid {
         }
     }
 
+    pub fn has_selection(&self) -> bool {
+        !self.selected.is_empty()
+    }
+
+    pub fn columns(&self) -> &[GridColumn] {
+        self.rows.columns()
+    }
+
+    /// The column at the cursor if it has dates, and else the first that has.
+    pub fn date_column(&self) -> Option<&GridColumn> {
+        self.column().into_iter().chain(self.columns()).find(|column| {
+            let name = column.name.as_str();
+            matches!(column.kind, Type::Date | Type::Timestamp)
+                || self.spec.times.contains(&name)
+                || matches!(name, "valid_from" | "valid_to" | "month")
+        })
+    }
+
     pub fn deselect(&mut self) {
         self.selected.clear();
     }
@@ -202,6 +228,8 @@ impl Grid {
             }
         }
         self.predates_write &= self.rows.is_fetching();
+        self.sync_total();
+        self.sync_pane(cx);
     }
 
     fn keep_cursor_in_rows(&mut self) {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::backend::{GridColumn, guard};
+use crate::backend::{Content, GridColumn, guard};
 use crate::error::{Error, Result};
 use crate::model::value::{Text, Type};
 use crate::model::words::quoted;
@@ -35,13 +35,23 @@ impl<'a> GridRow<'a> {
         self.columns.iter().zip(self.cells)
     }
 
+    /// The cell at this place as a steward reads it.
+    pub fn shown(&self, at: usize, slot: Slot) -> StyledLine {
+        let (column, cell) = (&self.columns[at], self.cells.get(at).map_or("", Text::as_str));
+        match column.content() {
+            Content::Plain => StyledLine::of(slot, text::cell(cell)),
+            _ => StyledLine::of(slot, text::cell(&column.shown(cell, self.columns, self.cells))),
+        }
+    }
+
     /// A line per column.
     pub fn listed(&self) -> Vec<StyledLine> {
-        let room = self.columns.iter().map(|column| text::width(&column.name)).max().unwrap_or(0).min(24) + 2;
+        let headings = self.columns.iter().map(|column| text::width(&column.heading(self.columns)));
+        let room = headings.max().unwrap_or(0).min(24) + 2;
         let line = |(column, cell): (&GridColumn, &Text)| {
-            StyledLine::of(Slot::Muted, text::padded(&text::safe(&column.name), room))
+            StyledLine::of(Slot::Muted, text::padded(&text::safe(&column.heading(self.columns)), room))
                 .hanging()
-                .and(Slot::Text, text::value(cell))
+                .and(Slot::Text, text::value(&column.shown(cell, self.columns, self.cells)))
         };
         self.pairs().map(line).collect()
     }
@@ -49,7 +59,8 @@ impl<'a> GridRow<'a> {
     /// The columns that have a value, run together.
     pub(super) fn flowing(&self) -> StyledLine {
         self.pairs().filter(|(_, cell)| !cell.is_empty()).fold(StyledLine::default(), |line, (column, cell)| {
-            line.and(Slot::Muted, format!("{} ", column.name)).and(Slot::Text, format!("{}  ", text::cell(cell)))
+            let shown = text::cell(&column.shown(cell, self.columns, self.cells));
+            line.and(Slot::Muted, format!("{} ", column.heading(self.columns))).and(Slot::Text, format!("{shown}  "))
         })
     }
 }
