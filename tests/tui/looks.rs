@@ -53,7 +53,10 @@ fn words_are_found_as_they_are_shown(engine: Engine) {
 
 fn sums_are_exact_and_keep_currencies_apart(engine: Engine) {
     let columns = "id = 'text'\nday = 'date'\nyear = 'integer'\nnet = 'decimal'\nunit = 'text'";
-    let feed = one_feed("kind = 'fact'\nmode = 'full'\namount = { column = 'net', currency = 'unit' }", columns);
+    let feed = one_feed(
+        "kind = 'fact'\nmode = 'full'\nwindow = 'all'\namount = { column = 'net', currency = 'unit' }",
+        columns,
+    );
     let site = Site::new(engine, &feed, "DE");
     let kept = "id,day,year,net,unit\na,2026-11-30,2026,9007199254740.993,EUR\nb,2026-11-01,2026,0.1,EUR\n\
                 c,2026-11-02,2026,1200,JPY\nd,2026-12-01,2026,-1200.5,EUR\n";
