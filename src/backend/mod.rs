@@ -49,19 +49,20 @@ mod upgrade;
 mod verify;
 mod workspace;
 
-mod api_grids;
-mod api_setup;
-pub use api_grids::*;
-pub use api_setup::*;
-
 use std::path::Path;
 use std::sync::Arc;
 
+pub use crate::config::editing::{FeedText, Holds};
+pub use browse::change_table::{BECOMES, columns_of};
+pub use browse::content::{Content, Currency, amounts_in_words};
 pub use browse::export_target::ExistingFile;
 pub use browse::query::{Dataset, GridColumn, Offset, Page, Query, Sort};
+pub use browse::sums::{Grouping, Total};
+pub use browse::trends::{FeedTrend, HeldMoney, PastRun, Trends};
 pub use change::entry::LoggedEdit;
 pub use change::file_encoding::line_as_read;
 pub use change::import_options::ImportOptions;
+pub use change::import_options::OurColumn;
 pub use change::outcome::Outcome;
 pub use commit::add_feed::{AddedFeed, add_feed};
 pub use commit::proposals::Proposal;
@@ -99,8 +100,11 @@ pub use tables::meta::FORMAT;
 pub use upgrade::connect::{Preparation, Use};
 pub use upgrade::upgrading::Upgrade;
 pub use verify::compare::Verification;
+pub use workspace::first_draft::{new_feed_text, stored_feed_text};
 pub use workspace::location::Workspace;
+pub use workspace::scaffold::{TrialDefinition, feed_name_for};
 pub use workspace::scaffold::{init, propose_feed, sample_feed};
+pub use workspace::steps::SetUpState;
 
 use self::ranges::usage::KnownUsage;
 use self::workspace::session::Session;
@@ -480,5 +484,60 @@ impl Backend {
     /// Refuses a name that is never written: that of the database, the definition, or a feed's extract.
     pub fn export_would_replace(&mut self, file: &Path) -> Result<bool> {
         browse::export_target::export_would_replace(&mut self.session, file)
+    }
+}
+
+/// Sums, panes and the overview.
+impl Backend {
+    /// A row for each value of a column and each currency, with its count and its exact sums. Reads every row.
+    pub fn grouped(&mut self, query: &Query, by: &Grouping) -> Result<Page> {
+        self.session.read(|tx| browse::paging::grouped(tx, query, by))
+    }
+
+    /// A logged change's first rows, with the names behind their IDs.
+    pub fn first_edits(&mut self, change: i64, limit: usize) -> Result<Vec<LoggedEdit>> {
+        self.session.read(|tx| browse::change_table::first_edits(tx, change, limit))
+    }
+
+    /// These edits, with the names behind their IDs.
+    pub fn with_names(&mut self, edits: &[LoggedEdit]) -> Result<Vec<LoggedEdit>> {
+        self.session.read(|tx| browse::change_table::with_names(tx, edits.to_vec()))
+    }
+
+    /// Each feed's recent runs, and the held money by its age. Reads no feed's rows.
+    pub fn trends(&mut self) -> Result<Trends> {
+        self.session.read(browse::trends::trends)
+    }
+}
+
+/// Setting up.
+impl Backend {
+    /// For a connection that lives long: takes up what has changed in `keybridge.toml`.
+    pub fn notice_definition_edits(&mut self) {
+        self.session.notice_edits();
+    }
+
+    pub fn set_up_state(&mut self) -> Result<SetUpState> {
+        self.session.read(workspace::steps::state)
+    }
+
+    /// As [`propose_feed`], for this connection's workspace.
+    pub fn propose_feed(&mut self, feed: &NewFeed<'_>, sample: &Sample) -> Result<FeedProposal> {
+        Ok(FeedProposal::new(feed, sample, workspace::links::links(&self.session.workspace, sample)?))
+    }
+
+    pub fn feed_columns(&mut self, feed: &str) -> Result<Vec<OurColumn>> {
+        self.session.read(|tx| {
+            let columns = tx.layout.feed(feed)?.columns.iter();
+            Ok(columns.map(|one| OurColumn { name: one.name.to_string(), header: one.header.to_string() }).collect())
+        })
+    }
+
+    /// The columns of a table that could be adopted.
+    pub fn table_columns(&mut self, table: &str) -> Result<Vec<String>> {
+        self.session.read(|tx| {
+            let table = history::adopt::find_table(tx, table)?;
+            Ok(tx.store.fields(&table)?.iter().map(|field| field.name.to_string()).collect())
+        })
     }
 }

@@ -69,6 +69,8 @@ fn answers(engine: Engine) -> BTreeMap<&'static str, Vec<Value>> {
     run("purge", "purge", 0);
     run("status", "status", 0);
     run("held", "held", 0);
+    run("reconcile", "reconcile purchase", 0);
+    run("range allocate", "range allocate supplier --size 5 --name few --dry-run --accept-warnings", 0);
     run("match", "match supplier", 0);
     run("Changes", "match supplier --accept --dry-run --accept-warnings", 0);
     run("Changes", "import mappings faulty.csv -m test", 1);

@@ -37,7 +37,10 @@ fn contents(site: &Site) -> BTreeMap<String, Vec<String>> {
     }
     let statement = |(table, columns): (String, Vec<String>)| match table.strip_prefix("keybridge") {
         Some(own) => RECORDS.contains(&&own[1..]).then(|| format!("SELECT {} FROM {table}", columns.join(", "))),
-        None if table.ends_with("_past") => Some(format!("SELECT {} FROM {table}", columns.join(", "))),
+        // `ref.ranges` has gained columns.
+        None if table.ends_with("_past") || table.ends_with("ranges") => {
+            Some(format!("SELECT {} FROM {table}", columns.join(", ")))
+        }
         None => Some(format!("SELECT * FROM {table}")),
     };
     tables.into_iter().filter_map(statement).map(|statement| (statement.clone(), site.db.sql(&statement))).collect()

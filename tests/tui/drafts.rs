@@ -38,7 +38,11 @@ fn a_file_is_classed_row_by_row(engine: Engine) {
     )
     .unwrap();
     let mut tui = demo.open();
-    tui.keys("3{Tab}oplants{Enter}").text("value=werks, country=land1\tattribute=plant\tmandt=800").keys("{Enter}");
+    tui.keys("3{Tab}oplants{Enter}")
+        .text("\tmandt=800")
+        .keys("{Enter}{Enter}")
+        .text("fixed{Enter}plant{Enter}")
+        .keys("{Ctrl+S}");
     tui.sees("✗ 1 faulty ~ 1 changed + 1 new = 1 same");
     tui.keys("d{Esc}").paste("attribute\tvalue\tcountry\taction\nplant\t1000\tDE\tremvoe\n").sees("is no action");
     tui.keys("{Ctrl+S}").sees("Blocked by 1 error").keys("{Esc}d{Ctrl+S}{Ctrl+A}").commit("the plant list");

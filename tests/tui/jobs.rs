@@ -189,7 +189,7 @@ fn load(engine: Engine) {
     tui.down_to("refused").keys("C").sees("24 deleted").keys("{Ctrl+S}").sees("Loaded article");
     assert_eq!(demo.rows(Dataset::Ods { feed: "article".into() }, "_deleted_fg=1", "article").len(), 24);
 
-    tui.keys("Hinbox{Enter}legacy{Enter}").text("supplier\tBA").keys("{Enter}").commit("Bosnia's history");
+    tui.keys("Fhinbox{Enter}legacy{Enter}").text("supplier\tBA").keys("{Enter}").commit("Bosnia's history");
     assert_eq!(demo.warehouse("supplier", "country_code=BA supplier=40001", "name"), ["Neretva Foods"]);
 }
 

@@ -170,3 +170,11 @@ pub fn lacking(column: &str) -> Error {
     Error::refused(format!("the file has no column {}", quoted(column)))
         .hint(format!("name its header with --column {column}=HEADER, or its value with --set"))
 }
+
+/// One of the columns that an import fills.
+#[derive(Clone, Debug)]
+pub struct OurColumn {
+    pub name: String,
+    /// The header that fills it unasked, beside its name.
+    pub header: String,
+}

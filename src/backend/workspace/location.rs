@@ -64,6 +64,14 @@ impl Workspace {
         &self.folder
     }
 
+    /// `SQLite`, or `PostgreSQL` with the database's name.
+    pub fn database_in_brief(&self) -> String {
+        match &self.database {
+            Database::Sqlite(_) => "SQLite".into(),
+            Database::Postgres(url) => format!("PostgreSQL {}", url.path().trim_matches('/')).trim_end().into(),
+        }
+    }
+
     /// The database's path or URL without any password.
     pub fn database_name(&self) -> String {
         self.database.name()

@@ -2,12 +2,13 @@
 
 use indexmap::IndexMap;
 
-use crate::backend::{Guard, LoadRequest, Run};
+use crate::backend::{LoadRequest, Run};
 use crate::error::{Error, ErrorKind};
 use crate::model::types::FeedName;
 use crate::model::words::{counted, grouped, printable};
 use crate::tui::commands::{Command, FeedCommand, key_for};
 use crate::tui::jobs::{Jobs, ProgressReport, Task};
+use crate::tui::render::hints;
 use crate::tui::render::text::StyledLine;
 use crate::tui::render::theme::Slot;
 
@@ -67,19 +68,7 @@ impl Loading {
     }
 }
 
-/// A guard's hint names the option that lifts it on the command line. Here a key does that.
-fn naming_the_key(hint: &str, guard: Guard) -> String {
-    let option = match guard {
-        Guard::Deletes => "--allow-deletes",
-        Guard::Rejects => "--allow-rejects",
-        Guard::Incomplete => "--allow-incomplete",
-        Guard::Again => "--again",
-    };
-    let key = format!("{} on the Loads screen", key_for(Command::ConfirmRun));
-    hint.replace(&format!("pass {option}"), &format!("confirm the run with {key}")).replace(option, &key)
-}
-
-/// The same for a hint that names a command which is a step of the set-up.
+/// A hint that names a command which is a step of the set-up names that step's keys.
 pub fn naming_the_step(error: &Error) -> Error {
     let key = |command| key_for(Command::Feed(command));
     let step = |command| format!("{} on the Loads screen, then {},", key(FeedCommand::SetUp), key(command));
@@ -124,7 +113,7 @@ fn outcome(runs: &[Run]) -> StyledLine {
             kind => {
                 let fate = if kind == ErrorKind::InDoubt { "may or may not be loaded" } else { "was not loaded" };
                 let hint = match (guard, &error.hint) {
-                    (Some(guard), Some(hint)) => Some(naming_the_key(hint, *guard)),
+                    (Some(_), Some(hint)) => Some(hints::reworded(hint)),
                     _ => naming_the_step(error).hint,
                 };
                 // The notice names the file already.
