@@ -27,7 +27,7 @@ fn a_wrong_file_is_seen_and_taken_back(engine: Engine) {
     tui.keys("{Esc}").resize(160, 45).settle().sees("units 10 → 400").resize(80, 24).settle();
     tui.keys("U{Ctrl+A}").commit("the year's units");
     assert_eq!(demo.warehouse("pos", "retailer=South article_code=4000001", "units"), ["10"]);
-    tui.keys("6{Tab}").filter("feed=pos").sees("sales-1.csv loaded 13").sees("sales-2.csv taken_back 14");
+    tui.keys("6{Tab}").filter("feed=pos").sees("sales-1.csv loaded 13").sees("sales-2.csv taken back 14");
     tui.sees("_v1.csv new").down_to("sales-1.csv").keys("V").sees("Changes of run 13");
     tui.keys("w").text("South").sees("pos row South").sees("from pos/south/sales-1.csv, line 3");
 }

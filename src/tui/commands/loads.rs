@@ -25,7 +25,7 @@ impl FeedCommand {
 #[rustfmt::skip]
 pub const TABLE: &[Binding] = &[
     writes(S::Loads, C::Load, &["n"], "load", "Preview and start a load from a feed's source"),
-    writes(S::Loads, C::Feed(FeedCommand::SetUp), &["F"], "set up", "Set up feeds, countries, history, rules and mappings"),
+    writes(S::Loads, C::Feed(FeedCommand::SetUp), &["F"], "set up", "Set up feeds, countries, legacy history, rules and mappings"),
     writes(S::Loads, C::LoadFile, &["o"], "pick file", "Pick a file, preview its load and start it"),
     writes(S::Loads, C::ConfirmRun, &["C"], "confirm", "Confirm a run that a guard refused"),
     reads(S::Loads, C::RunChanges, &["V"], "changes", "Show what the run changed, cell by cell"),
