@@ -84,5 +84,5 @@ fn commands_say_why_not(engine: Engine) {
     let mut tui = demo.open();
     tui.keys("{Ctrl+S}").sees("The draft is empty");
     tui.keys(":").text("review").sees("✗ The draft is empty").keys("{Esc}");
-    tui.keys(":").text("legacy").keys("{Enter}").sees("[6 Loads]").sees("Import history from");
+    tui.keys(":").text("legacy").keys("{Enter}").sees("[6 Loads]").keys("h").sees("Import history from");
 }
