@@ -3,10 +3,12 @@
 use ratatui::layout::Rect;
 
 use super::row_form::RowForm;
-use crate::backend::{Block, Depth, NamedId, NumberLine, RangeAnswer, RangeQuery, Verdict};
+use crate::backend::{
+    Block, Dataset, Depth, NamedId, NumberLine, Offset, Page, Query, RangeAnswer, RangeQuery, Verdict,
+};
 use crate::model::country::{country_code, list};
 use crate::model::finding::Code;
-use crate::model::steward::RangeCells;
+use crate::model::steward::{RangeCells, StewardTable};
 use crate::model::value::Text;
 use crate::model::words::{counted, grouped};
 use crate::tui::commands::{Command, Scope, key_for};
@@ -16,9 +18,12 @@ use crate::tui::render::canvas::{Canvas, padded, split_bottom, split_top};
 use crate::tui::render::text::{self, StyledLine, sentence, wrap_all};
 use crate::tui::render::theme::Slot;
 use crate::tui::state::context::{Context, View};
+use crate::tui::widgets::grid::GridRow;
 use crate::tui::widgets::number_line::{self, TypedRange};
 
 type Bounds = Option<(u128, u128)>;
+
+const MOST_RANGES: usize = 10_000;
 
 pub struct RangeForm {
     row: RowForm,
@@ -27,6 +32,9 @@ pub struct RangeForm {
     line: Fetch<(RangeQuery, usize), (NumberLine, Bounds)>,
     /// The block for the size, while the steward has not typed over it.
     offer: Fetch<(RangeQuery, u128), RangeCells>,
+    stored_ranges: Fetch<(), Page>,
+    /// Within is filled in only once, so that it can be cleared.
+    has_had_size: bool,
     /// Known once the form has been drawn.
     buckets: Option<usize>,
 }
@@ -40,12 +48,34 @@ impl RangeForm {
             whole: Fetch::default(),
             line: Fetch::default(),
             offer: Fetch::default(),
+            stored_ranges: Fetch::default(),
+            has_had_size: false,
             buckets: None,
         }
     }
 
     fn size(&self) -> Option<u128> {
         self.row.form.value("size").replace([',', '.', ' ', '\''], "").parse().ok()
+    }
+
+    /// The names of the domain's ranges that are part of no other.
+    fn outermost(&self) -> Vec<&str> {
+        let Some(page) = self.stored_ranges.value() else { return Vec::new() };
+        let ranges = page.rows.iter().map(|cells| GridRow { columns: &page.columns, cells });
+        let domain = self.row.form.value("domain").trim();
+        ranges.filter(|it| it.get("domain") == domain && it.get("within").is_empty()).map(|it| it.get("name")).collect()
+    }
+
+    /// A new range of some size is most often a part of the domain's only one.
+    fn suggest_the_larger_range(&mut self) {
+        if self.size().is_none() || std::mem::replace(&mut self.has_had_size, true) {
+            return;
+        }
+        let is_open = self.row.subject.edit.before.is_none() && self.row.form.value("within").is_empty();
+        if let ([only], true) = (&self.outermost()[..], is_open) {
+            let only = Text::from(*only);
+            self.row.form.field("within").set(&only);
+        }
     }
 
     /// Follows the size, the larger range and the countries with the next free block.
@@ -81,6 +111,7 @@ impl RangeForm {
         if (before.from, before.to) != (now.from, now.to) {
             self.row.form.field("size").set("");
         }
+        self.suggest_the_larger_range();
     }
 
     /// What a part leaves open, it takes from its larger range.
@@ -175,6 +206,9 @@ impl RangeForm {
         let findings = self.row.findings().unwrap_or_default().iter();
         let mut below: Vec<StyledLine> =
             findings.filter(|finding| is_news(finding.code)).map(StyledLine::finding).collect();
+        if self.size().is_some() && query.within.is_empty() && self.outermost().len() > 1 {
+            below.push(StyledLine::plain("For a part of a larger range, ↓ in Within chooses one"));
+        }
         if !answer.without_history.is_empty() {
             let unproven = format!(
                 "No {} history for {}: nothing is proven there",
@@ -245,7 +279,10 @@ impl View for RangeForm {
     fn must_wait(&self, command: Option<Command>, _cx: &Context) -> bool {
         let is_checking = self.has_bounds() && (self.first_hits.is_pending() || self.whole.is_pending());
         let is_offering = self.size().is_some() && self.offer.is_pending();
-        (command == Some(Command::UseSuggestion) && is_checking) || (command == Some(Command::Enter) && is_offering)
+        let is_opening = self.stored_ranges.value().is_none() && self.stored_ranges.is_pending();
+        (command.is_none() && is_opening)
+            || (command == Some(Command::UseSuggestion) && is_checking)
+            || (command == Some(Command::Enter) && is_offering)
     }
 
     fn run(&mut self, command: Command, cx: &mut Context) {
@@ -275,6 +312,9 @@ impl View for RangeForm {
     }
 
     fn sync(&mut self, cx: &mut Context) {
+        self.stored_ranges.want(&mut cx.jobs, (), |backend, ()| {
+            backend.page(&Query::of(Dataset::Steward(StewardTable::Ranges)), Offset::FromStart(0), MOST_RANGES)
+        });
         self.offer_a_block(cx);
         let query = self.query();
         if self.has_bounds() {

@@ -30,12 +30,31 @@ pub struct Ranges {
     domain: usize,
     /// The domain and name of the range at the cursor; the line follows when it changes.
     followed: Option<(Text, Text)>,
+    /// The domain and name of the last range that was new in the draft.
+    drafted: Option<(Text, Text)>,
     /// Known once the screen has been drawn.
     buckets: Option<usize>,
     line: Fetch<(Text, usize), NumberLine>,
 }
 
 impl Ranges {
+    /// A committed range leaves the top of the grid, so the grid is narrowed to its domain to keep it in sight.
+    fn follow_the_commit(&mut self, grid: &mut Grid, cx: &Context) {
+        let edits = cx.draft.entries().iter().map(|entry| &entry.edit);
+        let mut added = edits.filter(|edit| edit.table == StewardTable::Ranges && edit.before.is_none());
+        if let Some(cells) = added.next_back().and_then(|edit| edit.after.as_ref()) {
+            let cell = |name: &str| {
+                let mut named = StewardTable::Ranges.columns().iter().zip(cells);
+                named.find(|(column, _)| **column == name).map(|(_, cell)| cell.clone())
+            };
+            self.drafted = cell("domain").zip(cell("name"));
+        } else if let Some((domain, _)) = self.drafted.take_if(|(domain, name)| {
+            cx.catalog.domains.iter().any(|known| known.name == *domain && known.ranges.contains(name))
+        }) {
+            grid.set_filter(&format!("domain={domain}"));
+        }
+    }
+
     fn domain<'a>(&self, cx: &'a Context) -> &'a str {
         cx.catalog.domains.get(self.domain).map_or("", |domain| &domain.name)
     }
@@ -64,6 +83,7 @@ impl GridScreen for Ranges {
     }
 
     fn sync(&mut self, browser: &mut Browser, cx: &mut Context) {
+        self.follow_the_commit(browser.grid_mut(), cx);
         if let Some(record) = browser.grid().current() {
             let range = (Text::from(record.get("domain")), Text::from(record.get("name")));
             let asked_for = self.followed.is_some() || !browser.grid().query().filter.is_empty();
