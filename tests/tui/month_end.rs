@@ -6,7 +6,7 @@ use keybridge::backend::Workspace;
 use crate::driver::Tui;
 use crate::support::{Engine, RANGE, RETAIL, Site};
 
-on_both_engines!(prove_december, give_croatia_fifty_numbers);
+on_both_engines!(prove_december, give_croatia_fifty_numbers, one_collision_leads_to_all);
 
 fn open(site: &Site) -> Tui {
     Tui::open(Workspace::open(site.path(), site.db.url()).unwrap(), site.path().join(".drafts"))
@@ -49,8 +49,16 @@ fn give_croatia_fifty_numbers(engine: Engine) {
     site.import("ranges", &format!("{RANGE}supplier,suppliers,700000,799999\n"), "").ok();
     site.load("supplier", "id,name\n700000,A\n700020,B\n", "").ok();
     let mut tui = open(&site);
-    tui.keys("4a").text("Croatia\t50\tsup\tHR").sees("700021").sees("700070").sees("No collision in its 50 IDs");
+    tui.keys("4a").text("Croatia\t50\t\tHR").sees("700021").sees("700070").sees("No collision in its 50 IDs");
     tui.keys("{Enter}{Ctrl+S}").commit("new carriers");
+    tui.sees("domain=supplier").sees("700070");
     let stored = "SELECT \"from\", \"to\", countries, \"within\" FROM ref.ranges WHERE name = 'Croatia'";
     site.expect(stored, &["700021|700070|HR|suppliers"]);
+}
+
+fn one_collision_leads_to_all(engine: Engine) {
+    let demo = crate::demo::Demo::new(engine);
+    let mut tui = demo.open();
+    tui.keys("5").filter("collision").keys("f").sees("1 colliding supplier ID").sees("lists all of the feed");
+    tui.keys("{Ctrl+A}").sees("12 colliding supplier IDs").sees("8 same, 4 different, 0 left held");
 }

@@ -23,7 +23,9 @@ const MOST_LISTED: usize = 500;
 
 pub struct Collisions {
     selections: std::sync::Arc<Vec<HeldSelection>>,
-    found: Fetch<(), (Vec<Collision>, u64)>,
+    /// The selections were widened to all collisions of their feeds.
+    takes_all: bool,
+    found: Fetch<bool, (Vec<Collision>, u64)>,
     /// The answers that the steward has changed. None leaves the ID held.
     changed: HashMap<CollisionId, Option<Role>>,
     cursor: Cursor,
@@ -33,6 +35,7 @@ impl Collisions {
     pub fn new(selections: Vec<HeldSelection>) -> Self {
         Self {
             selections: selections.into(),
+            takes_all: false,
             found: Fetch::default(),
             changed: HashMap::new(),
             cursor: Cursor::default(),
@@ -45,6 +48,27 @@ impl Collisions {
 
     fn answers(&self) -> impl Iterator<Item = CollisionAnswer> {
         self.listed().iter().filter_map(|collision| Some(collision.answered(role_of(collision, &self.changed)?)))
+    }
+
+    fn take_all(&mut self) {
+        let whole =
+            |group: &HeldSelection| HeldSelection { value: None, country: None, source_keys: None, ..group.clone() };
+        let mut all: Vec<_> = self.selections.iter().map(whole).collect();
+        all.sort_by(|left, right| left.feed.cmp(&right.feed));
+        all.dedup_by(|left, right| left.feed == right.feed);
+        self.selections = all.into();
+        self.takes_all = true;
+    }
+
+    /// How many of the listed IDs have each answer.
+    fn tally(&self) -> String {
+        let count = |role| grouped(self.listed().iter().filter(|it| role_of(it, &self.changed) == role).count());
+        format!(
+            "{} same, {} different, {} left held.  ",
+            count(Some(Role::Main)),
+            count(Some(Role::Rekey)),
+            count(None)
+        )
     }
 
     fn change_answer(&mut self) {
@@ -88,6 +112,7 @@ impl View for Collisions {
             Command::SameThing => HeldAction::Same,
             Command::DifferentThing => HeldAction::Different,
             Command::Back => return cx.close(),
+            Command::SelectAll => return self.take_all(),
             Command::Select => return self.change_answer(),
             Command::Enter => {
                 let (selections, answers) = (self.selections.to_vec(), self.answers().collect());
@@ -100,7 +125,7 @@ impl View for Collisions {
 
     fn sync(&mut self, cx: &mut Context) {
         let selections = self.selections.clone();
-        self.found.want(&mut cx.jobs, (), move |backend, ()| backend.collisions(&selections, MOST_LISTED));
+        self.found.want(&mut cx.jobs, self.takes_all, move |backend, _| backend.collisions(&selections, MOST_LISTED));
     }
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect, _cx: &Context) {
@@ -118,7 +143,7 @@ impl View for Collisions {
         let domain = domain.map(|domain| format!("{domain} ")).unwrap_or_default();
         let title =
             format!("{}: the same thing, or a different one?", counted(*count, &format!("colliding {domain}ID")));
-        let inside = canvas.dialog(area, &title, collisions.len() + 6);
+        let inside = canvas.dialog(area, &title, collisions.len() + 9);
         let id = |collision: &Collision| {
             text::cell(format!("{} {}", Year::to_cell(collision.year), collision.id).trim_start())
         };
@@ -148,7 +173,7 @@ impl View for Collisions {
             row(slot, [sign, &collision.country, &id(collision), &old, &new, &answer])
         };
         let (heading, rest) = split_top(inside, 1);
-        let (rows, fixes) = split_bottom(rest, 3);
+        let (rows, fixes) = split_bottom(rest, 6);
         let headings = row(Slot::Heading, ["", "", "ID", "Old name, in history", "New name, as loaded", "Answer"]);
         canvas.line(heading, &StyledLine::plain("  ").then(headings));
         self.cursor.draw(canvas, rows, collisions.len(), line);
@@ -156,9 +181,17 @@ impl View for Collisions {
             0 => String::new(),
             more => format!("{} more are not listed, and {} leaves them held", grouped(more), key_for(Command::Enter)),
         };
-        let fix = |name, rest| StyledLine::of(Slot::Heading, name).and(Slot::Text, rest);
+        let fix = |name: &str, rest: &str| StyledLine::of(Slot::Heading, name).and(Slot::Text, rest);
         let same = fix("The same thing: ", "it is mapped, so that its history goes on");
         let different = fix("A different thing: ", "it is stored under the free ID shown");
-        canvas.lines(fixes, &[StyledLine::of(Slot::Muted, unlisted), same, different]);
+        let mut tally = StyledLine::plain(self.tally());
+        if !self.takes_all {
+            tally = tally.then(StyledLine::key_hint(key_for(Command::SelectAll), "lists all of the feed"));
+        }
+        // The columns cut long names.
+        let [old, new] = collisions.get(self.cursor.at).map_or_else(Default::default, |it| {
+            [fix("Old: ", text::cell(&it.old_name).as_str()), fix("New: ", text::cell(&it.new_name).as_str())]
+        });
+        canvas.lines(fixes, &[StyledLine::of(Slot::Muted, unlisted), old, new, tally, same, different]);
     }
 }
