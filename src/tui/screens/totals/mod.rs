@@ -51,7 +51,6 @@ const ROWS: GridSpec = GridSpec {
 /// The columns that matter most come first, so that they fit 80 columns.
 const ORDER: [&str; 14] = [
     "key",
-    "clue",
     "country",
     "month",
     "currency",
@@ -64,6 +63,7 @@ const ORDER: [&str; 14] = [
     "mended",
     "unaccounted",
     "rows",
+    "clue",
 ];
 
 fn is_proven(row: &GridRow) -> bool {
@@ -71,12 +71,18 @@ fn is_proven(row: &GridRow) -> bool {
 }
 
 /// In [`ORDER`], and without the columns that are empty or zero throughout, unless they are `kept`.
-fn tidied(page: &Page, kept: &[&str]) -> Arc<Page> {
+/// Nor is a column shown that only repeats what the title has `said` of it.
+fn tidied(page: &Page, kept: &[&str], said: &[(&str, &str)]) -> Arc<Page> {
     let says_something = |at: &usize| {
         kept.contains(&page.columns[*at].name.as_str()) || page.rows.iter().any(|row| !matches!(&*row[*at], "" | "0"))
     };
+    let is_news = |at: &usize| {
+        !said
+            .iter()
+            .any(|(name, value)| page.columns[*at].name == *name && page.rows.iter().all(|row| row[*at] == *value))
+    };
     let place = |name: &&str| page.columns.iter().position(|column| column.name == *name);
-    let shown: Vec<_> = ORDER.iter().filter_map(place).filter(says_something).collect();
+    let shown: Vec<_> = ORDER.iter().filter_map(place).filter(says_something).filter(is_news).collect();
     Arc::new(Page {
         columns: shown.iter().map(|&at| page.columns[at].clone()).collect(),
         rows: page.rows.iter().map(|row| shown.iter().map(|&at| row[at].clone()).collect()).collect(),
@@ -123,6 +129,13 @@ impl Totals {
         let (slot, sign) = if totals.is_proven() { (Slot::Good, '✓') } else { (Slot::Error, '✗') };
         let mut lines = vec![StyledLine::signed(slot, sign, totals.verdict())];
         lines.extend(totals.notes.iter().map(|note| StyledLine::signed(Slot::Warning, '!', note)));
+        let has_country = |group: &Group| !group.key.country.is_empty();
+        if self.drilled.is_none() && totals.groups.iter().any(has_country) && !totals.groups.iter().all(has_country) {
+            lines.push(StyledLine::of(
+                Slot::Muted,
+                "A line without a country adds up the rows whose country is not known.",
+            ));
+        }
         match (&self.drilled, self.rows.current()) {
             (Some(_), None) => lines.push(progress::line(self.rows.report(), room)),
             (Some(_), Some((page, found))) if found.count > page.rows.len() as u64 => {
@@ -219,13 +232,23 @@ impl GridScreen for Totals {
             return;
         };
         if let ([groups], true) = (browser.tabs_mut(), has_come) {
-            groups.set_dataset(Dataset::Given(tidied(&totals.page(), &["theirs", "source", "placed", "difference"])));
+            groups.set_dataset(Dataset::Given(tidied(
+                &totals.page(),
+                &["theirs", "source", "placed", "difference"],
+                &[],
+            )));
         }
         self.drilled.take_if(|_| browser.grid().title == Self::TITLE);
         if let Some(drilled) = self.drilled.clone() {
             self.rows.want(&mut cx.jobs, drilled, move |backend, (group, figure)| {
                 let found = backend.rows_behind(&totals, group, *figure)?;
-                Ok((tidied(&found.page(), &["key", "source"]), found))
+                let key = &group.key;
+                let said = [
+                    ("country", key.country.as_str()),
+                    ("month", key.month.as_str()),
+                    ("currency", key.currency.as_str()),
+                ];
+                Ok((tidied(&found.page(), &["key", "source"], &said), found))
             });
             if let Some((page, _)) = self.rows.current() {
                 browser.grid_mut().set_dataset(Dataset::Given(page.clone()));
