@@ -31,7 +31,7 @@ fn offers_to_start(context: &Context) -> Result<bool> {
     }
     let _ = write!(
         std::io::stderr(),
-        "This folder is no keybridge workspace yet. Starting one writes keybridge.toml and keybridge.db.\nStart here? [Y/n] "
+        "This folder is no keybridge workspace yet.\nStarting one writes keybridge.toml and keybridge.db.\nStart here? [Y/n] "
     );
     let mut answer = String::new();
     let has_answered = std::io::stdin().read_line(&mut answer).is_ok_and(|bytes| bytes > 0);

@@ -57,6 +57,7 @@ impl FilePicker {
         let part = self.typed().1.to_lowercase();
         let is_shown = |found: &&FolderItem| {
             found.name.to_lowercase().contains(&part)
+                && (!is_database_file(found) || found.name.to_lowercase() == part)
                 && (!found.name.starts_with('.') || part.starts_with('.') || found.name == "..")
         };
         let mut matches: Vec<&FolderItem> = self.listing.current().into_iter().flatten().filter(is_shown).collect();
@@ -85,6 +86,11 @@ impl FilePicker {
             cx.warn("There is no such file");
         }
     }
+}
+
+/// No import reads these, so they are listed only when named in full.
+fn is_database_file(item: &FolderItem) -> bool {
+    item.bytes.is_some() && [".db", "-shm", "-wal", "-journal", ".lock"].iter().any(|end| item.name.ends_with(end))
 }
 
 fn list(folder: &Path) -> Result<Vec<FolderItem>> {

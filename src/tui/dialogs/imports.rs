@@ -170,8 +170,8 @@ fn named(file: &Path) -> StyledLine {
 fn import_option_fields() -> Vec<Field> {
     vec![
         Field::new("columns", "Columns", "by their headings").choosing(Completion::OneOf, [(PICK, "them from a list")]),
-        Field::new("only", "Only rows with", "theirs=VALUE").wide(50),
-        Field::new("read", "Read with", "dates=dmy decimal=, trust_ids=true").wide(50),
+        Field::new("only", "Only rows with", "e.g. Plant=1000, for the rows of one plant").wide(50),
+        Field::new("read", "Read with", "e.g. dates=dmy decimal=, for 31.12.2026 and 1,50").wide(50),
     ]
 }
 

@@ -17,7 +17,7 @@ pub fn move_rule(subject: EditedRow, cx: &mut Context) {
     ));
     let fields = vec![
         Field::new("country", "To country", "").required().among(Completion::OneOf, &countries(cx)),
-        Field::new("day", "From the day", "such as 2026-12-31").required(),
+        Field::new("day", "From the day", "e.g. 2026-12-31").required(),
     ];
     cx.open(Prompt::new((title, "add to draft"), about, fields, move |form, cx| {
         let day = parse_date(&typed_value(form.value("day"), Type::Date)?).ok_or("give a day")?;

@@ -29,14 +29,14 @@ pub fn fields(table: StewardTable, catalog: &Catalog, countries: &[Text]) -> Vec
         StewardTable::Countries => vec![
             country.choosing(Completion::Offered, rust_iso3166::ALL.iter().map(|code| (code.alpha2, code.name))),
             Field::new("name", "Name", "ISO's name"),
-            Field::new("languages", "Languages", "by preference: DE FR IT"),
+            Field::new("languages", "Languages", "e.g. DE FR, preferred first"),
             Field::new("letter", "Letter", "for Base 24 IDs"),
         ],
         StewardTable::Rules => vec![
             Field::new("attribute", "Attribute", "").required().among(Completion::Offered, &catalog.attributes),
             Field::new("value", "Value", "").required(),
             country.among(Completion::OneOf, countries),
-            Field::new("valid_from", "Valid from", "always, or 2026-12-31"),
+            Field::new("valid_from", "Valid from", "always, or e.g. 2026-12-31"),
             Field::new("valid_to", "Valid to", "open"),
         ],
         StewardTable::Mappings => vec![

@@ -154,7 +154,7 @@ impl GridScreen for DraftRows {
             }
             None => line = line.and(Slot::Muted, "  checking…"),
         }
-        let advice = StyledLine::of(Slot::Muted, "= then Ctrl+A, e: mend many at once");
+        let advice = StyledLine::of(Slot::Muted, "Select rows, and e mends them all");
         if cx.draft.faulty() > 1 && line.width() + advice.width() < padded(summary).width.into() {
             canvas.line_right(padded(summary), &advice);
         }

@@ -4,14 +4,15 @@ use ratatui::layout::{Position, Rect};
 
 use super::editing;
 use super::screen::Screen;
-use crate::backend::Query;
+use crate::backend::{GridColumn, Query};
+use crate::model::value::Text;
 use crate::tui::commands::{Command, Scope};
 use crate::tui::dialogs::{self, Groups, Reader, SetColumn, ValueCounts};
 use crate::tui::keys::Key;
 use crate::tui::render::canvas::Canvas;
 use crate::tui::state::context::{Context, View};
 use crate::tui::widgets::browser::Browser;
-use crate::tui::widgets::grid::Grid;
+use crate::tui::widgets::grid::{Grid, GridRow};
 
 /// What is particular to a screen of grids.
 pub trait GridScreen {
@@ -52,7 +53,12 @@ pub trait GridScreen {
 /// Opens the whole row at the cursor, to read.
 pub fn inspect(grid: &Grid, cx: &mut Context) {
     if let Some(row) = grid.current() {
-        cx.open(Reader::new(&grid.title, row.listed()));
+        let to_the_second = |(column, cell): (&GridColumn, &Text)| match cell.split_once('.') {
+            Some((time, _)) if grid.spec.times.contains(&column.name.as_str()) => time.into(),
+            _ => cell.clone(),
+        };
+        let cells: Vec<Text> = row.pairs().map(to_the_second).collect();
+        cx.open(Reader::new(&grid.title, GridRow { cells: &cells, ..row }.listed()));
     }
 }
 

@@ -133,7 +133,7 @@ impl SetUp {
 }
 
 fn add_countries(cx: &mut Context) {
-    let field = Field::new("codes", "Countries", "DE AT HR").required().wide(50);
+    let field = Field::new("codes", "Countries", "e.g. DE AT HR").required().wide(50);
     let about = StyledLine::plain("Their two-letter codes, with spaces between.");
     cx.open(Prompt::new(("Add countries", "review"), about, vec![field], |form, cx| {
         let codes = form.value("codes").split([' ', ',', ';']).filter(|code| !code.is_empty()).map(country_code);

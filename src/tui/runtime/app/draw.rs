@@ -41,6 +41,8 @@ impl App {
         let words = usable
             .map(|(binding, _)| (binding.keys[0], self.view().hint(binding.command, &self.cx).unwrap_or(binding.hint)));
         let help = if on_screen { "?" } else { key_for(Command::Help) };
-        chrome::draw_hints(canvas, hints, words, help);
+        let shows_edits = on_screen && self.active == screens::DRAFT && !self.cx.draft.entries().is_empty();
+        let review = shows_edits.then(|| (key_for(Command::Review), "review"));
+        chrome::draw_hints(canvas, hints, review.into_iter().chain(words), help);
     }
 }

@@ -47,13 +47,18 @@ fn told(table: StewardTable, event: &RowEvent) -> Vec<StyledLine> {
     if let (Some(before), Some(after)) = (&event.before, &event.after) {
         let shown = |cell: &str| if cell.is_empty() { "(empty)".into() } else { text::cell(cell) };
         let cells = table.columns().iter().zip(before.iter().zip(after)).filter(|(_, (was, is))| was != is);
-        lines.extend(cells.map(|(column, (was, is))| entry(column, format!("{} → {}", shown(was), shown(is)))));
+        lines.extend(cells.map(|(column, (was, is))| entry(&label(column), format!("{} → {}", shown(was), shown(is)))));
     } else {
         let cells = table.columns().iter().zip(event.before.iter().chain(&event.after).flatten());
-        let cells =
-            cells.filter(|(_, cell)| !cell.is_empty()).map(|(column, cell)| format!("{column} {}", text::cell(cell)));
-        lines.push(entry("row", cells.collect::<Vec<_>>().join(", ")));
+        lines.extend(
+            cells.filter(|(_, cell)| !cell.is_empty()).map(|(column, cell)| entry(&label(column), text::cell(cell))),
+        );
     }
     lines.push(StyledLine::default());
     lines
+}
+
+/// `new_id` reads "new ID".
+fn label(column: &str) -> String {
+    column.split('_').map(|word| if word == "id" { "ID" } else { word }).collect::<Vec<_>>().join(" ")
 }

@@ -37,25 +37,6 @@ pub fn release_of(cause: Cause) -> Release {
     }
 }
 
-pub fn in_words(cause: Cause) -> &'static str {
-    match cause {
-        Cause::NoCountry => "no country",
-        Cause::MissingParent => "header missing",
-        Cause::MissingMaster => "master missing",
-        Cause::Collision => "ID taken",
-        Cause::OutsideRange => "outside the ranges",
-        Cause::DoesNotFit => "ID does not fit",
-        Cause::UnknownCode => "unknown code",
-        Cause::Check => "fails a check",
-        Cause::Ready => "ready",
-        Cause::Discarded => "discarded",
-        Cause::Unassigned => "unassigned",
-        Cause::Inferred => "inferred",
-        Cause::Invalid => "unreadable",
-        Cause::Duplicate => "duplicate",
-    }
-}
-
 pub fn mark(cause: Cause) -> Option<Mark> {
     match cause {
         Cause::Ready => Some(('✓', Slot::Good)),

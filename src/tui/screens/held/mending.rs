@@ -33,7 +33,7 @@ fn form(
         })
         .collect();
     let about = format!(
-        "{}{now}The ODS keeps what the source sent. The mend lasts until the source sends another value.",
+        "{}{now}What the source sent is kept too. The mend lasts until the source sends another value.",
         if rows > 1 && !now.is_empty() { "In the first row, " } else { "" }
     );
     let focus = if columns.is_empty() { "column" } else { "value" };

@@ -20,11 +20,12 @@ use crate::tui::render::text;
 
 use crate::error::Result;
 use crate::model::place::Cause;
+use crate::model::words::cause_in_words;
 use crate::tui::state::context::Context;
 use crate::tui::widgets::browser::Browser;
 use crate::tui::widgets::grid::{Grid, GridRow, GridSpec, UNREADABLE};
 
-use self::causes::{Release, advice, fix, in_words, mark, release_of, releases, review};
+use self::causes::{Release, advice, fix, mark, release_of, releases, review};
 
 const MOST_NOTE_LINES: usize = 3;
 
@@ -114,7 +115,7 @@ impl GridScreen for Held {
         match &query.dataset {
             Dataset::HeldRows(selection) => {
                 self.opened_subject = None;
-                browser.show_opened(rows_grid(selection.clone()), query)
+                browser.show_opened(rows_grid(selection.clone(), ""), query)
             }
             _ => browser.show(query),
         }
@@ -131,7 +132,7 @@ impl Held {
             Command::Enter => {
                 let Some(group) = grid.current() else { return Ok(()) };
                 self.opened_subject = Some(group.get("subject").into());
-                let rows = rows_grid(selection(&group)?);
+                let rows = rows_grid(selection(&group)?, group.get("subject"));
                 browser.open(rows);
             }
             Command::Fix => {
@@ -178,10 +179,11 @@ fn fix_without_its_group(cause: Cause, selections: Vec<HeldSelection>, cx: &mut 
     });
 }
 
-fn rows_grid(group: HeldSelection) -> Grid {
+fn rows_grid(group: HeldSelection, subject: &str) -> Grid {
+    let cause = group.cause.map(|cause| cause_in_words(cause, subject));
     let parts = [
         Some(group.feed.as_str()),
-        group.cause.map(in_words),
+        cause.as_deref(),
         group.value.as_deref(),
         group.country.as_ref().map(HeldIn::as_str),
     ];

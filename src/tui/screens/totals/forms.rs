@@ -23,10 +23,10 @@ pub fn choose(asked: Asked, last: Option<&Reconciliation>, cx: &Context) -> Prom
     let against = now.against.as_ref().map(|file| file.display().to_string()).unwrap_or_default();
     let mut fields = vec![
         Field::new("feed", "Feed", "").required().among(Completion::OneOf, &feeds).holding(&now.feed),
-        Field::new("month", "Month", "all, or 2026-12")
+        Field::new("month", "Month", "all, or e.g. 2026-12")
             .among(Completion::Offered, &months)
             .holding(&now.month.unwrap_or_default()),
-        Field::new("by", "Totals by", "country month currency")
+        Field::new("by", "Totals by", "e.g. country month")
             .among(Completion::SomeOf, &dimensions)
             .holding(&by.join(" ")),
     ];

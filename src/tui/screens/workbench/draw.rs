@@ -91,10 +91,12 @@ impl Workbench {
                 (false, Role::Alias) => (Slot::Warning, "merge?"),
                 (false, _) => (Slot::Warning, "look"),
             };
+            // 1.00 would read as certain.
+            let score = if found.sure { found.score } else { found.score.min(0.99) };
             let (sign_slot, sign) = mark(answer);
             StyledLine::of(sign_slot, sign)
                 .and(Slot::Text, columns(&found.scope.country, &named(found.old_id, found.old_name), &new))
-                .and(slot, format!("{:.2} {word:6}", found.score))
+                .and(slot, format!("{score:.2} {word:6}"))
                 .and(Slot::Text, text::right_aligned(&text::cell(&queue.amounts(at).to_string()), AMOUNT_WIDTH))
         });
     }
