@@ -77,6 +77,17 @@ impl RowMends {
             && self.lapsed_by(mend).and_then(since).is_none_or(|until| past.since < *until)
     }
 
+    /// Gives one version of the journal the values that it was placed with, even if the mend has lapsed since.
+    pub fn lay_over_version(&self, typing: &Typing<'_>, row: &mut SourceRow) {
+        let covers = |mend: &&Mend| {
+            row.current.values[mend.column] == mend.in_the_ods()
+                && (!mend.is_withheld || row.run >= mend.run)
+                && self.lapsed_by(mend).is_none_or(|lapsed| row.run < lapsed)
+        };
+        let covering: Vec<_> = self.mends.iter().filter(covers).collect();
+        lay_over(typing, &covering, &mut row.current.values);
+    }
+
     pub fn lay_over(&self, typing: &Typing<'_>, row: &mut SourceRow) {
         let in_force = self.in_force(row);
         lay_over(typing, &in_force, &mut row.current.values);

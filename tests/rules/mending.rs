@@ -8,6 +8,7 @@ on_both_engines!(
     a_mend_lasts_until_the_source_sends_another_value,
     mended_values_follow_later_rules_masters_and_mappings,
     a_rejected_line_is_mended_for_every_extract,
+    a_runs_sums_have_the_mended_amount,
     lines_that_never_come_again_are_placed,
     an_emptied_cell_is_mended_anew,
     a_mend_is_undone_after_its_run,
@@ -108,6 +109,18 @@ fn a_rejected_line_is_mended_for_every_extract(engine: Engine) {
     purchases(&site, "105,700001,1000,2026-02-31,6").exits(3);
     mend(&site, "purchase --key 105 --set day=2026-03-01").ok();
     site.expect(day, &["2026-03-01"]);
+    site.verify();
+}
+
+fn a_runs_sums_have_the_mended_amount(engine: Engine) {
+    let site = shop(engine);
+    purchases(&site, "105,700001,1900,2026-01-07,5\n106,700001,1000,2026-01-08,68O.41").exits(3);
+    mend(&site, "purchase --key 106 --set amount=680.41").ok();
+    purchases(&site, "105,700001,1900,2026-01-07,5\n106,700001,1000,2026-01-08,7").ok();
+    let changes = |run: i64| site.run(&format!("runs {run} --changes")).ok().json.to_string();
+    assert!(changes(3).matches("680.41").count() >= 2, "{}", changes(3));
+    undo(&site, 4).ok().says("to 680.41");
+    undo(&site, 3).ok().says("add up to 680.41");
     site.verify();
 }
 

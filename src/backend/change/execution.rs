@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::model::definition::Feed;
 use crate::model::erasure::ErasedValues;
 use crate::model::finding::{Code, Finding};
-use crate::model::types::CountryCode;
+use crate::model::types::{CountryCode, FeedName};
 use crate::model::words::counted;
 
 const MOST_SHOWN: usize = 200;
@@ -31,6 +31,8 @@ pub struct Execution {
     /// A definition leaves all as it is, but for new feeds and domains, and so needs no approval.
     pub only_adds_feeds: bool,
     pub adopts: bool,
+    /// A warning already says what happens to this feed's rows.
+    pub restated_feed: Option<FeedName>,
     /// What must not reach the log, even in the reason.
     pub erased: ErasedValues,
 }
@@ -45,6 +47,7 @@ impl Execution {
             sync: None,
             only_adds_feeds: false,
             adopts: false,
+            restated_feed: None,
             erased: ErasedValues::default(),
         }
     }
@@ -99,8 +102,10 @@ impl Execution {
             .filter(|(rows, _)| *rows > 0)
             .map(|(rows, effect)| format!("{} will {effect}", counted(*rows, "row")))
             .collect();
-        if !effects.is_empty() {
-            let message = format!("of what is in the warehouse already, {}", effects.join(" and "));
+        let is_told =
+            self.restated_feed.as_ref().is_some_and(|feed| preview.flows.iter().all(|flow| flow.feed == *feed));
+        if !effects.is_empty() && !is_told {
+            let message = format!("this changes rows that are already in the warehouse: {}", effects.join(" and "));
             self.outcome.findings.push(Finding::new(Code::Restates, message).hint("reports on those rows will change"));
         }
         self.outcome.preview = preview;

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use crate::backend::browse::query::{GridColumn, Page};
 use crate::backend::placing::row_amounts::add_amounts;
-use crate::backend::tables::journal;
 use crate::backend::tables::runs::journaled_run;
 use crate::backend::tables::transaction::{BATCH, Tx};
+use crate::backend::tables::{journal, mends};
 use crate::error::Result;
 use crate::model::amounts::Amounts;
 use crate::model::definition::Feed;
@@ -38,6 +38,8 @@ pub struct RunChanges {
     pub count: u64,
     pub amounts_before: Amounts,
     pub amounts_after: Amounts,
+    #[serde(skip)]
+    pub amount_column: Option<Text>,
 }
 
 /// Its key's values, or without a key the name that keybridge gave it.
@@ -45,16 +47,14 @@ pub fn key_parts(feed: &Feed, row: &SourceRow) -> Vec<Text> {
     if feed.key.is_empty() { vec![row.key.clone()] } else { cells_of(&row.current.values, &feed.key) }
 }
 
-fn values_if_live(row: &SourceRow) -> Option<&Row> {
-    Some(&row.current.values).filter(|_| !row.current.deleted)
-}
-
 pub fn run_changes(tx: &mut Tx<'_>, run: i64, limit: usize) -> Result<RunChanges> {
     let layout = tx.layout.clone();
     let feed = layout.feed(&journaled_run(tx, run)?.feed)?;
     let named =
         |values: &Row| feed.columns.iter().map(|column| column.name.clone()).zip(values.iter().cloned()).collect();
-    let mut found = RunChanges { feed: feed.name.clone(), ..RunChanges::default() };
+    let amount_column = feed.amount.as_ref().map(|amount| feed.columns[amount.column].name.clone());
+    let mut found = RunChanges { feed: feed.name.clone(), amount_column, ..RunChanges::default() };
+    let typing = mends::typing(&layout, feed);
     let mut last_key = None;
     loop {
         tx.store.watch.working(&format!("reading run {run}"), (0, 0), found.count)?;
@@ -62,32 +62,43 @@ pub fn run_changes(tx: &mut Tx<'_>, run: i64, limit: usize) -> Result<RunChanges
         let Some(last) = versions.last() else { return Ok(found) };
         last_key = Some(last.row.key.clone());
         let replaced = journal::earlier_versions(tx.store, &layout, feed, &versions, |version| version.row.run < run)?;
+        let mends = mends::read(tx.store, &layout, feed, versions.iter().map(|version| &version.row.key))?;
+        let mended = |row: &SourceRow| {
+            let mut row = row.clone();
+            if let Some(mends) = mends.get(&row.key) {
+                mends.lay_over_version(&typing, &mut row);
+            }
+            (!row.current.deleted).then_some(row.current.values)
+        };
         let (mut all_before, mut all_after) = (Vec::new(), Vec::new());
         for Stored { row, .. } in &versions {
             let earlier = replaced.get(&row.key).and_then(|versions| versions.last()).map(|stored| &stored.row);
             let Some(effect) = effect_between(earlier, row) else { continue };
-            let (before, after) = (earlier.and_then(values_if_live), values_if_live(row));
-            all_before.extend(before);
-            all_after.extend(after);
+            let (before, after) = (earlier.and_then(mended), mended(row));
             found.count += 1;
             if found.changes.len() < limit {
-                let (before, after) = (before.map(named), after.map(named));
+                let (before, after) = (before.as_ref().map(named), after.as_ref().map(named));
                 found.changes.push(ChangedRow { key: key_parts(feed, row), effect, before, after });
             }
+            all_before.extend(before);
+            all_after.extend(after);
         }
-        add_amounts(tx, feed, &all_before, &mut found.amounts_before)?;
-        add_amounts(tx, feed, &all_after, &mut found.amounts_after)?;
+        add_amounts(tx, feed, &Vec::from_iter(&all_before), &mut found.amounts_before)?;
+        add_amounts(tx, feed, &Vec::from_iter(&all_after), &mut found.amounts_after)?;
     }
 }
 
 impl RunChanges {
     pub const COLUMNS: [&str; 5] = ["key", "effect", "column", "before", "after"];
 
-    /// A line per changed cell. A row that came or went is one line.
+    /// A line per changed cell. A row that came or went is one line, which starts with its amount.
     pub fn page(&self) -> Page {
         let whole = |cells: &Option<Cells>| {
-            let filled = cells.iter().flat_map(IndexMap::values).filter(|value| !value.is_empty());
-            Text::from(filled.map(Text::as_str).collect::<Vec<_>>().join(", "))
+            let filled = cells.iter().flatten().filter(|(_, value)| !value.is_empty());
+            let (amount, rest): (Vec<_>, Vec<_>) =
+                filled.partition(|(name, _)| Some(*name) == self.amount_column.as_ref());
+            let amount = amount.iter().map(|(name, value)| format!("{name} {value}"));
+            Text::from(amount.chain(rest.iter().map(|(_, value)| value.to_string())).collect::<Vec<_>>().join(", "))
         };
         let mut rows = Vec::new();
         for ChangedRow { key, effect, before, after } in &self.changes {

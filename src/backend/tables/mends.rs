@@ -163,6 +163,14 @@ pub fn read<'a>(
     Ok(found)
 }
 
+/// The mends of the rows in which the run emptied a cell.
+pub fn emptied_by(store: &mut Store, layout: &Layout, feed: &Feed, run: i64) -> Result<BTreeMap<Text, RowMends>> {
+    let cells: Vec<EmptiedCell> = store.records("WHERE run = $1", &[run.into()])?;
+    let keys: Vec<Text> =
+        cells.iter().filter_map(|cell| split_address(&cell.address)).map(|(_, key)| key.into()).collect();
+    read(store, layout, feed, &keys)
+}
+
 /// What is stored was accepted once, whether by `read.trust_ids` or not.
 pub fn typing<'a>(layout: &'a Layout, feed: &'a Feed) -> Typing<'a> {
     Typing::new(layout.definition(), feed, System::New, true)

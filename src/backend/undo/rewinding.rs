@@ -7,17 +7,18 @@ use crate::backend::placing::row_amounts::add_amounts;
 use crate::backend::tables::decisions::RunAsText;
 use crate::backend::tables::journal::JournalWrites;
 use crate::backend::tables::transaction::{BATCH, Tx};
-use crate::backend::tables::{decisions, journal, ods};
+use crate::backend::tables::{decisions, journal, mends, ods};
 use crate::db::Batch;
 use crate::error::{Error, Result};
 use crate::model::amounts::Amounts;
 use crate::model::definition::Feed;
 use crate::model::diff::Stored;
 use crate::model::key::hash_text;
+use crate::model::mend::RowMends;
 use crate::model::place::{SourceRow, Version};
 use crate::model::replay::{KeyHistory, LaterRun, without_run};
 use crate::model::row_hash::RowHasher;
-use crate::model::value::{EMPTY, Row};
+use crate::model::value::{EMPTY, Row, Text};
 use crate::model::words::quoted;
 
 /// What an undo does to the current rows.
@@ -40,11 +41,13 @@ struct Turn {
 }
 
 /// The inner error is a later run whose effect cannot be told. The transaction must then not be kept.
+/// `emptied` has the mends that the run ended by emptying a cell, as they were before that was forgotten.
 pub fn rewind(
     tx: &mut Tx<'_>,
     feed: &Feed,
     run: i64,
     later: &mut [LaterRun],
+    mut emptied: BTreeMap<Text, RowMends>,
     placing: &mut Placing,
 ) -> Result<Result<Rewound, i64>> {
     let mut rewound = Rewound::default();
@@ -56,11 +59,13 @@ pub fn rewind(
         last_key = Some(last.row.key.clone());
         rewound.versions += own.len() as u64;
         let keys = Batch::singles(own.iter().map(|version| &version.row.key));
+        let mut mends = mends::read(tx.store, &tx.layout, feed, own.iter().map(|version| &version.row.key))?;
+        mends.extend(own.iter().filter_map(|version| emptied.remove_entry(&version.row.key)));
         let turns = match rewrite(tx, feed, run, later, &keys)? {
             Ok(turns) => turns,
             Err(unclear) => return Ok(Err(unclear)),
         };
-        rewound.count(tx, feed, &turns)?;
+        rewound.count(tx, feed, &turns, &mends)?;
         keep_decisions(tx, feed, &turns)?;
         place_again(tx, feed, turns, placing)?;
     }
@@ -129,7 +134,7 @@ impl Turn {
 }
 
 impl Rewound {
-    fn count(&mut self, tx: &mut Tx<'_>, feed: &Feed, turns: &[Turn]) -> Result<()> {
+    fn count(&mut self, tx: &mut Tx<'_>, feed: &Feed, turns: &[Turn], mends: &BTreeMap<Text, RowMends>) -> Result<()> {
         let (mut before, mut after) = (Vec::new(), Vec::new());
         for turn in turns.iter().filter(|turn| !turn.keeps_its_values()) {
             let (with, without) = (live(Some(&turn.with)), live(turn.without.as_ref()));
@@ -138,11 +143,22 @@ impl Rewound {
                 (None, _) => &mut self.restored,
                 _ => &mut self.altered,
             } += 1;
-            before.extend(with);
-            after.extend(without);
+            before.extend(with.map(|_| turn.with.row.clone()));
+            after.extend(without.and(turn.without.as_ref()).map(|stored| stored.row.clone()));
         }
-        add_amounts(tx, feed, &before, &mut self.before)?;
-        add_amounts(tx, feed, &after, &mut self.after)
+        // Reports show the mended amounts. The journal is rewritten by now, so `mends` were read beforehand.
+        let layout = tx.layout.clone();
+        let typing = mends::typing(&layout, feed);
+        for row in &mut before {
+            if let Some(mends) = mends.get(&row.key) {
+                mends.lay_over(&typing, row);
+            }
+        }
+        mends::lay_over(tx.store, &layout, feed, &mut after)?;
+        for (rows, amounts) in [(before, &mut self.before), (after, &mut self.after)] {
+            add_amounts(tx, feed, &Vec::from_iter(rows.iter().map(|row| &row.current.values)), amounts)?;
+        }
+        Ok(())
     }
 }
 

@@ -40,11 +40,12 @@ pub fn execute_run_undo(tx: &mut Tx<'_>, entry: &Entry<LoggedRun>, execution: &m
     let feed = layout.feed(&run.feed)?;
     let mut later = later_runs(tx.store, &run)?;
     let extent = run_coverage::of_run(tx.store, run.run)?.map_or(Extent::Unknown, |coverage| coverage.extent);
+    let ended_mends = mends::emptied_by(tx.store, &layout, feed, run.run)?;
     let emptied = mends::forget_run(tx.store, run.run)?;
     execution.placing.affected.source_keys(tx, feed, &emptied)?;
     let rewound = match later.iter().find(|later| later.coverage.extent.gave_way_to(&extent)) {
         Some(unclear) => Err(unclear.run),
-        None => rewind(tx, feed, run.run, &mut later, &mut execution.placing)?,
+        None => rewind(tx, feed, run.run, &mut later, ended_mends, &mut execution.placing)?,
     };
     let rewound = rewound.map_err(|unclear| in_the_way(run.run, unclear, &later))?;
     for later in later.iter().filter(|later| later.is_amended) {
@@ -55,6 +56,7 @@ pub fn execute_run_undo(tx: &mut Tx<'_>, entry: &Entry<LoggedRun>, execution: &m
     slices::forget_run(tx.store, run.run)?;
     execution.placing.totals.close_rejects(tx.store, &feed.name, Some(run.run), run.run)?;
     reopen_rejects(tx, feed, run.run, &later, &mut execution.placing.totals)?;
+    execution.restated_feed = (rewound.versions > 0).then(|| feed.name.clone());
     tell(&rewound, feed, &mut execution.outcome);
     Ok(())
 }
@@ -89,7 +91,7 @@ fn tell(rewound: &Rewound, feed: &Feed, outcome: &mut Outcome) {
     let message = match (effects.is_empty(), *versions) {
         (_, 0) => return outcome.notes.push("the run changed no row".into()),
         (true, _) => format!("no current row of {} changes, but {} will go", feed.name, counted(*versions, "version")),
-        (false, _) => format!("of {}, {effects}", feed.name),
+        (false, _) => format!("in {}, {effects}", feed.name),
     };
     if before != after {
         let shown = |amounts: &Amounts| if amounts.0.is_empty() { "nothing".into() } else { amounts.to_string() };
