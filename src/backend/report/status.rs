@@ -120,7 +120,7 @@ fn last_run(tx: &mut Tx<'_>, feed: &Feed) -> Result<StatusItem> {
     let status = runs::status_now(tx.store, run.status)?;
     if status != RunStatus::Loaded {
         let message = if run.message.is_empty() { String::new() } else { format!(", {}", run.message) };
-        return Ok(item(status != RunStatus::Running, format!("{status} {at}{message}")));
+        return Ok(item(!matches!(status, RunStatus::Running | RunStatus::Undone), format!("{status} {at}{message}")));
     }
     let changed = run.inserted + run.updated + run.restored + run.deleted;
     let rejects = if run.rejected == 0 { String::new() } else { format!(", {} rejected", grouped(run.rejected)) };

@@ -78,9 +78,16 @@ impl Overview {
         lines
     }
 
+    fn has_no_runs(&self) -> bool {
+        self.trends.value().is_some_and(|(trends, _)| trends.feeds.iter().all(|feed| feed.runs.is_empty()))
+    }
+
     fn draw_needs(&mut self, canvas: &mut Canvas, area: Rect, needs: &[Need], all_whole: bool, cx: &Context) {
         let title = match needs.iter().filter(|need| need.mark != NOTED).count() as u64 {
             _ if self.quick.value().is_none() => StyledLine::of(Slot::Heading, "Overview"),
+            0 if cx.catalog.countries.is_empty() || self.has_no_runs() => {
+                StyledLine::of(Slot::Heading, "The set-up is not finished")
+            }
             0 => StyledLine::of(Slot::Good, "✓ Nothing needs you"),
             1 => StyledLine::of(Slot::Heading, "1 thing needs you"),
             count => StyledLine::of(Slot::Heading, format!("{} need you", counted(count, "thing"))),
@@ -96,12 +103,9 @@ impl Overview {
             canvas.label(lower_border(inside), &StyledLine::of(Slot::Muted, checking));
         }
         if needs.is_empty() && self.quick.value().is_some() {
-            let trends = self.trends.value();
             let calm = match cx.catalog.countries.is_empty() {
                 true => "Nothing is loaded yet. Add countries on 3, then import their history and load on 6.",
-                false if trends.is_some_and(|(trends, _)| trends.feeds.iter().all(|feed| feed.runs.is_empty())) => {
-                    "Nothing is loaded yet. Import the countries' history and load on 6."
-                }
+                false if self.has_no_runs() => "Nothing is loaded yet. Import the countries' history and load on 6.",
                 false => "No run has failed, no file is late, and no row is held.",
             };
             return canvas.paragraph(padded(inside), &[StyledLine::of(Slot::Muted, calm)]);

@@ -23,6 +23,7 @@ use crate::tui::commands::{Command, Scope};
 use crate::tui::dialogs::Reader;
 use crate::tui::jobs::Fetch;
 use crate::tui::render::canvas::Canvas;
+use crate::tui::render::text::StyledLine;
 use crate::tui::state::context::{Action, Context, View};
 use crate::tui::widgets::scroll::moved;
 
@@ -141,6 +142,12 @@ impl View for Overview {
         match (command, targets.get(self.cursor)) {
             (Command::Enter, Some(Target::Rows(query))) => cx.show(query.clone()),
             (Command::Enter, Some(Target::Screen(screen))) => cx.actions.push(Action::GoTo(*screen)),
+            (Command::Enter, Some(Target::Late(text))) => {
+                let advice = "Ask its sender for the file. On Loads, the Files view shows whether one has come that \
+                    is not loaded yet.";
+                let lines = vec![StyledLine::plain(text), StyledLine::default(), StyledLine::plain(advice)];
+                cx.open(Reader::new("A delivery is late", lines));
+            }
             (Command::Inspect, _) => cx.open(Reader::new("Overview", self.in_full())),
             (Command::Back, _) => {
                 self.whole.stop();

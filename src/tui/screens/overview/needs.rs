@@ -16,6 +16,8 @@ pub const NOTED: Mark = ('·', Slot::Muted);
 pub enum Target {
     Rows(Query),
     Screen(usize),
+    /// What is late and since when. A delivery that has not come has no run to show.
+    Late(String),
 }
 
 pub struct Need {
@@ -32,7 +34,11 @@ impl Need {
             Topic::Loads | Topic::Late => FAILED,
             _ => WAITS,
         };
-        Self { mark, topic: item.topic.to_string(), text: item.text.clone(), target: Target::Rows(item.query.clone()) }
+        let target = match item.topic {
+            Topic::Late => Target::Late(item.text.clone()),
+            _ => Target::Rows(item.query.clone()),
+        };
+        Self { mark, topic: item.topic.to_string(), text: item.text.clone(), target }
     }
 }
 
