@@ -52,7 +52,7 @@ enum Spot {
     Outside(Absence),
     /// Where the flows past [`MOST_FLOWS`] start and end.
     FurtherIds(CountryIx),
-    TheirNewIds,
+    DifferentIds,
 }
 
 /// Why a row is not in a country.
@@ -159,7 +159,7 @@ impl Flows {
             && self.flows.len() >= MOST_FLOWS
             && !self.flows.contains_key(&key)
         {
-            key = Move { feed: feed.index, from: Spot::FurtherIds(country), to: Spot::TheirNewIds };
+            key = Move { feed: feed.index, from: Spot::FurtherIds(country), to: Spot::DifferentIds };
         }
         let moved = self.flows.entry(key).or_default();
         moved.rows += 1;
@@ -182,8 +182,8 @@ fn describe(tx: &mut Tx<'_>, spot: Spot) -> Result<String> {
     let layout = tx.layout.clone();
     Ok(match spot {
         Spot::Outside(absence) => absence.to_string(),
-        Spot::FurtherIds(country) => format!("further IDs in {}", layout.countries[country]),
-        Spot::TheirNewIds => "their new IDs".into(),
+        Spot::FurtherIds(country) => format!("all other IDs in {}", layout.countries[country]),
+        Spot::DifferentIds => "a different ID each".into(),
         Spot::Country(country) => layout.countries[country].to_string(),
         Spot::Id { country, domain, stored } => {
             let scope = IdScope { domain: &layout.definition().domains[domain], country: &layout.countries[country] };

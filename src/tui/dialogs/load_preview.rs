@@ -99,7 +99,7 @@ fn described(feed: StyledLine, run: &Run, in_full: bool) -> Vec<StyledLine> {
         (counts.filtered, "filtered", Slot::Text),
         (counts.deleted, "deleted", Slot::Removed),
         (counts.rejected, "rejected", Slot::Error),
-        (counts.held, if run.file.is_some() { "held in all" } else { "held" }, Slot::Warning),
+        (counts.held, "held in all", Slot::Warning),
     ] {
         if count > 0 {
             line = line.and(Slot::Text, ", ").and(slot, format!("{} {word}", grouped(count)));

@@ -143,7 +143,7 @@ fn outcome(runs: &[Run]) -> StyledLine {
         (sum(|run| run.counts.deleted), "deleted"),
         (rejected, "rejected"),
         (sum(|run| run.preview.released), "released"),
-        (held.values().sum(), "held"),
+        (held.values().sum(), "held in all"),
     ] {
         if count > 0 {
             text += &format!(", {} {word}", grouped(count));

@@ -2,6 +2,7 @@
 
 use super::table::{self, Column, Overflow};
 use crate::backend::{BECOMES, Flow, LoggedEdit, Preview, amounts_in_words, columns_of};
+use crate::model::steward::Role;
 use crate::model::value::Text;
 use crate::model::words::{grouped, heading};
 use crate::tui::draft::EditState;
@@ -69,12 +70,18 @@ fn edits_of_table(name: &str, edits: &[&LoggedEdit], room: usize, overflow: Over
     };
     let names = columns_of(edits.iter().copied());
     let mut columns = vec![Column::kept("", edits.iter().map(sign))];
-    for name in &names {
+    let table_name = name;
+    for name in names.iter().filter(|column| !is_bookkeeping(table_name, column)) {
         let cells: Vec<_> = edits.iter().map(|edit| cell_of(edit, name)).collect();
         let is_kept =
             name.ends_with("_id") || name.ends_with("_name") || cells.iter().any(|cell| cell.pieces().len() > 1);
         columns.push(Column {
-            heading: heading(name, names.iter().map(Text::as_str)),
+            heading: match (table_name, name.as_str()) {
+                ("mends", "column_name") => "column".into(),
+                ("mends" | "mended lines", "source_key") => "key".into(),
+                (_, "old_id") if edits.iter().any(|edit| is_rekey(edit)) => "old or free ID".into(),
+                _ => heading(name, names.iter().map(Text::as_str)),
+            },
             cells,
             is_number: false,
             is_kept,
@@ -91,6 +98,19 @@ fn edits_of_table(name: &str, edits: &[&LoggedEdit], room: usize, overflow: Over
         title = title.and(Slot::Muted, format!(" · {heading} ")).then(cells.swap_remove(0));
     }
     [vec![title], table::lines(columns, room, overflow)].concat()
+}
+
+/// A reject's position counts the run's rejects, and would be read as its line in the file.
+fn is_bookkeeping(table: &str, column: &str) -> bool {
+    matches!((table, column), ("mends", "is_withheld") | ("mended lines", "position"))
+}
+
+fn is_rekey(edit: &LoggedEdit) -> bool {
+    edit.before
+        .iter()
+        .chain(&edit.after)
+        .flatten()
+        .any(|(name, value)| name == "role" && value == Role::Rekey.into_str())
 }
 
 fn state_of(edit: &LoggedEdit) -> EditState {

@@ -14,6 +14,8 @@ use crate::tui::widgets::table::Overflow;
 use crate::tui::widgets::{preview, progress};
 
 const FINDINGS_SHOWN: usize = 50;
+/// A change of more rows says their number first.
+const ROWS_AT_A_GLANCE: usize = 5;
 
 impl Review {
     pub(super) fn lines(&self, tried: &DryRun, room: usize) -> Vec<StyledLine> {
@@ -22,6 +24,12 @@ impl Review {
         let mut top = vec![StyledLine::of(Slot::Heading, sentence(&shown.summary))];
         if let Some(Proposal { author, at, reason, .. }) = &tried.proposal {
             top.push(StyledLine::of(Slot::Muted, format!("Proposed by {author} at {at}: ")).and(Slot::Text, reason));
+        }
+        if (shown.added + shown.changed + shown.removed) as usize > ROWS_AT_A_GLANCE {
+            let counts = [(shown.added, "added"), (shown.changed, "changed"), (shown.removed, "removed")];
+            let counts = counts.iter().filter(|(rows, _)| *rows > 0);
+            let counts: Vec<_> = counts.map(|(rows, what)| format!("{} {what}", counted(*rows, "row"))).collect();
+            top.push(StyledLine::plain(counts.join(", ")));
         }
         top.extend(shown.notes.iter().map(|note| StyledLine::of(Slot::Muted, sentence(&reworded(note)))));
         sections.push(top);

@@ -153,7 +153,7 @@ impl GridScreen for Loads {
                         LoadPreview::of_file(feed, file, cx)
                     }));
                 });
-                cx.open(Chooser::new("Load a file into which feed?", choices));
+                cx.open(Chooser::new("Load a file into which feed? The file comes next", choices));
             }
             Command::ConfirmRun | Command::RunChanges | Command::UndoRun => {
                 match grid.current().map(|row| row.parsed("run")) {
@@ -257,6 +257,7 @@ fn reconciliation(run: &GridRow) -> Result<StyledLine> {
                     "inserted" => "new",
                     "superseded" => "replaced by a later line",
                     "filtered" => "filtered out",
+                    "held" => "held in all",
                     word => word,
                 };
                 parts.push(format!("{} {word}", grouped(count)));
