@@ -20,6 +20,7 @@ pub mod error;
 pub mod export;
 pub mod model;
 mod progress;
+pub mod publish;
 pub mod read;
 mod spill;
 mod thread;

@@ -33,6 +33,7 @@ mod reconcile;
 mod report;
 mod runs;
 mod status;
+mod translate;
 mod undo;
 mod verify;
 
@@ -78,6 +79,7 @@ enum Command {
     Feed(feed::Feed),
     Import(import::Import),
     Export(export::Export),
+    Translate(translate::Translate),
     #[command(subcommand)]
     History(history::History),
     #[command(subcommand)]
@@ -111,6 +113,7 @@ impl Command {
             Command::Feed(command) => command.run(context),
             Command::Import(command) => command.run(context),
             Command::Export(command) => command.run(context),
+            Command::Translate(command) => command.run(context),
             Command::History(command) => command.run(context),
             Command::Range(command) => command.run(context),
             Command::Match(command) => command.run(context),

@@ -19,6 +19,7 @@ pub mod postgres;
 mod record;
 mod rehearsal;
 mod sqlite;
+pub mod sqlserver;
 mod store;
 mod table;
 mod write_queue;

@@ -1,0 +1,3 @@
+pub mod parquet;
+pub mod sqlserver;
+pub mod target;

@@ -1,0 +1,8 @@
+//! Publishing to each kind of target.
+
+#[macro_use]
+#[path = "../support/mod.rs"]
+mod support;
+
+mod parquet;
+mod sqlserver;
