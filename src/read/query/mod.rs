@@ -1,7 +1,7 @@
 //! Reads the result of one SQL statement as a table, over a connection that only reads.
 //!
-//! [`open`] picks a `Driver` by the URL's scheme (`postgres:`, `sqlite:` or `odbc:`) and asks it for the statement's
-//! columns. Each walk of the table then connects and runs the statement anew, and streams its rows.
+//! [`open`] picks a `Driver` by the URL's scheme (`postgres:`, `sqlserver:`, `sqlite:` or `odbc:`) and asks it for the
+//! statement's columns. Each walk of the table then connects and runs the statement anew, and streams its rows.
 //!
 //! A driver's errors may repeat the URL, so `secret` takes the passwords out before anyone sees them.
 
@@ -11,6 +11,7 @@ mod odbc;
 mod postgres;
 mod secret;
 mod sqlite;
+mod sqlserver;
 
 use std::ops::ControlFlow;
 
@@ -35,6 +36,7 @@ pub fn open<'a>(url: &'a str, statement: &'a str, wanted: &[Wanted]) -> Result<Q
     let url = url.trim();
     let driver: &dyn Driver = match url.split_once(':').map(|(scheme, _)| scheme) {
         Some("postgres" | "postgresql") => &postgres::Postgres,
+        Some("sqlserver") => &sqlserver::SqlServer,
         Some("sqlite") => &sqlite::Sqlite,
         #[cfg(feature = "odbc")]
         Some("odbc") => &odbc::Odbc,
@@ -45,7 +47,7 @@ pub fn open<'a>(url: &'a str, statement: &'a str, wanted: &[Wanted]) -> Result<Q
         _ if std::path::Path::new(url).is_file() => &sqlite::Sqlite,
         _ => {
             return Err(Error::usage("the source's URL is of no known kind, and is no SQLite file")
-                .hint("it must start with postgres://, sqlite: or odbc:"));
+                .hint("it must start with postgres://, sqlserver://, sqlite: or odbc:"));
         }
     };
     let columns = driver.columns(url, statement).map_err(|failure| failed(&failure, url))?;
