@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::db::{Batch, SqlType};
 use crate::error::Error;
-use crate::model::value::{Row, Text};
+use crate::model::value::Text;
 
 /// The columns that stand first in every published table. The first two are its primary key.
 pub const GROUP: &str = "_group";
@@ -79,7 +79,7 @@ pub trait Target {
     /// The marks of these groups, or of all, in any order. It is called once per table, before any row is staged.
     fn each_mark(&mut self, table: &TargetTable, groups: Option<&[Text]>, each: Each<'_, RowMark>) -> Sent<()>;
     /// Every row as it really stands: its mark's three cells, then the table's columns.
-    fn each_row(&mut self, table: &TargetTable, each: Each<'_, &mut Row>) -> Sent<()>;
+    fn each_row(&mut self, table: &TargetTable, each: crate::db::Each<'_>) -> Sent<()>;
     /// Rows in that same form; for a delete only the group and the row. They come in the order of their marks.
     fn stage(&mut self, table: &TargetTable, action: Action, rows: &Batch) -> Sent<()>;
     /// Updates, deletes and inserts what is staged for the table, and indexes its keys. It is called for every table
