@@ -7,6 +7,7 @@
 //! backend            every use of the warehouse: load, change, browse, verify
 //! config             keybridge.toml
 //! read, export       tables from files and queries, and to files
+//! publish            the databases and folders that are published to
 //! db, spill          SQLite and PostgreSQL behind one interface; sorting and queueing on disk
 //! model              the business rules, without input or output
 //! ```

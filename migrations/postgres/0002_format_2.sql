@@ -147,3 +147,12 @@ CREATE TABLE keybridge.held_notes (
     author text COLLATE "C" NOT NULL,
     at text COLLATE "C" NOT NULL
 );
+
+-- What each commit may have changed in the views, as JSON, or empty for nothing. `token` is random, so that a publish
+-- tells this history from that of a restored backup. Rows go after 35 days.
+CREATE TABLE keybridge.commits (
+    revision bigint NOT NULL PRIMARY KEY,
+    token text COLLATE "C" NOT NULL,
+    at text COLLATE "C" NOT NULL,
+    touched text COLLATE "C" NOT NULL
+);

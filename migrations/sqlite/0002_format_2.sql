@@ -147,3 +147,12 @@ CREATE TABLE keybridge_held_notes (
     author TEXT NOT NULL,
     at TEXT NOT NULL
 ) WITHOUT ROWID;
+
+-- What each commit may have changed in the views, as JSON, or empty for nothing. `token` is random, so that a publish
+-- tells this history from that of a restored backup. Rows go after 35 days.
+CREATE TABLE keybridge_commits (
+    revision INTEGER NOT NULL PRIMARY KEY,
+    token TEXT NOT NULL,
+    at TEXT NOT NULL,
+    touched TEXT NOT NULL
+);

@@ -10,7 +10,7 @@
 //! Each folder uses only those below it:
 //!
 //! ```text
-//! reconcile                    a month's totals
+//! reconcile, publishing        a month's totals; other databases that follow this one
 //! report, browse               answers that only read
 //! commit                       from a requested change to the log
 //! upgrade, verify              setting up and upgrading; computing everything afresh
@@ -40,6 +40,7 @@ mod load;
 mod matching;
 mod mending;
 mod placing;
+mod publishing;
 mod ranges;
 mod reconcile;
 mod report;
@@ -82,6 +83,8 @@ pub use matching::queue::{MatchCandidate, MatchQueue, MatchRequest, ProposedMatc
 pub use matching::sides::{MatchScope, PairedCell};
 pub use mending::choosing::Mendable;
 pub use placing::preview::{Flow, Preview};
+pub use publishing::outcome::{PublishRequest, Published, PublishedTable, Reshaping};
+pub use publishing::targets::{Lag, TargetStanding};
 pub use ranges::line::{NumberLine, RangeUse};
 pub use ranges::search::{Block, Depth, RangeAnswer, RangeQuery, Verdict};
 pub use ranges::taken::Hit;
@@ -208,6 +211,19 @@ impl Backend {
     /// Drops what the ODS has held for longer than each feed's `keep`.
     pub fn purge(&mut self, only: Option<&FeedName>, dry_run: bool) -> Result<Vec<Purged>> {
         retention::purge::purge(&mut self.session, only, dry_run)
+    }
+}
+
+/// Publishing. It writes nothing to the warehouse.
+impl Backend {
+    /// One answer per target. One that fails is `Ok` with its `error`, and stops no other.
+    pub fn publish(&mut self, request: &PublishRequest) -> Result<Vec<Published>> {
+        publishing::publisher::publish(&mut self.session, request)
+    }
+
+    /// Connects to each target, and says how far behind it is.
+    pub fn targets(&mut self) -> Result<Vec<TargetStanding>> {
+        publishing::targets::standings(&mut self.session)
     }
 }
 

@@ -27,6 +27,7 @@ mod manual;
 mod matching;
 mod progress;
 mod proposal;
+mod publish;
 mod purge;
 mod range;
 mod reconcile;
@@ -56,7 +57,7 @@ Exit status:
   1  refused or not clean, and nothing changed
   2  wrong call, configuration or environment
   3  loaded, with rejected rows
-  4  some feeds loaded and others were refused";
+  4  some feeds loaded or some targets were published, and others were not";
 
 /// Keeps the bridge between a new global system and a warehouse's history under the old IDs.
 ///
@@ -86,6 +87,7 @@ enum Command {
     Range(range::Range),
     Match(matching::Match),
     Load(load::Load),
+    Publish(publish::Publish),
     Held(held::Held),
     Explain(explain::Explain),
     Reconcile(reconcile::Reconcile),
@@ -118,6 +120,7 @@ impl Command {
             Command::Range(command) => command.run(context),
             Command::Match(command) => command.run(context),
             Command::Load(command) => command.run(context),
+            Command::Publish(command) => command.run(context),
             Command::Held(command) => command.run(context),
             Command::Explain(command) => command.run(context),
             Command::Reconcile(command) => command.run(context),

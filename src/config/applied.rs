@@ -12,9 +12,16 @@ fn tables_in<'a>(table: &'a mut Table, key: &str) -> impl Iterator<Item = (&'a S
     entries.filter_map(|(name, value)| Some((name, value.as_table_mut()?)))
 }
 
-/// Takes out what may be edited freely, and gives each `value` and `default` that was among it, by its path.
+/// Takes out what may be edited freely, and gives by its path what approval covers of that: each `value` and
+/// `default`, and `[publish]`.
 pub fn strip(settings: &mut Table) -> BTreeMap<Vec<String>, String> {
     let mut constants = BTreeMap::new();
+    for (name, target) in tables_in(settings, "publish") {
+        for (key, value) in target.iter() {
+            constants.insert(vec!["publish".to_owned(), name.clone(), key.clone()], value.to_string());
+        }
+    }
+    settings.retain(|key, _| key != "publish");
     let mut strip_columns = |owner: &mut Table, path: &[&str]| {
         for (name, column) in tables_in(owner, "columns") {
             for key in CONSTANT_KEYS {

@@ -16,6 +16,9 @@
 //!
 //! [feeds.supplier.layouts.north]    # layout
 //! source = "north/*.csv"
+//!
+//! [publish.bi]                      # publish
+//! url_env = "BI_URL"
 //! ```
 //!
 //! A feed's `source`, `read` and layouts are kept apart from the definition, because they may change without `apply`.
@@ -30,6 +33,7 @@ mod formula;
 mod layout;
 mod node;
 pub mod proposal;
+mod publish;
 mod slicing;
 mod source;
 pub mod template;
@@ -41,6 +45,7 @@ use indexmap::IndexMap;
 use toml::de::{DeTable, DeValue};
 
 pub use layout::FileLayout;
+pub use publish::{Destination, Publication};
 pub use source::{FeedSource, FilesAre, Source};
 
 use crate::error::{Error, Result};
@@ -63,11 +68,13 @@ pub struct Config {
     pub database: Option<String>,
     pub definition: Definition,
     pub sources: HashMap<FeedName, FeedSource>,
+    pub publications: Vec<Publication>,
     /// What the database keeps: no comments and no `database`, so no password.
     pub stored_text: String,
     /// All that needs `apply` when it changes.
     applied_settings: toml::Table,
     /// With approval on, each `value` and `default`: they put into the warehouse what no file holds.
+    /// Also all of `[publish]`, which says where the warehouse's rows go.
     approved_constants: BTreeMap<Vec<String>, String>,
 }
 
@@ -95,6 +102,7 @@ impl Config {
             "sap_currency_decimals",
             "domains",
             "feeds",
+            "publish",
         ])?;
         let entries = |key: &str| root.get(key).map_or(Ok(Vec::new()), |table| table.entries());
         let mut domains = Vec::new();
@@ -117,6 +125,8 @@ impl Config {
             let plain = plain.get("feeds").and_then(|feeds| feeds.get(name));
             sources.insert(FeedName::from(*name), source::parse(node, plain, feed)?);
         }
+        let publication = |(name, node): (&str, Node<'_>)| publish::parse(name, &node, &definition);
+        let publications = entries("publish")?.into_iter().map(publication).collect::<Result<_>>()?;
         let database = root.get("database").map(|database| database.text().map(str::to_owned)).transpose()?;
         plain.retain(|key, _| key != "database");
         // A line per setting, since the library would move a table's inner tables last, and so reorder the columns.
@@ -127,7 +137,15 @@ impl Config {
         let stored_text = settings(&plain, &[]).into_iter().map(line).collect();
         let constants = applied::strip(&mut plain);
         let approved_constants = if definition.approval { constants } else { BTreeMap::new() };
-        Ok(Self { database, definition, sources, stored_text, applied_settings: plain, approved_constants })
+        Ok(Self {
+            database,
+            definition,
+            sources,
+            publications,
+            stored_text,
+            applied_settings: plain,
+            approved_constants,
+        })
     }
 
     /// The definition is stored in the database, where every steward can read it.

@@ -16,6 +16,7 @@
 //! | Which cells can be mended, and how long a mend lasts | [`mend`] |
 //! | Which old record is which new one | [`matching`] |
 //! | What proves a month's totals | [`reconcile`] |
+//! | What a publish compares and sends; surrogate keys | [`publishing`] |
 //! | What blocks a change | [`finding`] |
 //! | What makes two IDs the same | [`id`], [`base24`] |
 //!
@@ -43,6 +44,7 @@ pub mod mapping;
 pub mod matching;
 pub mod mend;
 pub mod place;
+pub mod publishing;
 pub mod range;
 pub mod reconcile;
 pub mod release;

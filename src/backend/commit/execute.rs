@@ -16,7 +16,7 @@ use crate::backend::retention::erase::execute_erasures;
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::undo::run_undo::execute_run_undo;
 use crate::error::Result;
-use crate::model::steward::Edit;
+use crate::model::steward::{Edit, StewardTable};
 
 pub fn execute(tx: &mut Tx<'_>, plan: Plan) -> Result<Execution> {
     let mut execution = Execution::new(tx, plan.outcome);
@@ -26,6 +26,7 @@ pub fn execute(tx: &mut Tx<'_>, plan: Plan) -> Result<Execution> {
     while let Some((target, entries)) = batches.next(BATCH)? {
         tx.store.watch.working("checking", (done, batches.total), done)?;
         done += entries.len() as u64;
+        note_touched(tx, &target);
         match &target {
             // These are checked together, since one may make room for another.
             &Target::Steward(table) => {
@@ -48,6 +49,23 @@ pub fn execute(tx: &mut Tx<'_>, plan: Plan) -> Result<Execution> {
     }
     execution.finish(tx)?;
     Ok(execution)
+}
+
+/// What the entries change in the views besides the rows that are placed again.
+fn note_touched(tx: &mut Tx<'_>, target: &Target) {
+    use OwnTarget::{Decisions, Ids, MendedLines, Mends, Refusals, Rejects, Runs, Waits};
+    let definition = tx.layout.definition();
+    match target {
+        Target::Steward(StewardTable::Rules | StewardTable::Ranges | StewardTable::Codes)
+        | Target::Own(Ids | Decisions | Refusals | Mends | MendedLines | Waits | Rejects | Runs) => {}
+        // These are noted once they are canonical.
+        Target::Steward(StewardTable::Mappings) => {}
+        Target::Legacy { country, feed } => match definition.feed(feed) {
+            Some(feed) => tx.touched.legacy(definition, feed, country),
+            None => tx.touched.everything(),
+        },
+        _ => tx.touched.everything(),
+    }
 }
 
 fn execute_own(tx: &mut Tx<'_>, target: OwnTarget, entries: &[Entry], execution: &mut Execution) -> Result<()> {

@@ -149,6 +149,7 @@ fn affected_by_mappings(
     let mut ids: BTreeMap<DomainIx, BTreeSet<NewId>> = BTreeMap::new();
     for mapping in mappings {
         let Some(domain) = tx.layout.definition().domain(&mapping.domain) else { continue };
+        tx.touched.mapping(tx.layout.definition(), &mapping.domain, &mapping.country);
         let ids = ids.entry(domain.index).or_default();
         ids.extend(domain.new_id_of(&mapping.old_id, tx.stewards.letter(&mapping.country)));
         if mapping.translates() {

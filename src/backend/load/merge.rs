@@ -82,6 +82,9 @@ impl Merge<'_> {
     pub fn lines(&mut self, tx: &mut Tx<'_>, sifted: Sifted) -> Result<Sorter> {
         let Sifted { mut lines, line_count, mut deletable, unchanged, .. } = sifted;
         self.counts.unchanged += unchanged;
+        if self.first_load && line_count > 0 {
+            tx.touched.whole_feed(&self.feed.name);
+        }
         self.merged.parts = vec![PartEffect::default(); self.extract.parts.len()];
         let closes_rejects = self.feed.mode == Mode::Delta && rejects::any_open(tx.store, &self.feed.name)?;
         let step = format!("loading {}", self.feed.name);

@@ -103,6 +103,11 @@ impl Changes {
     }
 }
 
+/// Since when a row takes a legacy row's place, and under which key.
+fn replaced<'a>(feed: &Feed, row: Option<&'a LoadedRow>) -> Option<(&'a Text, Row)> {
+    row.filter(|row| !row.replaced_on.is_empty()).map(|row| (&row.replaced_on, cells_of(&row.values, &feed.key)))
+}
+
 impl Placing {
     pub fn new(tx: &Tx<'_>, purpose: Purpose, now: Text) -> Self {
         let mut affected = AffectedRows::new(tx);
@@ -206,6 +211,10 @@ impl Placing {
             }
             let placements = rows.iter().zip(self.placements(tx, feed, &rows)?).collect();
             self.compare_all(tx, feed, placements, &mut destinations, occasion)?;
+            // The journal notes the rows of a load or an undo itself.
+            if self.purpose == Purpose::Update {
+                tx.touched.rows(feed, &destinations.touched_keys);
+            }
             if !purged.is_empty() && self.purpose != Purpose::Verify {
                 // Its country's row is all that is left of a purged fact.
                 let mut writes = JournalWrites::default();
@@ -315,6 +324,9 @@ impl Placing {
         });
         let presence = shifts.clone().any(|shift| shift.before.is_none() || shift.after.is_none());
         let was_placed = destinations.loaded.iter().any(|loaded| !loaded.stored(key).is_empty());
+        for shift in shifts.clone().filter(|shift| replaced(feed, shift.before) != replaced(feed, shift.after)) {
+            destinations.touched_legacy.insert(shift.country);
+        }
         match occasion {
             Occasion::Loaded => {
                 for shift in shifts {
@@ -342,8 +354,12 @@ impl Placing {
         for (country, loaded) in destinations.loaded.iter_mut().enumerate() {
             anything |= loaded.set(key, placed_in(country).map_or(&[], |rows| std::slice::from_ref(&rows.loaded)));
         }
+        let mut is_touched = anything;
         for (country, past) in destinations.past.iter_mut().enumerate() {
-            past.set(key, placed_in(country).map_or(&[], |rows| &rows.past));
+            is_touched |= past.set(key, placed_in(country).map_or(&[], |rows| &rows.past));
+        }
+        if is_touched {
+            destinations.touched_keys.push(key.clone());
         }
         if feed.manual_release {
             destinations.waits.set(key, placement.waits);
@@ -359,6 +375,9 @@ impl Placing {
         self.note_differences(dialect, &Wait::table_name(), &destinations.waits.differing);
         if self.purpose == Purpose::Verify {
             return Ok(());
+        }
+        for &country in &destinations.touched_legacy {
+            tx.touched.legacy(tx.layout.definition(), feed, &tx.layout.countries[country]);
         }
         for writes in destinations.writes().filter(|writes| writes.differing.count > 0) {
             writes.write(tx.store)?;

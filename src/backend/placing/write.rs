@@ -131,6 +131,10 @@ pub struct Destinations {
     pub waits: WaitChanges,
     /// In a feed that has been purged, the keys for which anything differs.
     pub changed_keys: HashSet<Text>,
+    /// The keys whose rows differ in any table.
+    pub touched_keys: Vec<Text>,
+    /// Where a row has started or stopped taking a legacy row's place.
+    pub touched_legacy: BTreeSet<CountryIx>,
 }
 
 impl Destinations {
@@ -144,6 +148,8 @@ impl Destinations {
             holds,
             waits: WaitChanges::default(),
             changed_keys: HashSet::default(),
+            touched_keys: Vec::new(),
+            touched_legacy: BTreeSet::new(),
         };
         for rows in this.holds.stored.values_mut().filter(|rows| rows.len() > 1) {
             rows.sort_by_key(|hold| (hold.country.clone(), hold.position));

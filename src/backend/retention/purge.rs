@@ -16,6 +16,7 @@ use crate::db::{FromRow, ToRow};
 use crate::error::Result;
 use crate::model::definition::{Feed, Kind};
 use crate::model::diff::Stored;
+use crate::model::publishing::touched::Touched;
 use crate::model::types::FeedName;
 use crate::model::value::{Text, parse_timestamp, timestamp_text};
 
@@ -40,6 +41,8 @@ pub fn purge(session: &mut Session, only: Option<&FeedName>, dry_run: bool) -> R
             session.write(|tx| {
                 let purged = purge_feed(tx, feed)?;
                 if !dry_run && purged.up_to_run.is_some() {
+                    // Rows have only moved within the ODS.
+                    tx.touched = Touched::default();
                     tx.keep();
                 }
                 Ok(purged)

@@ -1,5 +1,7 @@
 //! The views that reports read. Each reads tables alone, never another view, so that any one can be replaced.
 
+pub mod published;
+
 use compact_str::format_compact;
 
 use crate::backend::tables::layout::{Layout, SOURCE_KEY};

@@ -92,6 +92,8 @@ pub struct JournalWrites {
     versions: Batch,
     removed_current: Batch,
     current: Batch,
+    /// The keys whose current version changes.
+    keys: Vec<Text>,
 }
 
 impl JournalWrites {
@@ -119,15 +121,17 @@ impl JournalWrites {
 
     pub fn add_key(&mut self, stored: &Stored) {
         CurrentVersion::of(stored).write_to(&mut self.current);
+        self.keys.push(stored.row.key.clone());
     }
 
     pub fn remove_key(&mut self, key: &str) {
         self.removed_current.push(key);
+        self.keys.push(key.into());
     }
 
     /// For a key that has a current version.
     pub fn set_current(&mut self, stored: &Stored) {
-        self.remove_key(&stored.row.key);
+        self.removed_current.push(&stored.row.key);
         self.add_key(stored);
     }
 
@@ -140,6 +144,7 @@ impl JournalWrites {
 
     pub fn write(self, tx: &mut Tx<'_>, feed: &Feed) -> Result<()> {
         let (journal, current) = (tx.layout.journal(feed), tx.layout.current(feed));
+        tx.touched.rows(feed, &self.keys);
         tx.store.delete(&journal, &["_run", SOURCE_KEY], &self.removed_versions)?;
         tx.store.insert(&journal, &self.versions)?;
         tx.store.delete(&current, &[SOURCE_KEY], &self.removed_current)?;

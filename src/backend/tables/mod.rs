@@ -20,6 +20,7 @@ pub mod amounts;
 pub mod change_rows;
 pub mod changes;
 pub mod codes;
+pub mod commits;
 pub mod country_rows;
 pub mod decisions;
 pub mod deliveries;

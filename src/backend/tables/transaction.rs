@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::layout::Layout;
-use super::{adoptions, mends, meta, purges, steward_tables};
+use super::{adoptions, commits, mends, meta, purges, steward_tables};
 use crate::config::Config;
 use crate::db::Store;
 use crate::error::Result;
 use crate::model::check::StewardRows;
 use crate::model::country::Country;
 use crate::model::place::StewardData;
+use crate::model::publishing::touched::Touched;
 use crate::model::value::Text;
 use crate::spill::{Queue, Sorter};
 
@@ -35,6 +36,8 @@ pub struct Tx<'a> {
     pub revision: i64,
     pub now: Text,
     pub user: &'a str,
+    /// What it has changed in the views so far. A publish sends nothing else.
+    pub touched: Touched,
     memory: usize,
     keep: bool,
 }
@@ -42,7 +45,18 @@ pub struct Tx<'a> {
 impl<'a> Tx<'a> {
     pub fn new(store: &'a mut Store, state: State, now: Text, user: &'a str, memory: usize) -> Self {
         let State { revision, layout, steward_rows, stewards } = state;
-        Self { store, layout, steward_rows, stewards, revision, now, user, memory, keep: false }
+        Self {
+            store,
+            layout,
+            steward_rows,
+            stewards,
+            revision,
+            now,
+            user,
+            touched: Touched::default(),
+            memory,
+            keep: false,
+        }
     }
 
     /// Without this, a write is rolled back.
@@ -55,6 +69,7 @@ impl<'a> Tx<'a> {
         self.store.settle()?;
         if self.keep {
             meta::set_revision(self.store, self.revision + 1)?;
+            commits::append(self.store, self.revision + 1, &self.now, self.touched)?;
             self.store.commit()?;
         }
         Ok(self.keep)

@@ -86,6 +86,7 @@ pub fn grow_layout(tx: &mut Tx<'_>) -> Result<(SchemaSync, Vec<String>)> {
 /// Places every row again, and counts the totals from zero.
 pub fn place_afresh(tx: &mut Tx<'_>, differences: &mut Vec<String>) -> Result<Preview> {
     let layout = tx.layout.clone();
+    tx.touched.everything();
     for feed in &layout.definition().feeds {
         routing_values::refill(tx, feed)?;
     }

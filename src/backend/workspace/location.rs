@@ -104,7 +104,7 @@ pub fn read_definition(folder: &Path) -> Result<Option<Arc<Config>>> {
 }
 
 /// No error here repeats the name, since it may hold a password.
-fn locate(name: &str, folder: &Path) -> Result<Database> {
+pub fn locate(name: &str, folder: &Path) -> Result<Database> {
     let name = name.trim();
     if name.starts_with("postgres://") || name.starts_with("postgresql://") {
         // An unescaped / ? or # in a password ends the host early, and would put the rest where it is shown.

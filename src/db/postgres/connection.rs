@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::progress::Cancel;
 
 const CONNECT_WITHIN: Duration = Duration::from_secs(15);
+const LOST: &str = "the connection to PostgreSQL was lost";
 const CANCEL_WITHIN: Duration = Duration::from_secs(3);
 
 pub struct Connection {
@@ -105,7 +106,7 @@ impl Connection {
             _ => error,
         };
         let cause = cause(&error);
-        Error { message: format!("the connection to PostgreSQL was lost: {cause}"), ..lost() }
+        Error { message: format!("{LOST}: {cause}"), ..lost() }
     }
 
     /// If this fails, the server stops when it next writes to the closed connection.
@@ -136,8 +137,11 @@ impl From<tokio_postgres::Error> for Failure {
 }
 
 pub fn lost() -> Error {
-    Error::environment("the connection to PostgreSQL was lost")
-        .hint("nothing was changed; try again once the server is back")
+    Error::environment(LOST).hint("nothing was changed; try again once the server is back")
+}
+
+pub fn is_lost(error: &Error) -> bool {
+    error.message.starts_with(LOST)
 }
 
 /// What the server said, unless it ended the session with that.

@@ -23,6 +23,7 @@ use super::{Access, Batch, Dialect, Each, Engine, Lookup, Param, Table};
 use crate::error::{Error, Result};
 use crate::model::value::{Row, Text};
 use crate::progress::{Cancel, Watch};
+pub use connection::is_lost;
 use connection::{Connection, Failure, Session, lost};
 
 /// The two halves of the key of the writers' advisory lock: "keyb" and "ridg".
