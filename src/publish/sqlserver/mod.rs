@@ -148,14 +148,14 @@ impl Target for SqlServer {
         })
     }
 
-    fn each_row(&mut self, table: &TargetTable, each: Each<'_, &mut Row>) -> Sent<()> {
+    fn each_row(&mut self, table: &TargetTable, each: crate::db::Each<'_>) -> Sent<()> {
+        let mut row = Row::new();
         self.each_selected(&Published::new(&self.schema, table).select_rows(), &mut |cells| {
             let (mark, values) = cells.split_at(table::MARK_CELLS);
-            // The trait lets `each` keep a row for as long as it likes, so none can be freed.
-            let row = Box::leak(Box::new(Row::with_capacity(cells.len())));
+            row.clear();
             row.extend(mark.iter().map(|cell| cell.text.clone()));
             row.extend(values.iter().zip(&table.columns).map(|(cell, column)| types::canonical(column, &cell.text)));
-            each(row)
+            each(&mut row)
         })
     }
 

@@ -51,6 +51,9 @@ pub struct Schema(pub String);
 
 impl Schema {
     pub fn new() -> Self {
+        // A new Babelfish hangs for good if two open transactions each make its first temporary table.
+        static FIRST: std::sync::Once = std::sync::Once::new();
+        FIRST.call_once(|| drop(sql("CREATE TABLE #first (n int)")));
         Self(format!("kb_{:x}", fastrand::u64(..)))
     }
 
