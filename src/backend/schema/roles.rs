@@ -13,7 +13,8 @@ use crate::model::definition::OWN_SCHEMA;
 use crate::model::words::quoted;
 
 /// Of keybridge's own tables, those that a load writes.
-const WRITTEN_BY_LOADS: [&str; 13] = [
+const WRITTEN_BY_LOADS: [&str; 14] = [
+    "commits",
     "emptied_cells",
     "revision",
     "runs",
