@@ -27,8 +27,6 @@
 //!
 //! SQL stands only in `tables`, `schema` and `browse`, and business rules only in [`crate::model`].
 
-mod api_near;
-pub use api_near::*;
 mod apply;
 mod browse;
 mod change;

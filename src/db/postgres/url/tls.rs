@@ -45,8 +45,7 @@ impl Mode {
 }
 
 pub fn client_config(settings: &Settings, mode: Mode) -> Result<ClientConfig> {
-    #[expect(deprecated, reason = "ring lacks only post-quantum key exchange, and is far quicker to build")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
     let versions = match settings.get("ssl_min_protocol_version").map(str::to_ascii_lowercase).as_deref() {
         None | Some("tlsv1" | "tlsv1.1" | "tlsv1.2") => vec![&TLS13, &TLS12],
         Some("tlsv1.3") => vec![&TLS13],
