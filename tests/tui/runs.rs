@@ -11,6 +11,7 @@ use crate::support::{Engine, Site, one_feed};
 on_both_engines!(
     a_wrong_file_is_seen_and_taken_back,
     a_guard_is_lifted_for_one_file,
+    one_key_brings_the_targets_up_to_date,
     a_guard_names_the_rows_that_would_go,
     a_long_run_shows_its_first_rows_and_an_old_snapshot_is_outdated,
 );
@@ -79,4 +80,22 @@ fn a_guard_names_the_rows_that_would_go(engine: Engine) {
     tui.keys("n{Down}{Enter}").sees("Would be refused").sees("r10 Store 10").sees_no("r0 Store 0");
     tui.keys("{Ctrl+S}gC").sees("r10 Store 10").keys("{Esc}");
     site.expect("SELECT COUNT(*) FROM dwh.t WHERE _deleted_fg = 0", &["100"]);
+}
+
+fn one_key_brings_the_targets_up_to_date(engine: Engine) {
+    let feed = one_feed("source = 'a.csv'", "id = 'text'");
+    let site = Site::new(engine, &feed, "DE");
+    let mut tui = open(&site);
+    tui.keys("6P").sees("no target under [publish]");
+    site.write("keybridge.toml", format!("{feed}\n[publish.files]\nfolder = 'out'\n"));
+    site.write("a.csv", "id\n1\n2\n");
+    tui.keys("{F5}").sees("files (Parquet): never published. P publishes.");
+    tui.keys("P").sees("Published to files: 1 inserted").sees("files (Parquet): up to date");
+    tui.keys("n{Enter}{Ctrl+S}").sees("files (Parquet): 1 update behind");
+    site.write(
+        "keybridge.toml",
+        format!("{feed}\n[publish.files]\nfolder = 'out'\n[publish.bi]\nurl_env = 'NOT_SET'\n"),
+    );
+    tui.keys("{F5}").sees("✗ bi: the variable NOT_SET is not set");
+    tui.keys("P").sees("Published to files: 4 inserted").sees("files (Parquet): up to date");
 }

@@ -150,7 +150,7 @@ fn without_a_terminal_it_names_the_commands() {
     let output = deadline::output(program.current_dir(demo.workspace.folder()).env_remove("KEYBRIDGE_DATABASE"));
     let said = String::from_utf8_lossy(&output.stderr);
     assert!(
-        output.status.code() == Some(2) && said.contains("needs a terminal") && said.contains("load, held"),
+        output.status.code() == Some(2) && said.contains("needs a terminal") && said.contains("load, publish"),
         "{said}"
     );
 }

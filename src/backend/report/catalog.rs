@@ -34,6 +34,8 @@ pub struct Catalog {
     pub feeds: Vec<FeedInfo>,
     /// The attributes that feeds route by or rules name.
     pub attributes: Vec<Text>,
+    /// The names under `[publish]`.
+    pub targets: Vec<Text>,
 }
 
 #[derive(Clone, Debug)]
@@ -112,6 +114,7 @@ pub fn catalog(session: &mut Session) -> Result<Catalog> {
             domains: definition.domains.iter().map(domain).collect(),
             feeds,
             attributes: attributes.into_iter().collect(),
+            targets: latest.publications.iter().map(|publication| publication.name.clone()).collect(),
         })
     })
 }

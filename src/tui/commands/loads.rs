@@ -30,6 +30,7 @@ pub const TABLE: &[Binding] = &[
     writes(S::Loads, C::ConfirmRun, &["C"], "confirm", "Confirm a run that a guard refused"),
     reads(S::Loads, C::RunChanges, &["V"], "changes", "Show what the run changed, cell by cell"),
     writes(S::Loads, C::UndoRun, &["U"], "take back", "Take the run back, through the review"),
+    reads(S::Loads, C::Publish, &["P"], "publish", "Publish the warehouse to every target"),
     reads(S::Loads, C::Enter, &["Enter"], "open", "Show the run's rejects, or the whole row"),
     reads(S::SetUp, C::Enter, &["Enter"], "do this", "Take the step at the cursor"),
     writes(S::SetUp, C::Feed(FeedCommand::AddFeed), &["a"], "", "Add a feed from a file"),

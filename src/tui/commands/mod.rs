@@ -158,6 +158,7 @@ pub enum Command {
     ConfirmRun,
     RunChanges,
     UndoRun,
+    Publish,
     ImportHistory,
     Versions,
     UndoChange,

@@ -1,9 +1,10 @@
-//! Loads: the runs with their counts, rejects and [`changes`], the sources' [`files`], and the start of a load, of its
-//! undo or of the set-up.
+//! Loads: the runs with their counts, rejects and [`changes`], the sources' [`files`], the [`targets`] that follow
+//! the warehouse, and the start of a load, of its undo or of the set-up.
 
 mod changes;
 mod files;
 mod pane;
+mod targets;
 
 use std::path::is_separator;
 
@@ -12,6 +13,7 @@ use ratatui::layout::Rect;
 use self::changes::{CHANGES, Changes};
 use self::files::{FILES, Files};
 use self::pane::Pane;
+use self::targets::Targets;
 use super::grid_screen::{GridScreen, inspect};
 use crate::backend::{Change, Dataset, FeedInfo, FileState, Query};
 use crate::error::Result;
@@ -54,6 +56,7 @@ pub struct Loads {
     files: Files,
     changes: Changes,
     pane: Pane,
+    targets: Targets,
 }
 
 fn shows(grid: &Grid, spec: &GridSpec) -> bool {
@@ -76,7 +79,8 @@ impl GridScreen for Loads {
     const TITLE: &'static str = "Loads";
     const ABOUT: &'static str = "Every run, newest first; under the grid its counts add up to the rows read. A load is \
         previewed before it starts, runs while you go on working, and changes nothing if it is cancelled or refused. \
-        A loaded run can be taken back. The Files view says what has become of each source's files.";
+        A loaded run can be taken back. The Files view says what has become of each source's files. \
+        Above the runs stands each target of publishing, and how far behind it is.";
 
     fn tabs() -> Vec<Grid> {
         vec![Grid::new("Runs", Dataset::Runs, &RUNS), Files::grid()]
@@ -88,6 +92,7 @@ impl GridScreen for Loads {
 
     fn sync(&mut self, browser: &mut Browser, cx: &mut Context) {
         let grid = browser.grid_mut();
+        self.targets.sync(cx);
         if shows(grid, &FILES) {
             self.files.sync(grid, cx);
         } else {
@@ -104,6 +109,9 @@ impl GridScreen for Loads {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect, browser: &mut Browser, cx: &Context) {
+        let targets = if shows(browser.grid(), &RUNS) { self.targets.lines(cx) } else { Vec::new() };
+        let (top, area) = split_top(area, targets.len());
+        canvas.lines(padded(top), &targets);
         self.pane.is_shown = area.width >= pane::ROOM_NEEDED && shows(browser.grid(), &RUNS);
         if self.pane.is_shown {
             let (list, beside) = split_left(area, usize::from(area.width) * 3 / 5);
@@ -128,6 +136,7 @@ impl GridScreen for Loads {
             Command::Load | Command::LoadFile if cx.catalog.feeds.is_empty() => {
                 Some("There is no feed yet; F adds one")
             }
+            Command::Publish if cx.catalog.targets.is_empty() => Some("keybridge.toml has no target under [publish]"),
             Command::ConfirmRun if !guarded() => Some("No guard refused this run"),
             Command::RunChanges | Command::UndoRun => lacks_a_loaded_run(grid),
             _ => None,
@@ -167,6 +176,7 @@ impl GridScreen for Loads {
                     None => {}
                 }
             }
+            Command::Publish => targets::publish(cx),
             Command::Feed(FeedCommand::SetUp) => cx.open(SetUp::default()),
             _ => {}
         }
