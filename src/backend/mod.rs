@@ -11,6 +11,7 @@
 //!
 //! ```text
 //! reconcile, publishing        a month's totals; other databases that follow this one
+//! translating                  another job's file with warehouse IDs
 //! report, browse               answers that only read
 //! commit                       from a requested change to the log
 //! upgrade, verify              setting up and upgrading; computing everything afresh
@@ -45,6 +46,7 @@ mod report;
 mod retention;
 mod schema;
 mod tables;
+mod translating;
 mod undo;
 mod upgrade;
 mod verify;
@@ -100,6 +102,9 @@ pub use retention::erase_plan::{EraseRequest, ErasedRecords};
 pub use retention::purge::Purged;
 pub use schema::roles::Roles;
 pub use tables::meta::FORMAT;
+pub use translating::output::TranslateTo;
+pub use translating::request::{CountryFrom, TranslateRequest, YearFrom};
+pub use translating::translator::Translated;
 pub use upgrade::connect::{Preparation, Use};
 pub use upgrade::upgrading::Upgrade;
 pub use verify::compare::Verification;
@@ -299,6 +304,11 @@ impl Backend {
         self.session.read(|tx| report::explain::explain(tx, typed))
     }
 
+    /// Writes a file again with each row's country and warehouse ID, as a load would find them.
+    pub fn translate(&mut self, request: &TranslateRequest, to: &TranslateTo) -> Result<Translated> {
+        translating::translator::translate(&mut self.session, request, to)
+    }
+
     /// The source rows of any feed that have this key, or whose key starts with it.
     pub fn trace(&mut self, typed: &str) -> Result<Vec<TracedRow>> {
         self.session.read(|tx| report::trace::trace(tx, typed))
@@ -469,7 +479,7 @@ impl Backend {
         self.session.read(|tx| browse::paging::value_counts(tx, query, column))
     }
 
-    /// To a workbook if the name ends in `.xlsx`, else to CSV. Returns the number of rows.
+    /// To a workbook or Parquet if the name ends in `.xlsx` or `.parquet`, else to CSV. Returns the number of rows.
     pub fn export(&mut self, query: &Query, file: &Path, existing: ExistingFile) -> Result<u64> {
         self.check_export_target(file, existing)?;
         self.session.read(|tx| browse::paging::export(tx, query, |columns| SheetWriter::create(file, columns)))

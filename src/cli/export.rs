@@ -10,13 +10,13 @@ use crate::backend::{Backend, Dataset, ExistingFile, Offset, Query, Use};
 use crate::error::{Error, Result};
 use crate::model::words::counted;
 
-/// Write a steward table, the held rows, the log or a feed's union view to CSV or xlsx, or the stored definition
+/// Write a steward table, the held rows, the log or a feed's union view to CSV, xlsx or Parquet, or the stored definition
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  keybridge export mappings mappings.xlsx")]
 pub struct Export {
     /// countries, rules, mappings, ranges, codes, held, log, definition, or a feed
     what: String,
-    /// A workbook if it ends in .xlsx, else CSV [default: standard output]
+    /// A workbook if it ends in .xlsx, Parquet if in .parquet, else CSV [default: standard output]
     file: Option<PathBuf>,
     /// Only the rows that match, as in the interface: country=DE name~alder
     #[arg(long, default_value = "")]

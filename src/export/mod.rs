@@ -1,8 +1,8 @@
-//! Writes a table to CSV or xlsx, so that a spreadsheet shows every value as it is and runs none as a formula.
+//! Writes a table to CSV, xlsx or Parquet, so that a reader sees every value as it is and runs none as a formula.
 //!
 //! [`SheetWriter`] is the way in. It picks a format by the file's name, and hands each row to that format's `Sink`:
-//! `csv` or `xlsx`. A new format is one more sink. `staging` keeps the file under a temporary name until it is
-//! complete, so a failed export leaves an older file as it was.
+//! `csv`, `xlsx` or `parquet`. A new format is one more sink. `staging` keeps the file under a temporary name until it
+//! is complete, so a failed export leaves an older file as it was.
 //!
 //! ```no_run
 //! use keybridge::export::SheetWriter;
@@ -17,6 +17,8 @@
 
 mod csv;
 mod formulas;
+mod names;
+mod parquet;
 mod sink;
 mod staging;
 mod statement;
@@ -26,8 +28,12 @@ use std::io::Write;
 use std::path::Path;
 
 use self::csv::CsvSink;
+use self::formulas::{Guard, guard_copied};
 pub use self::formulas::{guard, unguard};
-use self::sink::{Sink, SinkError};
+pub use self::names::distinct_names;
+pub(crate) use self::parquet::{Block, BlockCells, MOST_GROUP_BYTES, ParquetWriter, Spool, Spooled};
+use self::sink::Sink;
+pub(crate) use self::sink::SinkError;
 use self::staging::StagedFile;
 pub use self::statement::{Statement, StatementTable};
 use self::xlsx::XlsxSink;
@@ -36,7 +42,11 @@ use crate::model::value::{Text, Type};
 use crate::model::words::printable;
 
 pub fn is_workbook(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xlsx"))
+    ends_in(path, "xlsx")
+}
+
+fn ends_in(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 /// Writes text as it is. Like a table, it appears only once it is complete.
@@ -59,23 +69,42 @@ pub struct SheetWriter {
 }
 
 impl SheetWriter {
-    /// xlsx if the name ends in `.xlsx`, else CSV with a byte-order mark, which Excel needs to know UTF-8.
+    /// xlsx or Parquet if the name ends so, else CSV with a byte-order mark, which Excel needs to know UTF-8.
     pub fn create(path: &Path, columns: &[(Text, Type)]) -> Result<Self> {
+        Self::on_file(path, columns, guard)
+    }
+
+    /// CSV without a byte-order mark, for other programs.
+    pub fn to_stdout(columns: &[(Text, Type)]) -> Result<Self> {
+        Self::on_stdout(columns, guard)
+    }
+
+    /// For cells that are copied from another file, whose types nobody knows. Without a path, to standard output.
+    pub fn for_copy(path: Option<&Path>, names: &[Text]) -> Result<Self> {
+        let columns: Vec<_> = names.iter().map(|name| (name.clone(), Type::Text)).collect();
+        match path {
+            Some(path) => Self::on_file(path, &columns, guard_copied),
+            None => Self::on_stdout(&columns, guard_copied),
+        }
+    }
+
+    fn on_file(path: &Path, columns: &[(Text, Type)], guard: Guard) -> Result<Self> {
         let name = printable(&path.display().to_string());
         let failed = |error: SinkError| error.at(&name);
         let (file, staged) = staging::open(path).map_err(|error| failed(error.into()))?;
         let sink: Box<dyn Sink> = if is_workbook(path) {
             Box::new(XlsxSink::new(file, columns).map_err(failed)?)
+        } else if ends_in(path, "parquet") {
+            Box::new(ParquetWriter::new(file, columns, MOST_GROUP_BYTES))
         } else {
-            Box::new(CsvSink::to_file(file, columns).map_err(failed)?)
+            Box::new(CsvSink::to_file(file, columns, guard).map_err(failed)?)
         };
         Ok(Self { name, sink, staged, rows: 0 })
     }
 
-    /// CSV without a byte-order mark, for other programs.
-    pub fn to_stdout(columns: &[(Text, Type)]) -> Result<Self> {
+    fn on_stdout(columns: &[(Text, Type)], guard: Guard) -> Result<Self> {
         let name = "standard output".to_owned();
-        let sink = CsvSink::to_stdout(columns).map_err(|error| error.at(&name))?;
+        let sink = CsvSink::to_stdout(columns, guard).map_err(|error| error.at(&name))?;
         Ok(Self { name, sink: Box::new(sink), staged: None, rows: 0 })
     }
 

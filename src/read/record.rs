@@ -47,6 +47,15 @@ impl Record<'_> {
         self.row.whole_text()
     }
 
+    pub fn headers(&self) -> &[String] {
+        self.headers
+    }
+
+    /// All cells as they came. A faulty row may have more or fewer than there are headers.
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        self.row.cells()
+    }
+
     /// The columns that were not asked for and have a value in this row: each one's position and header.
     pub fn unread_columns(&self) -> impl Iterator<Item = (usize, &str)> {
         let filled = self.unread.iter().filter(|position| !trim(self.row.cell(**position)).is_empty());

@@ -7,6 +7,7 @@
 //! It is a function of the row, the steward tables and what [`Facts`] answers, so the order of events cannot matter.
 
 mod fact;
+mod lone_id;
 mod master;
 mod placement;
 mod placer;
@@ -14,6 +15,7 @@ mod source;
 mod text;
 mod translate;
 
+pub use lone_id::{LoneId, lone_id_feed};
 pub use master::{FIRST_MOMENT, LAST_MOMENT};
 pub use placement::{Cause, Hold, PastRow, Placed, Placement, source_positions};
 pub use placer::{Facts, Header, HeaderHold, IdAt, Placer, StewardData};

@@ -28,8 +28,8 @@ pub fn save_as(title: &str, about: &str, subject: &str, writer: impl Writer) -> 
         subject.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let name = format!("{}.xlsx", words.join("-").to_lowercase());
     let about = StyledLine::plain(format!(
-        "{about} A name that ends in .xlsx makes a workbook, any other a CSV file. The file goes into the workspace's \
-         folder, unless you give a whole path."
+        "{about} A name that ends in .xlsx makes a workbook, .parquet a Parquet file, any other a CSV file. The file \
+         goes into the workspace's folder, unless you give a whole path."
     ));
     let fields = vec![Field::new("file", "File", "").required().wide(60).holding(&name)];
     Prompt::new((title, "save"), about, fields, move |form, cx| {
