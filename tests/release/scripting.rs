@@ -96,6 +96,7 @@ fn answers(engine: Engine) -> BTreeMap<&'static str, Vec<Value>> {
     run("range suggest", "range suggest supplier --size 10", 0);
     run("export", "export supplier", 0);
     run("export", "export supplier out.csv", 0);
+    run("translate", "translate supplier ids.csv --column id --country DE", 0);
     run("init", "init", 0);
     run("feed add", "feed add store.csv --country DE --dry-run", 0);
     run("grants, completions and man", "completions bash", 0);

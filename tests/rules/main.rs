@@ -36,6 +36,7 @@ mod reconcile;
 mod routing;
 mod slices;
 mod snapshots;
+mod translate;
 mod unasked;
 mod undo;
 mod views;

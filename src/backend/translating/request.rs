@@ -8,7 +8,7 @@ use chrono::Datelike;
 use crate::backend::load::extract::cell_of;
 use crate::backend::tables::transaction::Tx;
 use crate::error::{Error, Result};
-use crate::model::country::country_code;
+use crate::model::country::{attribute_name, country_code};
 use crate::model::definition::{Feed, Route};
 use crate::model::id::Domain;
 use crate::model::place::{LoneId, lone_id_feed};
@@ -90,6 +90,7 @@ impl TranslateRequest {
                 Ok(Route::One(code))
             }
             CountryFrom::Rule { attribute, date_column, .. } => {
+                let attribute = &attribute_name(attribute);
                 let rules = || tx.stewards.rules.all().filter(|rule| rule.attribute == attribute);
                 if rules().next().is_none() {
                     let known: BTreeSet<_> = tx.stewards.rules.all().map(|rule| rule.attribute.as_str()).collect();
@@ -103,7 +104,7 @@ impl TranslateRequest {
                     ));
                 }
                 let date = date_column.as_ref().map(|_| LoneId::DATE);
-                Ok(Route::Rule { attribute: attribute.into(), column: LoneId::ROUTING, date })
+                Ok(Route::Rule { attribute: attribute.clone(), column: LoneId::ROUTING, date })
             }
         }
     }

@@ -9,8 +9,9 @@ mod folder;
 mod manifest;
 mod stored;
 
+use std::fs::File;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use foldhash::{HashMap, HashSet};
 
@@ -80,6 +81,21 @@ impl ParquetTarget {
         let condition = if is_sound { Condition::AsWritten } else { Condition::Damaged };
         self.conditions.insert(table.into(), condition);
         Ok(condition)
+    }
+
+    /// Damage that left a file's size and time alone shows only when it is read, after it was reported as there. So
+    /// each such file gets a new time, and the publish starts again.
+    fn check_is_sound(&mut self, table: &str) -> Sent<()> {
+        if self.condition(table)? == Condition::AsWritten {
+            return Ok(());
+        }
+        for other in self.manifest().files.keys().cloned().collect::<Vec<_>>() {
+            if self.condition(&other)? == Condition::Damaged {
+                let _ = File::open(self.folder.file_of(&other)).and_then(|file| file.set_modified(SystemTime::now()));
+            }
+        }
+        let error = Error::environment(format!("{} is damaged", self.folder.file_of(table).display()));
+        Err(Fault { error: error.hint("delete it, and publish again"), retry_for: TO_START_AGAIN })
     }
 
     /// The marks and these columns. A column that the file lacks, or has with another type, is empty.
@@ -191,13 +207,7 @@ impl Target for ParquetTarget {
     }
 
     fn each_mark(&mut self, table: &TargetTable, groups: Option<&[Text]>, each: Each<'_, RowMark>) -> Sent<()> {
-        if groups.is_some() && self.condition(&table.name)? == Condition::Damaged {
-            // Only some rows would be sent. With a new time on the file, the next attempt looks at it first.
-            let path = self.folder.file_of(&table.name);
-            let _ = std::fs::File::open(&path).and_then(|file| file.set_modified(std::time::SystemTime::now()));
-            let error = Error::environment(format!("{} is damaged", path.display()));
-            return Err(Fault { error: error.hint("delete it, and publish again"), retry_for: TO_START_AGAIN });
-        }
+        self.check_is_sound(&table.name)?;
         let groups: Option<HashSet<&Text>> = groups.map(|groups| groups.iter().collect());
         Ok(self.read(&table.name, &[], &mut |row| {
             if groups.as_ref().is_some_and(|groups| !groups.contains(&row[0])) {
@@ -209,6 +219,7 @@ impl Target for ParquetTarget {
     }
 
     fn each_row(&mut self, table: &TargetTable, each: crate::db::Each<'_>) -> Sent<()> {
+        self.check_is_sound(&table.name)?;
         Ok(self.read(&table.name, &table.columns, each)?)
     }
 
