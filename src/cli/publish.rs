@@ -66,7 +66,7 @@ fn describe(published: &Published, request: &PublishRequest, report: &mut Report
     report.line(match (published.differs(), request.verify) {
         (false, true) => format!("Clean: every cell of {name} is the warehouse's."),
         (false, false) => format!("{name} is up to date."),
-        (true, true) if request.dry_run => format!("{name} differs from the warehouse."),
+        (true, true) if request.dry_run || published.is_unrecorded => format!("{name} differs from the warehouse."),
         (true, true) => format!("{name} differs from the warehouse. The next `keybridge publish` mends it."),
         (true, false) if request.dry_run => format!("Dry run: {name} would have {counts}; nothing was changed."),
         (true, false) => format!("Published to {name}: {counts}."),

@@ -6,6 +6,7 @@
 pub mod deadline;
 mod formats;
 pub mod migration;
+pub mod published;
 mod scratch;
 mod site;
 

@@ -28,6 +28,9 @@ pub struct Published {
     #[serde(skip)]
     pub tables: Vec<PublishedTable>,
     pub warnings: Vec<String>,
+    /// A verification has found a difference, and could not note that in the target.
+    #[serde(skip)]
+    pub is_unrecorded: bool,
     /// Why the target is as it was, or in doubt.
     pub error: Option<Error>,
 }

@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::comparison::{Comparison, Theirs};
-use super::master_keys;
 use super::outcome::{PublishRequest, Published, PublishedTable, Reshaping};
 use super::state::TargetState;
 use super::tables::{SourceTable, tables_of};
 use super::targets::{address, publications};
+use super::{master_keys, snapshot};
 use crate::backend::tables::transaction::Tx;
 use crate::backend::workspace::session::Session;
 use crate::config::{FILE_NAME, Publication};
@@ -112,13 +112,8 @@ fn attempt(
         was: stored.clone().unwrap_or_default(),
         published: Published { target: publication.name.clone(), ..Published::default() },
     };
-    let mut compare = |session: &mut Session| session.read(|tx| Ok(publisher.compare(tx)));
-    // Citus's nodes share no snapshot.
-    let state = match session.read(|tx| Ok(tx.layout.definition().citus))? {
-        true => session.locked("publishing", compare)??,
-        false => compare(session)??,
-    };
-    let Publisher { published, was, .. } = publisher;
+    let state = snapshot::read(session, |tx| publisher.compare(tx))?;
+    let Publisher { mut published, was, .. } = publisher;
     if request.sends() {
         for table in published.tables.iter().filter(|table| table.differs()) {
             session.store.watch.working(&format!("storing {}", table.table), (0, 0), 0)?;
@@ -131,7 +126,17 @@ fn attempt(
             state.commit(target.as_mut(), &publication.name)?;
         }
     } else if request.verify && !request.dry_run && published.differs() && stored.is_some() {
-        TargetState { doubted: true, ..was }.commit(target.as_mut(), &publication.name)?;
+        // A login that may only read must still learn what differs.
+        match (TargetState { doubted: true, ..was }).commit(target.as_mut(), &publication.name) {
+            Err(Fault { error, retry_for }) if retry_for.is_zero() && error.kind == ErrorKind::Environment => {
+                published.is_unrecorded = true;
+                published.warnings.push(format!(
+                    "the next publish will not mend changes made in the target, since it cannot note them: {}",
+                    error.message
+                ));
+            }
+            noted => noted?,
+        }
     }
     Ok(published)
 }

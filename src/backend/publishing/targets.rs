@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use super::state::TargetState;
+use super::tables::tables_of;
 use crate::backend::tables::commits;
+use crate::backend::tables::transaction::Tx;
 use crate::backend::workspace::location::locate;
 use crate::backend::workspace::session::Session;
 use crate::config::{Destination, FILE_NAME, Publication};
@@ -27,7 +29,7 @@ pub enum Lag {
     NeverPublished,
     /// So many loads and changes have touched a view since.
     Behind(u64),
-    /// The warehouse no longer knows the moment that the target shows.
+    /// The warehouse no longer knows the moment that the target shows, or `feeds` was edited.
     Unknown,
     /// A verification has found a difference.
     Differs,
@@ -95,13 +97,18 @@ pub fn standings(session: &mut Session) -> Result<Vec<TargetStanding>> {
             Err(error) => Lag::Unreachable(error.clone()),
             Ok(None) => Lag::NeverPublished,
             Ok(Some(state)) if state.doubted => Lag::Differs,
-            Ok(Some(state)) => {
-                let count = session.read(|tx| commits::count_since(tx.store, &state.moment, tx.revision))?;
-                count.map_or(Lag::Unknown, Lag::Behind)
-            }
+            Ok(Some(state)) => session.read(|tx| lag_of(tx, &publication, state))?,
         };
         let published = state.ok().flatten().map(|state| state.at).unwrap_or_default();
         standings.push(TargetStanding { name: publication.name, kind, published, lag });
     }
     Ok(standings)
+}
+
+fn lag_of(tx: &mut Tx<'_>, publication: &Publication, state: &TargetState) -> Result<Lag> {
+    // An edit to `feeds` is no commit.
+    let has_its_tables = tables_of(&tx.layout, publication)
+        .is_ok_and(|tables| tables.iter().map(|table| &table.shape).eq(&state.tables));
+    let count = commits::count_since(tx.store, &state.moment, tx.revision)?;
+    Ok(count.filter(|count| *count > 0 || has_its_tables).map_or(Lag::Unknown, Lag::Behind))
 }

@@ -64,6 +64,8 @@ impl Schema {
     pub fn begin(&mut self) -> Result<()> {
         if self.store.dialect == Dialect::Sqlite {
             self.store.lock("another publish")?;
+            // An erased value must not stay behind in the file's free space.
+            self.store.script("PRAGMA main.secure_delete = ON")?;
             return self.store.begin(Access::Write);
         }
         self.store.begin(Access::Write)?;
