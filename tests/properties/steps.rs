@@ -55,7 +55,7 @@ impl Story {
             add(StewardTable::Countries, &["HR", "", "HR DE", "H"]),
             add(StewardTable::Rules, &["plant", "10", "", "DE", ""]),
             add(StewardTable::Rules, &["plant", "20", "2026-01-10", "HR", ""]),
-            add(StewardTable::Ranges, &["voucher", "first", "3", "5", "", "", "", ""]),
+            add(StewardTable::Ranges, &["voucher", "first", "3", "5", "", "", "", "", "", ""]),
         ];
         self.commit(Change::Edits(edits), Vec::new()).unwrap();
         // The opening is never undone, so there is always a country.
@@ -252,7 +252,8 @@ impl Story {
                 };
                 let (countries, years) =
                     (self.pick(&["", "", &country]), self.pick(&[[year, ""], [year, year], ["", ""]]));
-                vec![domain, self.pick(&["first", "second"]), bounds[0], bounds[1], countries, years[0], years[1], ""]
+                let name = self.pick(&["first", "second"]);
+                vec![domain, name, bounds[0], bounds[1], countries, years[0], years[1], "", "", ""]
             }
             StewardTable::Codes => vec![domain, "North", "1", self.pick(new_ids(domain)), ""],
         };
