@@ -18,7 +18,7 @@ pub struct Bench {
     pub backend: Backend,
     pub db: Connection,
     folder: tempfile::TempDir,
-    _scratch: Scratch,
+    pub scratch: Scratch,
 }
 
 fn intent() -> Intent {
@@ -32,7 +32,7 @@ impl Bench {
         std::fs::write(folder.path().join("keybridge.toml"), definition).unwrap();
         let workspace = Workspace::open(folder.path(), scratch.url()).unwrap();
         let backend = workspace.at_time("2027-01-01T00:00:00".parse().unwrap()).connect().unwrap();
-        let mut bench = Self { backend, db: Connection::to(&scratch), folder, _scratch: scratch };
+        let mut bench = Self { backend, db: Connection::to(&scratch), folder, scratch };
         for country in ["DE", "HR"] {
             bench.edit(StewardTable::Countries, None, &[country, "", "", ""]);
         }

@@ -12,17 +12,18 @@ on_both_engines!(an_undo_leaves_what_the_other_runs_make, a_purge_changes_no_vie
 
 impl Story {
     /// One of the last runs after `purged_up_to`. The test's own record then loads the others afresh.
-    fn take_back_a_run(&mut self, purged_up_to: i64, undos: &mut Undos) {
+    pub fn take_back_a_run(&mut self, purged_up_to: i64, undos: &mut Undos) -> bool {
         let recent = self.extracts.iter().rev().take(12).map(|extract| extract.run).filter(|run| *run > purged_up_to);
-        let Some(run) = self.random.choice(recent.collect::<Vec<_>>()) else { return };
-        if undos.count(took_back(&mut self.backend, &Change::UndoRun(run))) {
+        let Some(run) = self.random.choice(recent.collect::<Vec<_>>()) else { return false };
+        let is_undone = undos.count(took_back(&mut self.backend, &Change::UndoRun(run)));
+        if is_undone {
             self.extracts.retain(|extract| extract.run != run);
             self.world.ods.clear();
             for extract in &self.extracts {
                 self.world.load(&extract.feed, &extract.lines, extract.day);
             }
-            self.check_everything();
         }
+        is_undone
     }
 
     /// Returns how many placed rows left the journal.
@@ -55,8 +56,8 @@ fn an_undo_leaves_what_the_other_runs_make(engine: Engine) {
                 story.purge();
                 purged_up_to = story.extracts.last().map_or(0, |extract| extract.run);
             }
-            if step > 10 && step % 6 == 0 {
-                story.take_back_a_run(purged_up_to, &mut undos);
+            if step > 10 && step % 6 == 0 && story.take_back_a_run(purged_up_to, &mut undos) {
+                story.check_everything();
             }
         }
         story.check_everything();

@@ -15,6 +15,7 @@ mod journal;
 mod mishaps;
 mod modes;
 mod oracle;
+mod publishing;
 mod restated;
 mod shape;
 mod steps;

@@ -1,4 +1,5 @@
 //! A feed of each mode, with rejected lines, undos and purges, beside a twin that loads only the runs that stand.
+//! A target is published to on the way.
 
 use chrono::{Days, NaiveDate};
 use fastrand::Rng;
@@ -7,6 +8,7 @@ use keybridge::model::steward::StewardTable;
 
 use crate::bench::{Bench, Undos, took_back};
 use crate::checks::same;
+use crate::publishing::Follower;
 use crate::seeds;
 use crate::shape::{Name, pick};
 use crate::support::Engine;
@@ -132,6 +134,7 @@ fn tell(engine: Engine, seed: u64, feed: (Name, Name), undos: &mut Undos) {
     let (mut code, mut day) = ("1", NaiveDate::from_ymd_opt(2026, 12, 1).unwrap());
     let rejects_one_in = pick(&mut random, &[4, 25]);
     let mut bench = open(engine, &[feed], code);
+    let mut follower = Follower::new(&bench.scratch, Engine::Sqlite, 64);
     let (mut standing, mut last, mut purged_up_to) = (Vec::new(), Default::default(), 0);
     let mut story = format!("KEYBRIDGE_SEED={}\n", seed / 16);
     for round in 0..random.u8(1..=4) {
@@ -148,6 +151,7 @@ fn tell(engine: Engine, seed: u64, feed: (Name, Name), undos: &mut Undos) {
                 purged_up_to = purged.up_to_run.unwrap_or(0);
             }
         }
+        follower.follow(&story);
         if random.u8(..3) == 0 {
             let before = std::mem::replace(&mut code, ["2", "3", "4", "5"][usize::from(round)]);
             set_code(&mut bench, Some(before), code);
@@ -159,6 +163,7 @@ fn tell(engine: Engine, seed: u64, feed: (Name, Name), undos: &mut Undos) {
             standing.retain(|(other, _)| *other != run);
         }
     }
+    follower.follow(&story);
     let mut twin = open(engine, &[feed], code);
     for (_, sent) in &standing {
         load(&mut twin, sent);

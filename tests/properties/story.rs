@@ -43,7 +43,7 @@ pub struct Story {
     events: Vec<Event>,
     files: usize,
     folder: tempfile::TempDir,
-    _scratch: Scratch,
+    pub scratch: Scratch,
 }
 
 impl Story {
@@ -56,21 +56,7 @@ impl Story {
         let backend = workspace.at_time("2027-01-01T00:00:00".parse().unwrap()).with_memory(memory).connect().unwrap();
         let (db, today) = (Connection::to(&scratch), "2026-02-01".parse().unwrap());
         let (world, undos, extracts, events) = Default::default();
-        Self {
-            seed,
-            random,
-            shape,
-            world,
-            today,
-            backend,
-            db,
-            undos,
-            extracts,
-            events,
-            files: 0,
-            folder,
-            _scratch: scratch,
-        }
+        Self { seed, random, shape, world, today, backend, db, undos, extracts, events, files: 0, folder, scratch }
     }
 
     pub fn file(&mut self, content: &str) -> PathBuf {

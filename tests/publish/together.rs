@@ -104,14 +104,17 @@ fn a_load_goes_on_beside_a_publish_to_postgres() {
 
 #[test]
 fn tables_that_are_made_anew_meanwhile_empty_no_target_on_postgres() {
-    let shop = Shop::new(Engine::Postgres, Engine::Postgres);
-    shop.site.run("rebuild").ok();
-    let answer = publish_around(&shop, || {
-        shop.edit("stored_as = \"integer\"", "stored_as = \"text\"\nwidth = 8");
-        shop.change("apply");
-    });
-    shop.assert_clean();
-    answer.says("tried again");
+    // The old statements find no row in the first case, and fail in the second.
+    for storage in ["stored_as = \"bigint\"", "stored_as = \"text\"\nwidth = 8"] {
+        let shop = Shop::new(Engine::Postgres, Engine::Postgres);
+        shop.site.run("rebuild").ok();
+        let answer = publish_around(&shop, || {
+            shop.edit("stored_as = \"integer\"", storage);
+            shop.change("apply");
+        });
+        shop.assert_clean();
+        answer.says("tried again");
+    }
 }
 
 #[test]
