@@ -10,7 +10,7 @@ use crate::support::{Answer, Engine, Site, one_feed};
 on_both_engines!(a_spill_folder_that_is_full_or_gone);
 
 /// Runs the program behind a shell's `prefix`.
-fn run_behind(site: &Site, prefix: &str, arguments: &str) -> Answer {
+pub fn run_behind(site: &Site, prefix: &str, arguments: &str) -> Answer {
     let program = site.command();
     let mut shell = Command::new("sh");
     shell.args(["-c", &format!("{prefix} \"$0\" {arguments}")]).arg(program.get_program()).current_dir(site.path());
@@ -19,7 +19,7 @@ fn run_behind(site: &Site, prefix: &str, arguments: &str) -> Answer {
 }
 
 /// A limit on file size makes writes fail as a full disk does. `sh` counts it in blocks of 512 bytes.
-fn with_room_for(kibibytes: u32) -> String {
+pub fn with_room_for(kibibytes: u32) -> String {
     format!("ulimit -f {}; exec", kibibytes * 2)
 }
 
@@ -56,11 +56,11 @@ fn a_spill_folder_that_is_full_or_gone(engine: Engine) {
 }
 
 /// The prefix under which the program obeys permissions, which root does only without this capability.
-fn as_plain_user(site: &Site) -> &'static str {
+pub fn as_plain_user(site: &Site) -> &'static str {
     if site.path().metadata().unwrap().uid() == 0 { "exec setpriv --bounding-set -dac_override" } else { "exec" }
 }
 
-fn set_mode(path: impl AsRef<Path>, mode: u32) {
+pub fn set_mode(path: impl AsRef<Path>, mode: u32) {
     std::fs::set_permissions(path, std::fs::Permissions::from_mode(mode)).unwrap();
 }
 

@@ -1,13 +1,18 @@
 //! SIGKILL at random moments. KEYBRIDGE_KILLS sets how many per engine, and KEYBRIDGE_SEED where they fall.
 
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::shop::{NEXT_LOAD, contents, last_run, shop, wait_for_the_server};
+use crate::shop::{NEXT_LOAD, ahead_of, contents, last_run, shop, wait_for_the_server, wait_for_the_server_of};
 use crate::support::deadline::finish;
+use crate::support::published::Bi;
 use crate::support::{Engine, MAPPING, RETAIL, Site, restored, stored_format};
 
-on_both_engines!(kills_leave_it_before_or_after, a_killed_upgrade_leaves_the_old_format_whole);
+on_both_engines!(
+    kills_leave_it_before_or_after,
+    a_killed_upgrade_leaves_the_old_format_whole,
+    a_killed_publish_leaves_the_target_before_or_after
+);
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
@@ -38,14 +43,42 @@ fn scenes(engine: Engine) -> Vec<(&'static str, Site)> {
 }
 
 /// Returns whether the program still ran when the kill came.
-fn is_killed_during(site: &Site, command: &str, after: Duration) -> bool {
-    let mut child =
-        site.command().args(command.split(' ')).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+fn is_killed(program: &mut Command, after: Duration) -> bool {
+    let mut child = program.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     std::thread::sleep(after);
     child.kill().unwrap();
-    let was_running = finish(command, child).status.code().is_none();
+    finish("the killed program", child).status.code().is_none()
+}
+
+fn is_killed_during(site: &Site, command: &str, after: Duration) -> bool {
+    let was_running = is_killed(site.command().args(command.split(' ')), after);
     wait_for_the_server(site);
     was_running
+}
+
+fn a_killed_publish_leaves_the_target_before_or_after(engine: Engine) {
+    let (behind, mut random) = (Bi::new(engine), fastrand::Rng::with_seed(setting("KEYBRIDGE_SEED", 1)));
+    let (site, kills) = (ahead_of(&behind, engine), setting("KEYBRIDGE_KILLS", 12).div_ceil(4));
+    for template in [Bi::new(engine), behind] {
+        let (undisturbed, before) = (template.duplicate(), template.duplicate().contents());
+        let start = Instant::now();
+        undisturbed.publish(&site, "").ok();
+        let (duration, after) = (start.elapsed(), undisturbed.contents());
+        assert!(before != after, "the publish changes nothing");
+        let (mut landed, mut tries) = (0, 0);
+        while landed < kills {
+            tries += 1;
+            assert!(tries <= 200 * kills, "only {landed} kills came before the end of the publish");
+            let bi = template.duplicate();
+            // The target's own tables are changed last.
+            landed += u64::from(is_killed(&mut bi.command(&site, ""), duration.mul_f64(random.f64().sqrt())));
+            wait_for_the_server_of(&bi.db);
+            let found = bi.contents();
+            assert!(found == before || found == after, "the publish was left half done");
+            assert_eq!(bi.publish(&site, "").ok().total("inserted") > 0, found == before);
+            assert!(bi.contents() == after, "the publish gives another result after a kill");
+        }
+    }
 }
 
 fn a_killed_upgrade_leaves_the_old_format_whole(engine: Engine) {

@@ -10,4 +10,8 @@ mod hostile;
 mod interruptions;
 mod kills;
 mod postgres_network;
+mod publishing;
+#[path = "../team/server.rs"]
+#[expect(dead_code, reason = "the team's own tests use the rest")]
+mod server;
 mod shop;

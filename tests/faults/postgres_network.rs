@@ -8,48 +8,58 @@ use crate::support::deadline::patience;
 use crate::support::{Answer, Engine, MAPPING, Site};
 
 #[derive(Clone, Copy)]
-struct Cut {
-    word: &'static str,
+pub struct Cut {
+    pub word: &'static str,
     /// How many times the word gets through before.
-    after: usize,
+    pub after: usize,
     /// The server still gets the statement; only its answer is lost.
-    delivered: bool,
+    pub delivered: bool,
 }
 
-fn run_through_relay(site: &Site, arguments: &str, cut: Cut) -> Answer {
-    let mut url = url::Url::parse(site.db.url().unwrap()).unwrap();
+/// The URL of a relay that cuts its first connection. It passes so many `later` ones on whole, and refuses the rest.
+pub fn relay(url: &str, cut: Cut, later: usize) -> String {
+    let mut url = url::Url::parse(url).unwrap();
     let server = (url.host_str().unwrap().to_owned(), url.port().unwrap_or(5432));
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     url.set_host(Some("127.0.0.1")).unwrap();
     url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
     url.set_query(Some("sslmode=disable"));
-    // Nothing waits for this thread, so a client that never connects holds no test up.
+    // Nothing waits for these threads, so a client that never connects holds no test up.
     std::thread::spawn(move || {
-        let (mut client, mut server) = (listener.accept().unwrap().0, TcpStream::connect(server).unwrap());
-        drop(listener);
-        let (mut answers, mut to_client) = (server.try_clone().unwrap(), client.try_clone().unwrap());
-        for stream in [&client, &server] {
-            stream.set_nodelay(true).unwrap();
-            stream.set_read_timeout(Some(patience())).unwrap();
-            stream.set_write_timeout(Some(patience())).unwrap();
+        for cut in [cut].into_iter().chain(vec![Cut { after: usize::MAX, ..cut }; later]) {
+            let (client, server) = (listener.accept().unwrap().0, TcpStream::connect(&server).unwrap());
+            std::thread::spawn(move || pass_on(client, server, cut));
         }
-        std::thread::spawn(move || std::io::copy(&mut answers, &mut to_client));
-        let (mut buffer, mut seen) = (vec![0; 1 << 16], 0);
-        while let Ok(length @ 1..) = client.read(&mut buffer) {
-            seen += usize::from(buffer[..length].windows(cut.word.len()).any(|bytes| bytes == cut.word.as_bytes()));
-            if seen > cut.after {
-                client.shutdown(Shutdown::Both).unwrap();
-            }
-            if seen <= cut.after || cut.delivered {
-                server.write_all(&buffer[..length]).unwrap();
-            }
-            if seen > cut.after {
-                break;
-            }
-        }
-        server.shutdown(Shutdown::Write)
     });
-    let answer = site.run(&format!("{arguments} --database {url}"));
+    url.into()
+}
+
+fn pass_on(mut client: TcpStream, mut server: TcpStream, cut: Cut) -> std::io::Result<()> {
+    let (mut answers, mut to_client) = (server.try_clone()?, client.try_clone()?);
+    for stream in [&client, &server] {
+        stream.set_nodelay(true)?;
+        stream.set_read_timeout(Some(patience()))?;
+        stream.set_write_timeout(Some(patience()))?;
+    }
+    std::thread::spawn(move || std::io::copy(&mut answers, &mut to_client));
+    let (mut buffer, mut seen) = (vec![0; 1 << 16], 0);
+    while let Ok(length @ 1..) = client.read(&mut buffer) {
+        seen += usize::from(buffer[..length].windows(cut.word.len()).any(|bytes| bytes == cut.word.as_bytes()));
+        if seen > cut.after {
+            client.shutdown(Shutdown::Both)?;
+        }
+        if seen <= cut.after || cut.delivered {
+            server.write_all(&buffer[..length])?;
+        }
+        if seen > cut.after {
+            break;
+        }
+    }
+    server.shutdown(Shutdown::Write)
+}
+
+fn run_through_relay(site: &Site, arguments: &str, cut: Cut) -> Answer {
+    let answer = site.run(&format!("{arguments} --database {}", relay(site.db.url().unwrap(), cut, 0)));
     wait_for_the_server(site);
     answer
 }
@@ -58,7 +68,8 @@ fn run_through_relay(site: &Site, arguments: &str, cut: Cut) -> Answer {
 fn cut_in_mid_load() {
     let site = shop(Engine::Postgres);
     let before = contents(&site);
-    for after in [1, 3, 6] {
+    // The first two record that the run has begun.
+    for after in [2, 4, 7] {
         let cut = Cut { word: "PGCOPY", after, delivered: true };
         run_through_relay(&site, NEXT_LOAD, cut)
             .exits(2)

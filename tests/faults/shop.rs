@@ -1,7 +1,8 @@
 //! A warehouse with work waiting in it, and all that it holds in a form that can be compared.
 
 use crate::support::deadline::wait_until;
-use crate::support::{Engine, PURCHASE, RETAIL, Site};
+use crate::support::published::{Bi, PUBLISH};
+use crate::support::{Engine, PURCHASE, RETAIL, Scratch, Site};
 
 pub const ROWS: u32 = 1500;
 
@@ -32,6 +33,15 @@ pub fn shop(engine: Engine) -> Site {
 }
 
 pub const NEXT_LOAD: &str = "load supplier next.csv --as-of 2026-01-02";
+
+/// The shop, one load ahead of this target.
+pub fn ahead_of(bi: &Bi, engine: Engine) -> Site {
+    let site = shop(engine);
+    site.write("keybridge.toml", format!("{RETAIL}{PUBLISH}"));
+    bi.publish(&site, "").ok();
+    site.run(NEXT_LOAD).ok();
+    site
+}
 
 /// Without the times of the clock, and without runs that did not load.
 pub fn contents(site: &Site) -> Vec<Vec<String>> {
@@ -64,8 +74,12 @@ pub fn contents(site: &Site) -> Vec<Vec<String>> {
 
 /// A server goes on with what it was sent, a commit included, until it notices that its client is gone.
 pub fn wait_for_the_server(site: &Site) {
+    wait_for_the_server_of(&site.db);
+}
+
+pub fn wait_for_the_server_of(db: &Scratch) {
     let others = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid() AND backend_type = 'client backend'";
-    wait_until("the server ends the session", || site.db.engine == Engine::Sqlite || site.db.sql(others).is_empty());
+    wait_until("the server ends the session", || db.engine == Engine::Sqlite || db.sql(others).is_empty());
 }
 
 pub fn last_run(site: &Site) -> String {
