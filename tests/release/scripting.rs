@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use crate::support::published::{Bi, PUBLISH};
 use crate::support::{Engine, MAPPING, PURCHASE, RETAIL, Site};
 
 on_both_engines!(the_listed_fields_are_printed);
@@ -112,6 +113,9 @@ fn answers(engine: Engine) -> BTreeMap<&'static str, Vec<Value>> {
     run("proposal list", "proposal list", 0);
     run("Errors", &format!("proposal approve {proposal} -m mine"), 1);
     run("proposal reject", &format!("proposal reject {proposal} -m test"), 0);
+
+    let published = Site::retail(engine, &format!("{RETAIL}{PUBLISH}"));
+    answers.insert("publish", vec![Bi::new(engine).publish(&published, "").ok().json]);
     answers
 }
 
