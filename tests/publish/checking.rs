@@ -1,13 +1,21 @@
 //! `--dry-run`, `--verify` and the mending after it, and calls that are wrong.
 
 use std::path::Path;
+use std::process::Command;
+
+use keybridge::backend::{PublishRequest, Workspace};
 
 use crate::shop::{PURCHASES, Shop};
 use crate::support::published::{Bi, PUBLISH};
 use crate::support::{Engine, RETAIL, Site};
 
 on_every_pair!(a_dry_run_counts_and_changes_nothing, verify_finds_what_was_changed_and_a_publish_mends_it);
-on_both_engines!(an_empty_warehouse_empties_no_target, one_target_that_fails_stops_no_other);
+on_both_engines!(
+    an_empty_warehouse_empties_no_target,
+    one_target_that_fails_stops_no_other,
+    a_target_says_how_far_behind_it_is,
+    the_warehouses_own_database_can_be_the_target
+);
 
 fn a_dry_run_counts_and_changes_nothing(warehouse: Engine, target: Engine) {
     let shop = Shop::unpublished(warehouse, target);
@@ -76,6 +84,41 @@ fn one_target_that_fails_stops_no_other(engine: Engine) {
     shop.publish("bi").ok().sent(&[]);
     shop.publish("first").exits(2);
     shop.publish("bj").exits(2).says("there is no target");
+}
+
+fn a_target_says_how_far_behind_it_is(engine: Engine) {
+    // A test cannot set a variable of its own process, so it starts itself again with one.
+    if std::env::var("BI_URL").as_deref() != Ok("sqlite:bi.db") {
+        let mut again = Command::new(std::env::current_exe().unwrap());
+        again.args(["--exact", std::thread::current().name().unwrap()]).env("BI_URL", "sqlite:bi.db");
+        Site::answer(again).ok().says("1 passed");
+        return;
+    }
+    let shop = Shop::unpublished(engine, Engine::Sqlite);
+    let connect = || Workspace::open(shop.site.path(), shop.site.db.url()).unwrap().connect().unwrap();
+    let lag = || connect().targets().unwrap()[0].lag.to_string();
+    let publish = |verify| connect().publish(&PublishRequest { verify, ..PublishRequest::default() }).unwrap();
+    assert_eq!(lag(), "never published");
+    publish(false);
+    shop.purchases(PURCHASES);
+    assert_eq!(lag(), "up to date");
+    shop.purchases(&PURCHASES.replace("40.25", "1"));
+    assert_eq!(lag(), "1 update behind");
+    publish(true);
+    assert_eq!(lag(), "differs");
+    publish(false);
+    assert_eq!(lag(), "up to date");
+    shop.edit(PUBLISH, &format!("{PUBLISH}feeds = [\"supplier\"]\n"));
+    assert_eq!(lag(), "to be compared in full");
+}
+
+fn the_warehouses_own_database_can_be_the_target(engine: Engine) {
+    let Shop { site, bi } = Shop::unpublished(engine, engine);
+    let mut command = bi.command(&site, "");
+    command.env("BI_URL", bi.url().replace(bi.db.url().unwrap(), site.db.url().unwrap()));
+    Site::answer(command).ok();
+    site.expect(&bi.named("SELECT amount FROM bi.purchase WHERE doc = 10"), &["40.25"]);
+    site.verify();
 }
 
 #[test]
