@@ -38,6 +38,10 @@ fn a_published_target_is_the_views(engine: Engine) {
         let mut story = Story::new(engine, seed, AMPLE_MEMORY, true);
         story.open();
         let mut follower = Follower::new(&story.scratch, engine, if seed % 4 == 1 { 0 } else { 64 });
+        // Without much history, a mapping or a replacing row would seldom reach a legacy row.
+        for _ in 0..20 {
+            story.import_history();
+        }
         let mut purged_up_to = 0;
         for step in 1..=steps(engine) {
             match story.random.u8(..16) {
@@ -47,6 +51,10 @@ fn a_published_target_is_the_views(engine: Engine) {
                 }
                 // The test's own record cannot follow both undone runs and decisions.
                 1 | 2 if seed % 2 == 1 => _ = story.take_back_a_run(purged_up_to, &mut Undos::default()),
+                3..6 => {
+                    story.map();
+                    story.note_waits();
+                }
                 _ => _ = story.step(seed % 2 == 0),
             }
             if story.random.u8(..5) < 2 || step == steps(engine) {
