@@ -3,6 +3,7 @@
 
 mod connecting;
 mod fixture;
+mod program;
 mod source;
 mod stand_ins;
 mod target;

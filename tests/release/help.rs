@@ -38,6 +38,9 @@ fn every_command_has_an_example_that_works(engine: Engine) {
             site.import("countries", "country\nRS\n", "").ok().says("\"proposal\":7");
             site.db.sql("UPDATE keybridge.changes SET author = 'another steward'");
         }
+        if example.contains("publish") {
+            site.write("keybridge.toml", format!("{RETAIL}[publish.files]\nfolder = \"out\"\n"));
+        }
         let postgres = (engine == Engine::Postgres).then(|| Site::new(engine, RETAIL, "DE"));
         let site = postgres.as_ref().unwrap_or(&site);
         let answer = shell::run(&example, site.path(), site.db.url().filter(|_| !example.contains("demo")));

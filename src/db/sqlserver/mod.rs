@@ -16,3 +16,11 @@ pub use self::faults::PASSING;
 pub fn bracketed(identifier: &str) -> String {
     format!("[{}]", identifier.replace(']', "]]"))
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_cannot_close_its_brackets() {
+        assert_eq!(super::bracketed("a]; DROP [b"), "[a]]; DROP [b]");
+    }
+}
