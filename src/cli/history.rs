@@ -31,9 +31,13 @@ pub enum History {
     Adopt {
         feed: String,
         /// NAME or SCHEMA.NAME
-        table: String,
+        #[arg(required_unless_present = "renamed")]
+        table: Option<String>,
         #[arg(long)]
         country: String,
+        /// Follow the adopted table, which you have renamed to this; a view can then take its old name
+        #[arg(long, value_name = "NAME", conflicts_with = "columns")]
+        renamed: Option<String>,
         /// Read one of our columns from one of the table's
         #[arg(long = "column", value_name = "OURS=THEIRS", value_parser = pair)]
         columns: Vec<(String, String)>,
@@ -63,9 +67,13 @@ impl History {
         let (name, is_feed, file) = match self {
             History::Import { feed, file } => (feed, true, file),
             History::Ids { domain, file } => (domain, false, file),
-            History::Adopt { feed, table, country, columns, options } => {
-                return options
-                    .commit(context, &Change::Adopt { feed: feed.into(), table, country: country.into(), columns });
+            History::Adopt { feed, table, country, renamed, columns, options } => {
+                let (feed, country) = (feed.into(), country.into());
+                let change = match renamed {
+                    Some(renamed) => Change::FollowRename { feed, country, former: table, renamed },
+                    None => Change::Adopt { feed, table: table.unwrap_or_default(), country, columns },
+                };
+                return options.commit(context, &change);
             }
         };
         let country = file

@@ -21,6 +21,10 @@ pub trait Engine: Send {
         self.script(statement)
     }
     fn query(&mut self, statement: &str, params: &[Param], each: Each<'_>) -> Result<()>;
+    /// The tables and views that a statement would read, from a database whose catalog does not tell.
+    fn names_read_by(&mut self, _statement: &str) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
     /// No value of a key is NULL.
     fn lookup(&mut self, lookup: &Lookup, condition: &str, keys: &Batch, each: Each<'_>) -> Result<()>;
     fn insert(&mut self, table: &Table, rows: &Batch) -> Result<()>;

@@ -12,9 +12,11 @@
 //! background (`write_queue`), so their errors may come with a later call.
 
 mod catalog;
+mod declared;
 pub mod dialect;
 mod engine;
 mod insert_buffer;
+mod lineage;
 pub mod postgres;
 mod record;
 mod rehearsal;
@@ -25,9 +27,11 @@ mod table;
 mod write_queue;
 
 pub use catalog::{ObjectKind, Relation};
+pub use declared::DeclaredColumn;
 pub use dialect::{Dialect, Name, SqlType, literal, quote};
 use engine::Engine;
 pub use engine::{Access, Each};
+pub use lineage::Lineage;
 pub(crate) use record::record;
 pub use record::{Cells, Column, FromRow, Json, Record, ToRow};
 pub use store::{Database, Store};

@@ -15,6 +15,7 @@ use crate::backend::held::deciding::plan_held;
 use crate::backend::history::adopt::plan_adoption;
 use crate::backend::history::files::HistoryFiles;
 use crate::backend::history::ids::plan_ids;
+use crate::backend::history::renamed::plan_following;
 use crate::backend::history::rows::plan_rows;
 use crate::backend::matching::deciding::plan_matches;
 use crate::backend::mending::planning::plan_mends;
@@ -73,6 +74,9 @@ fn plan(tx: &mut Tx<'_>, change: &Change, read: &ReadOptions, file: Option<&Conf
             plan_ids(tx, domain, &files, &mut plan)?;
         }
         Change::Adopt { feed, table, country, columns } => plan_adoption(tx, feed, table, country, columns, &mut plan)?,
+        Change::FollowRename { feed, country, former, renamed } => {
+            plan_following(tx, feed, country, former.as_deref(), renamed, &mut plan)?;
+        }
         Change::Held { action, selections } => plan_held(tx, *action, selections, &mut plan)?,
         Change::Collisions { selections, answers } => plan_answers(tx, selections, answers, &mut plan)?,
         Change::Mend { selections, cells } => plan_mends(tx, selections, cells, &mut plan)?,
@@ -86,8 +90,14 @@ fn plan(tx: &mut Tx<'_>, change: &Change, read: &ReadOptions, file: Option<&Conf
 }
 
 fn reason(change: &Change, intent: &Intent) -> Result<String> {
-    let speaks_for_itself =
-        matches!(change, Change::HistoryRows { .. } | Change::HistoryIds { .. } | Change::Adopt { .. } | Change::Apply);
+    let speaks_for_itself = matches!(
+        change,
+        Change::HistoryRows { .. }
+            | Change::HistoryIds { .. }
+            | Change::Adopt { .. }
+            | Change::FollowRename { .. }
+            | Change::Apply
+    );
     if intent.reason.trim().is_empty() && !intent.dry_run && !speaks_for_itself {
         return Err(Error::usage("a change needs a reason")
             .hint("say why, for whoever reads the log; a command takes it as -m \"REASON\""));

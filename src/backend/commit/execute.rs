@@ -6,7 +6,7 @@ use crate::backend::change::execution::Execution;
 use crate::backend::change::outcome::Plan;
 use crate::backend::edit::write_edits::execute_edits;
 use crate::backend::held::deciding::{execute_decisions, execute_rejects, execute_waits};
-use crate::backend::history::adopt::execute_adoption;
+use crate::backend::history::adopt::execute_adoptions;
 use crate::backend::history::ids::execute_ids;
 use crate::backend::history::rows::execute_rows;
 use crate::backend::matching::deciding::execute_refusals;
@@ -77,9 +77,7 @@ fn execute_own(tx: &mut Tx<'_>, target: OwnTarget, entries: &[Entry], execution:
         OwnTarget::MendedLines => execute_lines(tx, &typed_entries(entries)?, execution),
         OwnTarget::Waits => execute_waits(tx, &typed_entries(entries)?, execution),
         OwnTarget::Rejects => execute_rejects(tx, &typed_entries(entries)?, execution),
-        OwnTarget::Adoptions => {
-            typed_entries(entries)?.iter().try_for_each(|entry| execute_adoption(tx, entry, execution))
-        }
+        OwnTarget::Adoptions => execute_adoptions(tx, &typed_entries(entries)?, execution),
         OwnTarget::Runs => typed_entries(entries)?.iter().try_for_each(|entry| execute_run_undo(tx, entry, execution)),
         OwnTarget::Erasures => execute_erasures(tx, &typed_entries(entries)?, execution),
         OwnTarget::Definition => {

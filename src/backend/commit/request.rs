@@ -41,6 +41,13 @@ pub enum Change {
         country: CountryCode,
         columns: Vec<(String, String)>,
     },
+    /// An adopted table now has the name `renamed`. `former` is the one that it had, if the user gave it.
+    FollowRename {
+        feed: FeedName,
+        country: CountryCode,
+        former: Option<String>,
+        renamed: String,
+    },
     Held {
         action: HeldAction,
         selections: Vec<HeldSelection>,

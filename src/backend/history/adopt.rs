@@ -6,13 +6,15 @@ use foldhash::HashSet;
 
 use super::adoptable::{faults, is_as_stored, out_of_reach};
 use super::rows::no_amount;
+use super::upkeep::views_behind;
 use crate::backend::change::entry::{Entry, OwnTarget};
 use crate::backend::change::execution::Execution;
 use crate::backend::change::legacy_scan::index_differences;
 use crate::backend::change::outcome::Plan;
+use crate::backend::tables::adopted_names::Astray;
 use crate::backend::tables::adoptions::{Adoption, AdoptionRow, TheirColumn};
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{adoptions, legacy, objects};
+use crate::backend::tables::{adopted_names, adopted_spellings, adoptions, legacy, objects};
 use crate::db::{Dialect, Field, Name, ObjectKind, quote};
 use crate::error::{Error, Result};
 use crate::model::country;
@@ -38,7 +40,12 @@ pub fn plan_adoption(
         }
     };
     let mut adoption = Adoption { table: find_table(tx, table)?, columns: BTreeMap::new(), in_reach: true };
-    if let Some(finding) = out_of_reach(tx, &adoption.table)? {
+    if let Some(mut finding) = out_of_reach(tx, &adoption.table)? {
+        if let Some(renamed) = adopted_names::renamed_to(tx.store, &layout, feed, country)?
+            && layout.adoption(feed, country).is_some_and(|earlier| earlier.table == adoption.table)
+        {
+            finding = finding.hint(adopted_names::how_to_follow(layout.dialect, feed, country, &renamed));
+        }
         plan.outcome.find(finding);
         return Ok(());
     }
@@ -49,32 +56,34 @@ pub fn plan_adoption(
     let kept = earlier.filter(|earlier| earlier.table == adoption.table);
     for (column, field) in their_fields(feed, &fields, renamed, kept).map_err(|error| error.at(&name))? {
         let as_stored = is_as_stored(tx, feed, &adoption.table, column, field)?;
-        adoption.columns.insert(column.name.clone(), TheirColumn { name: field.name.clone(), as_stored });
+        adoption.columns.insert(column.name.clone(), TheirColumn::new(&field.name, as_stored));
         let same_type = field.kind == layout.stored_type(column) || layout.dialect == Dialect::Sqlite;
         if column.id.is_some() && !(as_stored && same_type) {
             plan.outcome.notes.push(format!("{} is converted as it is read, so a filter on {} cannot use its index; declare the domain as it is stored", field.name, column.name));
         }
     }
     plan.outcome.findings.extend(no_amount(feed, |column| adoption.columns.contains_key(&feed.columns[column].name)));
+    adopted_spellings::learn(tx.store, &layout, feed, &mut adoption)?;
     let entry = Entry {
         before: earlier.map(|earlier| AdoptionRow::new(&feed.name, country, earlier)),
         after: Some(AdoptionRow::new(&feed.name, country, &adoption)),
         line: None,
     };
-    let mut ids_changed = false;
+    let mut is_behind = false;
     if entry.before == entry.after {
         plan.outcome.findings.extend(faults(tx, feed, &adoption)?);
+        is_behind = !plan.outcome.has_errors() && views_behind(tx, feed, country)?.is_some();
         index_differences(tx, feed, country, |_, _| {
-            ids_changed = true;
+            is_behind = true;
             Ok(())
         })?;
-    } else if earlier.is_some() {
+    } else if earlier.is_some() && !kept.is_some_and(|kept| kept.reads_like(&adoption)) {
         plan.outcome.find(Finding::new(
             Code::Restates,
             format!("{country}'s {} history will be read from another table or other columns", feed.name),
         ));
     }
-    if (entry.before != entry.after || ids_changed) && !plan.outcome.has_errors() {
+    if (entry.before != entry.after || is_behind) && !plan.outcome.has_errors() {
         plan.entries.push_own(OwnTarget::Adoptions, &entry)
     } else {
         Ok(())
@@ -165,13 +174,52 @@ fn their_fields<'a>(
     Ok(found)
 }
 
-pub fn execute_adoption(tx: &mut Tx<'_>, entry: &Entry<AdoptionRow>, execution: &mut Execution) -> Result<()> {
+/// All are stored before any is read, since renamed tables are followed together.
+pub fn execute_adoptions(tx: &mut Tx<'_>, entries: &[Entry<AdoptionRow>], execution: &mut Execution) -> Result<()> {
+    for entry in entries {
+        store_adoption(tx, entry, execution)?;
+        if execution.outcome.has_errors() {
+            return Ok(());
+        }
+    }
+    tx.reload()?;
+    execution.adopts = true;
+    execution.grow_layout(tx)?;
+    let layout = tx.layout.clone();
+    for AdoptionRow { feed, country, .. } in entries.iter().filter_map(Entry::either) {
+        let feed = layout.feed(feed)?;
+        execution.placing.affected.whole_feed(feed);
+        for (referrer, _) in layout.definition().references_to(feed.index) {
+            execution.placing.affected.whole_feed(referrer);
+        }
+        execution.recount_historic(tx, feed, country)?;
+    }
+    Ok(())
+}
+
+fn store_adoption(tx: &mut Tx<'_>, entry: &Entry<AdoptionRow>, execution: &mut Execution) -> Result<()> {
     let layout = tx.layout.clone();
     let Some(AdoptionRow { feed, country, .. }) = entry.either() else { return Ok(()) };
     let feed = layout.feed(feed)?;
-    let earlier = layout.adoption(feed, country).map(|earlier| AdoptionRow::new(&feed.name, country, earlier));
-    if earlier != entry.before || !layout.countries.contains(country) {
-        execution.stale(format!("{country}'s {} history", feed.name));
+    let (earlier, history) = (layout.adoption(feed, country), format!("{country}'s {} history", feed.name));
+    let is_as_expected = match (earlier, entry.before.as_ref().map(AdoptionRow::adoption)) {
+        (None, None) => true,
+        (Some(earlier), Some(before)) if earlier.reads_like(&before) && earlier.table == before.table => true,
+        // An adoption can be ended after its table was renamed, without renaming it back.
+        (Some(earlier), Some(before))
+            if earlier.reads_like(&before)
+                && entry.after.is_none()
+                && Astray::of(tx.store, &before.table)?.is_some() =>
+        {
+            let message =
+                format!("{history} is read from {} by now, which this ends", layout.dialect.plain(&earlier.table));
+            execution.outcome.find(Finding::new(Code::Restates, message));
+            true
+        }
+        _ => false,
+    };
+    if !is_as_expected || !layout.countries.contains(country) {
+        execution.stale(history);
         return Ok(());
     }
     if earlier.is_none() && legacy::any_imported(tx, feed, country)? {
@@ -190,13 +238,5 @@ pub fn execute_adoption(tx: &mut Tx<'_>, entry: &Entry<AdoptionRow>, execution: 
             return Ok(());
         }
     }
-    adoptions::set(tx.store, &feed.name, country, entry.after.as_ref())?;
-    tx.reload()?;
-    execution.adopts = true;
-    execution.grow_layout(tx)?;
-    execution.placing.affected.whole_feed(feed);
-    for (referrer, _) in layout.definition().references_to(feed.index) {
-        execution.placing.affected.whole_feed(referrer);
-    }
-    execution.recount_historic(tx, feed, country)
+    adoptions::set(tx.store, &feed.name, country, entry.after.as_ref())
 }

@@ -1,5 +1,6 @@
 //! Whether a user's table can serve as legacy rows: every report will read it, so no value may be misread.
 
+use crate::backend::tables::adopted_names::Astray;
 use crate::backend::tables::adopted_rows::YES;
 use crate::backend::tables::adoptions::Adoption;
 use crate::backend::tables::legacy;
@@ -15,11 +16,12 @@ use crate::read::typed_value;
 
 const CONVERT_IT: &str = "adopt a view that converts the column";
 
-/// The views read the table with their owner's rights, not with those of whoever adopts it.
+/// The name must lead to a table of the user's own. The views read that with their owner's rights, not with those of
+/// whoever adopts it.
 pub fn out_of_reach(tx: &mut Tx<'_>, table: &Name) -> Result<Option<Finding>> {
     let (dialect, name) = (tx.layout.dialect, tx.layout.dialect.plain(table));
-    if tx.store.fields(table)?.is_empty() {
-        return Ok(Some(Finding::new(Code::Stale, format!("{name} is no longer there"))));
+    if let Some(astray) = Astray::of(tx.store, table)? {
+        return Ok(Some(astray.finding(dialect, table)));
     }
     if dialect == Dialect::Sqlite {
         return Ok(None);

@@ -9,9 +9,10 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 
 use crate::backend::tables::address::{IdScope, address};
+use crate::backend::tables::adopted_names::Astray;
 use crate::backend::tables::layout::Layout;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{historic_ids, legacy};
+use crate::backend::tables::{adopted_names, historic_ids, legacy};
 use crate::error::Result;
 use crate::model::definition::Feed;
 use crate::model::finding::{Code, Finding};
@@ -65,6 +66,10 @@ impl PlacedIds {
 
     pub fn first_unadopted(self, tx: &mut Tx<'_>) -> Result<Option<Finding>> {
         let layout = tx.layout.clone();
+        // A table that is merely renamed is still read, through our view of it.
+        if let Some(finding) = adopted_names::astray(tx.store, &layout, |astray| *astray != Astray::Gone)?.pop() {
+            return Ok(Some(finding));
+        }
         for Watched { domain, country, ids } in self.0 {
             let scope = IdScope { domain: &layout.definition().domains[domain], country: &country };
             let mut ids = ids.finish()?;

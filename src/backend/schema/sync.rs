@@ -8,6 +8,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::citus::{Distribution, view_prefix};
 use super::views::View;
+use super::views::as_adopted::Shape;
+use crate::backend::tables::adopted_names;
+use crate::backend::tables::adopted_names::Astray;
 use crate::backend::tables::layout::{Layout, TablePlan};
 use crate::backend::tables::objects;
 use crate::backend::tables::objects::MadeObject;
@@ -58,6 +61,12 @@ pub struct SchemaSync {
     rights: Rights,
     /// Our views on adopted tables, each with its table.
     adopted: Vec<(Name, Name)>,
+    /// Of the views whose columns are those of an adopted table.
+    shapes: HashMap<Name, Shape>,
+    /// Why no view may be written: an adopted name has gone astray.
+    refusal: Option<Error>,
+    /// Another table has taken an adopted name, and the views still read the one that had it.
+    reads_former_table: bool,
 }
 
 fn create_table(dialect: Dialect, TablePlan { table, key, .. }: &TablePlan) -> String {
@@ -93,7 +102,7 @@ impl SchemaSync {
         layout.adoptions.values_mut().for_each(|adoption| adoption.in_reach = true);
         let (dialect, mut adopted) = (layout.dialect, Vec::new());
         let mut views: Vec<_> = StewardTable::ALL.iter().map(|table| layout.reference_view(*table)).collect();
-        let mut wanted = Vec::new();
+        let (mut wanted, mut shapes, mut renamed) = (Vec::new(), HashMap::default(), Vec::new());
         for feed in &layout.definition().feeds {
             for plan in layout.tables(feed) {
                 let (indexes, ods) =
@@ -104,14 +113,25 @@ impl SchemaSync {
                 );
             }
             views.extend(layout.views(feed));
-            adopted.extend(layout.countries.iter().filter_map(|country| {
-                Some((layout.legacy(feed, country).name, layout.adoption(feed, country)?.table.clone()))
-            }));
+            for country in &layout.countries {
+                let Some(adoption) = layout.adoption(feed, country) else { continue };
+                let legacy = layout.legacy(feed, country).name;
+                adopted.push((legacy.clone(), adoption.table.clone()));
+                if Astray::of(store, &adoption.table)?.is_some() {
+                    continue;
+                }
+                renamed.extend(adopted_names::renamed_to(store, &layout, feed, country)?.map(|_| legacy));
+                if let Some(as_adopted) = layout.as_adopted(store, feed, country)? {
+                    shapes.insert(as_adopted.name(), as_adopted.shape());
+                    views.push(as_adopted.view());
+                }
+            }
         }
         wanted.extend(views.into_iter().map(|view| (view.name.clone(), WantedObject::View(view))));
         let made = objects::all(store)?;
         let (existing, distribution) = (store.relations()?, Distribution::of(&layout));
-        let sync = Self {
+        let astray = adopted_names::astray(store, &layout, |_| true)?.into_iter().next();
+        let mut sync = Self {
             dialect,
             wanted,
             made,
@@ -120,7 +140,12 @@ impl SchemaSync {
             view_prefix: view_prefix(&layout),
             rights: Rights::default(),
             adopted,
+            shapes,
+            refusal: astray.map(|finding| Error { hint: finding.hint, ..Error::refused(finding.message) }),
+            reads_former_table: false,
         };
+        sync.reads_former_table =
+            sync.wanted.iter().any(|(name, wanted)| renamed.contains(name) && sync.is_current(name, wanted));
         sync.check_names().map(|()| sync)
     }
 
@@ -200,8 +225,12 @@ impl SchemaSync {
         let readers = definition.feeds.iter().filter(|other| {
             other.index == feed.index || (migrates && lineage(other).any(|header| header.index == feed.index))
         });
-        for view in readers.flat_map(|reader| layout.views(reader)) {
-            store.script(&format!("DROP VIEW IF EXISTS {}", layout.dialect.table(&view.name)))?;
+        for reader in readers {
+            let adopted_in = layout.countries.iter().filter(|country| layout.adoption(reader, country).is_some());
+            let as_adopted = adopted_in.map(|country| layout.as_adopted_name(reader, country));
+            for name in layout.views(reader).into_iter().map(|view| view.name).chain(as_adopted) {
+                store.script(&format!("DROP VIEW IF EXISTS {}", layout.dialect.table(&name)))?;
+            }
         }
         tables.iter().try_for_each(|table| store.script(&format!("DROP TABLE IF EXISTS {}", table.sql)))
     }
@@ -218,6 +247,9 @@ impl SchemaSync {
 
     /// Creates the tables, columns and indexes that are lacking.
     pub fn grow(&mut self, store: &mut Store, rights: Rights) -> Result<()> {
+        if let Some(refusal) = self.refusal.take() {
+            return Err(refusal);
+        }
         self.rights = rights;
         for name in self.unwanted(ObjectKind::View) {
             self.drop_object(store, &name)?;
@@ -297,6 +329,7 @@ impl SchemaSync {
 
     /// Replaces the views that changed, or `all_views`, and drops what is no longer called for.
     pub fn finish(mut self, store: &mut Store, all_views: bool) -> Result<()> {
+        let all_views = all_views || self.reads_former_table;
         let takes_a_tables_name = |sync: &Self, name: &Name| sync.kind_of(name) == Some(ObjectKind::Table);
         let mut after_drops = Vec::new();
         for (index, (name, wanted)) in self.wanted.iter().enumerate() {
@@ -321,7 +354,7 @@ impl SchemaSync {
         objects::replace_all(store, &made)
     }
 
-    /// Both databases accept an adopted view that reads one of ours in a circle, and then fail every report.
+    /// Both databases accept a view that cannot be read, and then fail every report.
     fn try_adopted_views(&self, store: &mut Store) -> Result<()> {
         for (view, table) in &self.adopted {
             store.any(&format!("{} WHERE 1 = 0", self.dialect.table(view)), &[]).map_err(|error| match error.kind {
@@ -336,8 +369,16 @@ impl SchemaSync {
 
     /// Columns keep their places and new ones go last, so that users' own views and grants on this one survive.
     fn replace_view(&self, store: &mut Store, view: &View) -> Result<()> {
+        let (shape, mut is_new) = (self.shapes.get(&view.name), self.kind_of(&view.name).is_none());
+        if let Some(shape) = shape.filter(|_| self.dialect == Dialect::Postgres && !is_new)
+            && !shape.only_adds_to(&Shape::of_view(store, &view.name)?)
+        {
+            store.script(&format!("DROP VIEW {}", self.dialect.table(&view.name)))?;
+            is_new = true;
+        }
         // SQLite cannot list the columns of a view whose tables are gone.
         let present = match self.kind_of(&view.name) {
+            _ if shape.is_some() => Vec::new(),
             Some(_) if self.dialect == Dialect::Sqlite => store.fields(&view.name).unwrap_or_default(),
             Some(_) => store.fields(&view.name)?,
             None => view.part_of.as_ref().map_or(Ok(Vec::new()), |union| store.fields(union))?,
@@ -348,9 +389,6 @@ impl SchemaSync {
             Dialect::Sqlite => format!("DROP VIEW IF EXISTS {name}; CREATE VIEW {name} AS {query}"),
             Dialect::Postgres => format!("CREATE OR REPLACE VIEW {name} AS {}{query}", self.view_prefix),
         })?;
-        match self.kind_of(&view.name) {
-            Some(_) => Ok(()),
-            None => self.rights.give(store, &view.name, ObjectKind::View, Template::ReadOnly),
-        }
+        if is_new { self.rights.give(store, &view.name, ObjectKind::View, Template::ReadOnly) } else { Ok(()) }
     }
 }

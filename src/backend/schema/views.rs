@@ -1,6 +1,8 @@
 //! The views that reports read. Each reads tables alone, never another view, so that any one can be replaced.
 
+pub mod as_adopted;
 pub mod published;
+mod their_types;
 
 use compact_str::format_compact;
 
@@ -106,8 +108,12 @@ struct CountryView<'a> {
 
 impl Layout {
     pub fn views(&self, feed: &Feed) -> Vec<View> {
-        let mut views =
-            vec![self.union_view(feed, None, false, Precision::Numbers), self.held_view(feed), self.ods_view(feed)];
+        let mut views = vec![
+            self.union_view(feed, None, false, Precision::Numbers),
+            self.held_view(feed),
+            self.ods_view(feed),
+            self.ods_by_country_view(feed),
+        ];
         if feed.kind == Kind::Master {
             views.push(self.union_view(feed, None, true, Precision::Numbers));
         }
@@ -142,12 +148,9 @@ impl Layout {
             fields.extend(feed.columns[column].is_coded().then(|| derived("_code")));
         }
         fields.push(Field::new("_deleted_fg", SqlType::Smallint));
-        let mut parts = vec![Part::Legacy, Part::Loaded];
+        let mut parts = self.current_parts(feed);
         if feed.kind == Kind::Master {
             fields.push(Field::new("_inferred", SqlType::Smallint));
-            if self.definition().references_to(feed.index).next().is_some() {
-                parts.push(Part::StandIns);
-            }
         }
         if versions {
             fields.extend(["_valid_from", "_valid_to"].map(|name| Field::new(name, SqlType::Timestamp)));
@@ -173,6 +176,22 @@ impl Layout {
         }
     }
 
+    fn current_parts(&self, feed: &Feed) -> Vec<Part> {
+        let mut parts = vec![Part::Legacy, Part::Loaded];
+        if feed.kind == Kind::Master && self.definition().references_to(feed.index).next().is_some() {
+            parts.push(Part::StandIns);
+        }
+        parts
+    }
+
+    /// A feed's name may be too long for the longest endings. PostgreSQL then cuts the name in every statement.
+    fn as_the_database_keeps(&self, mut name: Name) -> Name {
+        if self.dialect == Dialect::Postgres {
+            name.name.truncate(63);
+        }
+        name
+    }
+
     /// The union view in the form that Citus filters and sums on the workers. It then refuses any join to it, so the
     /// union view itself cannot have this form.
     fn sharded_view(&self, feed: &Feed) -> View {
@@ -186,6 +205,35 @@ impl Layout {
         let Table { name, fields, .. } = self.ods(feed);
         let branch = Branch { cells: fields.iter().map(purged_rows::ods_cell).collect(), from: self.ods_source(feed) };
         View { name, fields, part_of: None, groups: vec![vec![branch]], on_workers: false }
+    }
+
+    /// Each source row that is not deleted, once for each country in which it is placed or held, or else without one.
+    fn ods_by_country_view(&self, feed: &Feed) -> View {
+        let text = |expression: &str| self.dialect.cast(expression, SqlType::Text);
+        let mut routes = vec![format!(
+            "SELECT {SOURCE_KEY}, {} AS country_code FROM {} WHERE causes <> ''",
+            text("NULLIF(country, '')"),
+            self.holds(feed).sql
+        )];
+        for country in &self.countries {
+            // A master that has moved to another country stays behind as a deleted one.
+            let (code, loaded) = (text(&literal(country)), self.loaded(feed, country).sql);
+            routes.push(format!("SELECT {SOURCE_KEY}, {code} FROM {loaded} WHERE _deleted_fg = 0"));
+        }
+        let Table { name, fields, .. } = self.ods(feed);
+        let cells = ["r.country_code".to_owned()].into_iter().chain(fields.iter().map(purged_rows::ods_cell)).collect();
+        let from = format!(
+            "{} LEFT JOIN ({}) r ON r.{SOURCE_KEY} = c.{SOURCE_KEY} WHERE c._deleted_fg = 0",
+            self.ods_source(feed),
+            routes.join("\nUNION ALL ")
+        );
+        View {
+            name: self.as_the_database_keeps(Name::new(&name.schema, format_compact!("{}_by_country", name.name))),
+            fields: [vec![Field::new("country_code", SqlType::Text)], fields].concat(),
+            part_of: None,
+            groups: vec![vec![Branch { cells, from }]],
+            on_workers: false,
+        }
     }
 
     fn held_view(&self, feed: &Feed) -> View {
@@ -258,6 +306,11 @@ fn cells_of(feed: &Feed, alias: &str, columns: &[usize]) -> Vec<String> {
     columns.iter().map(|&column| format!("{alias}.{}", quote(&feed.columns[column].name))).collect()
 }
 
+fn from_where(table: &str, joins: &str, conditions: &[String]) -> String {
+    let filter = if conditions.is_empty() { String::new() } else { format!(" WHERE {}", conditions.join(" AND ")) };
+    format!(" FROM {table} t{joins}{filter}")
+}
+
 impl CountryView<'_> {
     fn cast(&self, expression: &str, kind: SqlType) -> String {
         self.layout.dialect.cast(expression, kind)
@@ -303,16 +356,15 @@ impl CountryView<'_> {
                 }
             }
         }
+        Branch { cells, from: self.source(part, &joins) }
+    }
+
+    /// FROM and WHERE for the rows of a part that the views show.
+    fn source(&self, part: Part, joins: &str) -> String {
+        let (layout, feed) = (self.layout, self.feed);
         let (table, conditions) = match part {
             Part::Legacy if self.versions => (layout.legacy_rows(feed, self.code), Vec::new()),
-            Part::Legacy => (
-                layout.legacy_rows(feed, self.code),
-                self.replaced(feed, "t")
-                    .into_iter()
-                    .chain(self.has_better_language())
-                    .map(|test| format!("NOT {test}"))
-                    .collect(),
-            ),
+            Part::Legacy => self.shown_legacy(layout.legacy_rows(feed, self.code)),
             Part::Loaded => (
                 layout.loaded(feed, self.code).sql,
                 feed.replaces_legacy.then(|| "t._deleted_fg = 0".to_owned()).into_iter().collect(),
@@ -320,8 +372,31 @@ impl CountryView<'_> {
             Part::Past => (layout.past(feed, self.code).sql, Vec::new()),
             Part::StandIns => (StandIn::table(layout.dialect).sql, self.stand_in_conditions()),
         };
-        let filter = if conditions.is_empty() { String::new() } else { format!(" WHERE {}", conditions.join(" AND ")) };
-        Branch { cells, from: format!(" FROM {table} t{joins}{filter}") }
+        from_where(&table, joins, &conditions)
+    }
+
+    /// What to read in place of these legacy rows, and the conditions under which one of them is shown.
+    fn shown_legacy(&self, mut rows: String) -> (String, Vec<String>) {
+        let feed = self.feed;
+        let mut conditions: Vec<_> = self.replaced(feed, "t").iter().map(|test| format!("NOT {test}")).collect();
+        // Showing a text in two languages would double every fact that is joined to it.
+        if let Some((rank, others_rank)) = self.language_rank("t").zip(self.language_rank("b")) {
+            let key = cells_of(feed, "t", &feed.warehouse_key());
+            if self.layout.adoption(feed, self.code).is_none() {
+                let same = same_key(feed, "b", &key);
+                conditions
+                    .push(format!("NOT EXISTS (SELECT 1 FROM {rows} b WHERE {same} AND ({others_rank}) < ({rank}))"));
+            } else {
+                // Their table may lack an index, so it is sorted once, and not searched for each of its rows.
+                let by_key = if key.is_empty() { String::new() } else { format!("PARTITION BY {} ", key.join(", ")) };
+                rows = format!("(SELECT t.*, RANK() OVER ({by_key}ORDER BY {rank}) AS _rank FROM {rows} t)");
+                let ids: Vec<_> =
+                    feed.warehouse_key().into_iter().filter(|&at| feed.columns[at].id.is_some()).collect();
+                let lacks_id: String = cells_of(feed, "t", &ids).iter().map(|id| format!(" OR {id} IS NULL")).collect();
+                conditions.push(format!("(t._rank = 1{lacks_id})"));
+            }
+        }
+        (rows, conditions)
     }
 
     fn value(&self, part: Part, column: usize) -> String {
@@ -407,26 +482,19 @@ impl CountryView<'_> {
         own.into_iter().chain(self.header_replaced(feed, alias)).collect()
     }
 
-    /// The test that the legacy text `t` is also there in a language that the country prefers. Showing both would
-    /// double every fact that is joined to them.
-    fn has_better_language(&self) -> Option<String> {
-        let (feed, language) = (self.feed, quote(&self.feed.columns[self.feed.language()?].name));
+    /// Two expressions by which the legacy text `alias` sorts before those in a language that the country likes less.
+    fn language_rank(&self, alias: &str) -> Option<String> {
+        let language = quote(&self.feed.columns[self.feed.language()?].name);
         let preferred = self.layout.languages.get(self.code)?;
-        let rank = |alias: &str| {
-            let mut ranks = String::new();
-            for (rank, code) in preferred.iter().enumerate() {
-                for spelling in language::spellings_of(code) {
-                    ranks += &format!(" WHEN {} THEN {rank}", literal(&spelling));
-                }
+        let mut ranks = String::new();
+        for (rank, code) in preferred.iter().enumerate() {
+            for spelling in language::spellings_of(code) {
+                ranks += &format!(" WHEN {} THEN {rank}", literal(&spelling));
             }
-            let code = format!("CAST({alias}.{language} AS text)");
-            format!("(CASE {code}{ranks} ELSE {} END, {})", preferred.len(), self.layout.dialect.by_bytes(&code))
-        };
-        let (texts, same) = (
-            self.layout.legacy_rows(feed, self.code),
-            same_key(feed, "b", &cells_of(feed, "t", &feed.warehouse_key())),
-        );
-        Some(format!("EXISTS (SELECT 1 FROM {texts} b WHERE {same} AND {} < {})", rank("b"), rank("t")))
+        }
+        let code = format!("CAST({alias}.{language} AS text)");
+        let by_code = self.layout.dialect.by_bytes(&format!("COALESCE({code}, '')"));
+        Some(format!("CASE {code}{ranks} ELSE {} END, {by_code}", preferred.len()))
     }
 
     fn header_replaced(&self, item: &Feed, alias: &str) -> Vec<String> {

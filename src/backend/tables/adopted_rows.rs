@@ -23,14 +23,19 @@ impl Layout {
 impl Adoption {
     /// Of one column, converted.
     pub fn converting(table: &Name, ours: &Column, theirs: &str) -> Self {
-        let columns = [(ours.name.clone(), TheirColumn { name: theirs.into(), as_stored: false })].into();
+        let columns = [(ours.name.clone(), TheirColumn::new(theirs, false))].into();
         Self { table: table.clone(), columns, in_reach: true }
     }
 
     /// The table under our column names and types.
     pub fn select(&self, layout: &Layout, feed: &Feed) -> String {
+        self.select_with(layout, feed, Vec::new())
+    }
+
+    /// The same with further cells, in which the table is called `theirs`.
+    pub fn select_with(&self, layout: &Layout, feed: &Feed, further: Vec<String>) -> String {
         let column = |column: &Column| format!("{} AS {}", self.expression(layout, column), quote(&column.name));
-        let columns: Vec<_> = feed.columns.iter().map(column).collect();
+        let columns: Vec<_> = feed.columns.iter().map(column).chain(further).collect();
         format!("SELECT {} FROM {} theirs", columns.join(", "), layout.dialect.table(&self.table))
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::address::address;
+use super::adopted_names::Astray;
 use crate::db::{Batch, Field, Json, Name, Record, SqlType, Store, ToRow, record};
 use crate::error::Result;
 use crate::model::types::{CountryCode, FeedName};
@@ -25,7 +26,8 @@ pub struct Adoption {
     pub table: Name,
     /// By our column's name. A column that the table lacks is NULL.
     pub columns: BTreeMap<Text, TheirColumn>,
-    /// This login may read the table itself. Others, such as a loader, read it through our `_legacy` view.
+    /// This login may read the table itself, and its name still leads to it. Others, such as a loader, read it through
+    /// our `_legacy` view.
     pub in_reach: bool,
 }
 
@@ -34,6 +36,50 @@ pub struct TheirColumn {
     pub name: Text,
     /// Its values are already as we store them, so it is read bare and its index serves the views.
     pub as_stored: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spelling: Option<Spelling>,
+    /// On SQLite its type does not make it text, but its values are.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub holds_text: bool,
+}
+
+/// How their column writes what we store in another way.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Spelling {
+    /// Numbers, padded to this width.
+    Zeros(usize),
+    /// Dates as `20190501`.
+    Digits {
+        zeros_for_none: bool,
+    },
+    Flag {
+        yes: Text,
+        no: Text,
+    },
+    /// `D` for `DE`.
+    SapLanguage,
+    LowerCase,
+}
+
+impl TheirColumn {
+    pub fn new(name: &str, as_stored: bool) -> Self {
+        Self { name: name.into(), as_stored, spelling: None, holds_text: false }
+    }
+}
+
+impl Adoption {
+    /// Whether both take the same legacy rows from a table. Spellings only concern how loaded rows are shown.
+    pub fn reads_like(&self, other: &Self) -> bool {
+        let read = |adoption: &Self| -> Vec<_> {
+            adoption
+                .columns
+                .iter()
+                .map(|(ours, theirs)| (ours.clone(), theirs.name.clone(), theirs.as_stored))
+                .collect()
+        };
+        read(self) == read(other)
+    }
 }
 
 impl AdoptionRow {
@@ -52,7 +98,7 @@ pub fn all(store: &mut Store) -> Result<BTreeMap<(FeedName, CountryCode), Adopti
     let mut all = BTreeMap::new();
     for row in store.records::<AdoptionRow>("", &[])? {
         let mut adoption = row.adoption();
-        adoption.in_reach = store.may_read(None, &adoption.table)?;
+        adoption.in_reach = store.may_read(None, &adoption.table)? && Astray::of(store, &adoption.table)?.is_none();
         all.insert((row.feed, row.country), adoption);
     }
     Ok(all)

@@ -14,7 +14,9 @@
 //! Rows are found by an [`address`], and read or written inside a [`transaction`]. No rule stands here.
 
 pub mod address;
+pub mod adopted_names;
 pub mod adopted_rows;
+pub mod adopted_spellings;
 pub mod adoptions;
 pub mod amounts;
 pub mod change_rows;

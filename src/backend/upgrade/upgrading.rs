@@ -6,6 +6,7 @@
 use std::fmt;
 
 use super::format_2;
+use crate::backend::history::upkeep::learn_spellings;
 use crate::backend::placing::preview::Preview;
 use crate::backend::tables::erasures::Erasure;
 use crate::backend::tables::meta::FORMAT;
@@ -62,6 +63,7 @@ pub fn upgrade(session: &mut Session) -> Result<Option<Upgrade>> {
         let upgraded = session.write_after(
             |store| migrate_with_rights(store, from),
             |tx| {
+                learn_spellings(tx)?;
                 format_2::move_the_ods_into_journals(tx)?;
                 let (sync, _) = grow_layout(tx)?;
                 format_2::fill_in(tx)?;

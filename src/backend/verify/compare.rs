@@ -6,6 +6,7 @@
 use serde::Serialize;
 
 use super::sources::{altered_sources, changed_history, recount_history};
+use crate::backend::history::upkeep::names_astray;
 use crate::backend::placing::placing_run::{Placing, Purpose};
 use crate::backend::placing::preview::Preview;
 use crate::backend::placing::totals::Totals;
@@ -39,6 +40,7 @@ fn compare(tx: &mut Tx<'_>) -> Result<Verification> {
     let layout = tx.layout.clone();
     let mut differences: Vec<_> =
         SchemaSync::plan(tx.store, &layout)?.lacking().iter().map(|name| format!("{name} is missing")).collect();
+    differences.extend(names_astray(tx)?);
     if differences.is_empty() {
         for feed in &layout.definition().feeds {
             differences.extend(altered_sources(tx, feed)?);

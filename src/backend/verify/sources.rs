@@ -4,6 +4,7 @@ use crate::backend::change::historic_index::HistoricIndex;
 use crate::backend::change::legacy_scan::{Miscounted, index_differences};
 use crate::backend::change::outcome::Outcome;
 use crate::backend::history::adoptable::faults;
+use crate::backend::history::upkeep::{values_not_shown, views_behind};
 use crate::backend::placing::placing_run::{Placing, Purpose};
 use crate::backend::placing::write::Differing;
 use crate::backend::ranges::dense_history::TouchedNumbers;
@@ -54,6 +55,8 @@ pub fn changed_history(tx: &mut Tx<'_>, feed: &Feed, country: &CountryCode) -> R
     if !found.is_empty() {
         return Ok(found);
     }
+    found.extend(views_behind(tx, feed, country)?.map(|behind| format!("{history}: {behind}")));
+    found.extend(values_not_shown(tx, feed, country)?);
     let mut changed = Differing::default();
     let scanned = index_differences(tx, feed, country, |_, Miscounted { found, indexed }| {
         // An adopted table is its owner's to correct; only its set of IDs is ours to know.

@@ -19,6 +19,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use rusqlite::Connection;
+use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 
 use self::cells::{bind, for_each_row};
 use self::connect::{connect, tune_allocation};
@@ -98,6 +99,22 @@ impl Engine for Sqlite {
             .map_err(explain)?;
         }
         self.unless_overwritten(for_each_row(&mut statement, &mut Row::new(), each))
+    }
+
+    fn names_read_by(&mut self, statement: &str) -> Result<Vec<String>> {
+        let (sender, names) = std::sync::mpsc::channel();
+        let note = move |asked: AuthContext<'_>| {
+            let table = if let AuthAction::Read { table_name, .. } = asked.action { Some(table_name) } else { None };
+            for name in table.into_iter().chain(asked.accessor) {
+                let _ = sender.send(name.to_owned());
+            }
+            Authorization::Allow
+        };
+        self.connection.authorizer(Some(note)).map_err(explain)?;
+        let prepared = self.connection.prepare(statement).map(drop);
+        self.connection.authorizer(None::<fn(AuthContext<'_>) -> Authorization>).map_err(explain)?;
+        prepared.map_err(explain)?;
+        Ok(names.try_iter().collect())
     }
 
     fn lookup(&mut self, lookup: &Lookup, condition: &str, keys: &Batch, each: Each<'_>) -> Result<()> {
