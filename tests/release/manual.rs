@@ -44,7 +44,7 @@ fn no_block_escapes_these_tests() {
     }
 }
 
-on_both_engines!(commands);
+on_both_engines!(commands, the_old_report_prints_what_the_manual_says);
 
 fn commands(engine: Engine) {
     let for_a_server = |page: &PathBuf| page.ends_with("operating.md");
@@ -55,6 +55,17 @@ fn commands(engine: Engine) {
         let answer = shell::run(&script, tempfile::tempdir().unwrap().path(), database.as_ref().and_then(Scratch::url));
         assert_eq!(answer.status, 0, "{}: {}", page.display(), answer.said);
     }
+}
+
+fn the_old_report_prints_what_the_manual_says(engine: Engine) {
+    let page = fenced(&Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/old-reports.md"));
+    let all = |wanted: &str| -> String {
+        page.iter().filter(|(kind, _)| kind == wanted).map(|(_, block)| block.as_str()).collect()
+    };
+    let database = (engine == Engine::Postgres).then(|| Scratch::new(engine));
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(all("text").lines().count(), 2);
+    shell::run(&all("sh"), folder.path(), database.as_ref().and_then(Scratch::url)).ok().says(&all("text"));
 }
 
 #[test]

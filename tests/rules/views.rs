@@ -5,6 +5,7 @@ use crate::support::{Engine, MAPPING, PURCHASE, RETAIL, Site, one_feed};
 on_both_engines!(
     versions_follow_their_row,
     a_master_that_moves_stays_flagged,
+    source_rows_are_shown_by_country,
     values_keep_their_types,
     edits_by_hand_are_found
 );
@@ -47,6 +48,25 @@ fn a_master_that_moves_stays_flagged(engine: Engine) {
     site.load("purchase", &format!("{PURCHASE}10,7,1000,2026-01-05,1\n"), "").ok().counts("held=0");
     versions(&site, "DE:7", &["Elm|0|1900-01-01|2026-02-01", "Elm|1|2026-02-01|9999-12-31"]);
     versions(&site, "HR:7", &["Brijest|0|1900-01-01|9999-12-31"]);
+    site.expect("SELECT country_code, name FROM ods.supplier_by_country", &["HR|Brijest"]);
+}
+
+fn source_rows_are_shown_by_country(engine: Engine) {
+    let site = Site::retail(engine, RETAIL);
+    // The first is held in Germany alone, and the second is stored there under its old ID.
+    site.import("mappings", &format!("{MAPPING}supplier,DE,500,1001,main\n"), "").ok();
+    site.load("supplier", "id,name\n65934,Collides\n500,Aspen\n", "").ok();
+    site.expect("SELECT country_code, id FROM ods.supplier_by_country", &["DE|65934", "HR|65934", "DE|500", "HR|500"]);
+
+    // Placed; held for two causes; held in Croatia; without a country.
+    let lines = "10,500,1000,2026-01-05,1\n1,99,1000,2026-01-05,2\n12,99,2000,2026-01-05,4\n13,500,9,2026-01-05,8\n";
+    site.load("purchase", &format!("{PURCHASE}{lines}14,500,2000,2026-01-05,16\n"), "").ok();
+    let totals = "SELECT country_code, SUM(amount) FROM ods.purchase_by_country GROUP BY 1";
+    site.expect(totals, &["DE|3", "HR|20", "|8"]);
+    site.load("purchase", &format!("{PURCHASE}{lines}"), "--allow-deletes").ok();
+    site.import("countries", "country\nAT\n", "").ok();
+    site.import("rules", "attribute,value,country\nplant,9,AT\n", "").ok();
+    site.expect(totals, &["DE|3", "HR|4", "AT|8"]);
 }
 
 fn values_keep_their_types(engine: Engine) {

@@ -13,18 +13,18 @@ on_both_engines!(
     values_are_converted_as_a_file_would_be,
     what_would_be_misread_is_refused,
     a_blank_key_part_is_an_empty_one,
-    a_view_on_our_own_views_is_refused,
+    adopted_texts_are_shown_as_imported_ones_are,
     adopted_and_imported_history_exclude_each_other,
 );
 
-fn table(site: &Site, name: &str, columns: &str, rows: &str) -> String {
+pub fn table(site: &Site, name: &str, columns: &str, rows: &str) -> String {
     let name = own_table(site, name);
     site.db.sql(&format!("CREATE TABLE {name} ({columns})"));
     site.db.sql(&format!("INSERT INTO {name} VALUES {rows}"));
     name
 }
 
-fn adopt(site: &Site, feed: &str, table: &str, options: &str) -> Answer {
+pub fn adopt(site: &Site, feed: &str, table: &str, options: &str) -> Answer {
     site.run(&format!("history adopt {feed} {table} --country DE {options}"))
 }
 
@@ -227,11 +227,23 @@ fn a_blank_key_part_is_an_empty_one(engine: Engine) {
     site.expect("SELECT COUNT(*) FROM dwh.t", &["2"]);
 }
 
-fn a_view_on_our_own_views_is_refused(engine: Engine) {
-    let site = Site::new(engine, RETAIL, "DE");
-    site.db.sql("CREATE VIEW circle AS SELECT id, name FROM dwh.supplier");
-    adopt(&site, "supplier", "circle", "").exits(2).says("must not read keybridge's views");
-    site.expect("SELECT COUNT(*) FROM dwh.supplier", &["0"]);
+fn adopted_texts_are_shown_as_imported_ones_are(engine: Engine) {
+    let texts = "kind = 'text'\nkey = ['id', 'lang']\ncountry = { language = 'lang' }";
+    let feed = one_feed(texts, "id = 'text'\nlang = 'text'\nname = 'text'");
+    let site = Site::new(engine, &(feed.replace("feeds.t", "feeds.imported") + feed.as_str()), "");
+    site.import("countries", "country,languages\nDE,DE\n", "").ok();
+    let rows = [("a", "EN"), ("a", "DE"), ("b", "FR"), ("b", "EN"), ("c", "IT"), ("c", "FR"), ("d", "IT")];
+    let lines = rows.map(|(id, language)| format!("{id},{language},x\n")).concat();
+    site.history("imported", "DE", &format!("id,lang,name\n{lines}"), "").ok();
+    let values = rows.map(|(id, language)| format!("('{id}', '{language}', 'x')")).join(", ");
+    adopt(&site, "t", &table(&site, "Texts", "id TEXT, lang TEXT, name TEXT", &values), "").ok();
+    for view in ["dwh.imported", "dwh.t", "dwh_de.t_as_adopted"] {
+        site.expect(&format!("SELECT id, lang FROM {view}"), &["a|DE", "b|EN", "c|FR", "d|IT"]);
+    }
+    // A search for each row would read a table without an index as many times as it has rows.
+    let plan = plan(&site, "SELECT * FROM dwh.t");
+    let scan = if engine == Engine::Sqlite { "SCAN theirs" } else { "on \"Texts\"" };
+    assert_eq!(plan.matches(scan).count(), 1, "{plan}");
 }
 
 fn adopted_and_imported_history_exclude_each_other(engine: Engine) {

@@ -4,10 +4,12 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod adopted_names;
 mod adoption;
 mod approval;
 mod citus;
 mod connections;
+mod old_reports;
 mod own_objects;
 mod postgres_roles;
 mod postgres_settings;
