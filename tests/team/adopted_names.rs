@@ -64,7 +64,10 @@ fn a_view_that_takes_the_name_too_early_stops_loads(engine: Engine) {
 
     site.db.sql(PUT_IN_PLACE);
     let more = "id,name\n7,Elm\n8,Fir\n9,Oak\n";
+    let definition = std::fs::read_to_string(site.path().join("keybridge.toml")).unwrap();
+    site.write("keybridge.toml", format!("{definition}[publish.files]\nfolder = 'out'\n"));
     let refusals = [
+        site.run("publish"),
         site.load("supplier", more, ""),
         site.run("verify"),
         site.run("rebuild"),

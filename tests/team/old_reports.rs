@@ -234,7 +234,7 @@ fn columns_keep_their_types_on_postgres() {
 }
 
 #[test]
-fn readers_get_the_columns_that_stewards_may_read_on_postgres() {
+fn undeclared_columns_reach_only_those_who_are_granted_the_view_on_postgres() {
     let team = Team::of(Site::new(Engine::Postgres, RETAIL, "DE"));
     team.db.sql(
         "CREATE TABLE kreditor (id INTEGER, iban TEXT, note TEXT); INSERT INTO kreditor VALUES (1, 'DE12', 'old')",
@@ -245,13 +245,16 @@ fn readers_get_the_columns_that_stewards_may_read_on_postgres() {
     team.run_as("bea", "history adopt supplier --country DE --renamed former").change();
     team.run_as("cron", &format!("load supplier {}", team.write("new.csv", "id,name\n7,Elm\n"))).ok();
     let read = |query: &str| team.sql_as("bi", query).unwrap();
-    assert_eq!(read("SELECT * FROM dwh_de.supplier_as_adopted ORDER BY id"), ["1|old", "7|"]);
     assert_eq!(read("SELECT country_code, id FROM ods.supplier_by_country"), ["DE|7"]);
     team.run_as("bi", "verify").ok();
+    assert!(team.sql_as("bi", "SELECT * FROM dwh_de.supplier_as_adopted").is_err());
+    team.db.sql(&format!("GRANT SELECT ON dwh_de.supplier_as_adopted TO {}", team.role("reader")));
+    assert_eq!(read("SELECT * FROM dwh_de.supplier_as_adopted ORDER BY id"), ["1|old", "7|"]);
 
     // The script grants the whole table, so the view is made anew, and must get its rights again.
     team.grant();
     team.run_as("anna", "history adopt supplier former --country DE").change();
     assert_eq!(read("SELECT * FROM dwh_de.supplier_as_adopted ORDER BY id"), ["1|DE12|old", "7||"]);
+    assert!(team.sql_as("cron", "SELECT * FROM dwh_de.supplier_as_adopted").is_err());
     team.run_as("cron", "verify").ok();
 }

@@ -80,6 +80,7 @@ fn a_loader_loads_and_changes_nothing_else() {
         }
         let own = [
             "revision",
+            "commits",
             "runs",
             "run_files",
             "run_coverage",

@@ -8,6 +8,7 @@ use super::state::TargetState;
 use super::tables::{SourceTable, tables_of};
 use super::targets::{address, publications};
 use super::{master_keys, snapshot};
+use crate::backend::tables::adopted_names::{self, Astray};
 use crate::backend::tables::transaction::Tx;
 use crate::backend::workspace::session::Session;
 use crate::config::{FILE_NAME, Publication};
@@ -152,6 +153,10 @@ struct Publisher<'a> {
 impl Publisher<'_> {
     /// Stages all that differs from this moment of the warehouse. Returns the state that goes with it.
     fn compare(&mut self, tx: &mut Tx<'_>) -> Sent<TargetState> {
+        // Loaded rows would be sent a second time, as history.
+        if let Some(finding) = adopted_names::astray(tx.store, &tx.layout, |astray| *astray != Astray::Gone)?.pop() {
+            return Err(Error { hint: finding.hint, ..Error::refused(finding.message) }.into());
+        }
         let tables = tables_of(&tx.layout, self.publication)?;
         // Every name is looked at before any work is done.
         let found: Vec<_> = tables.iter().map(|table| self.as_found(&table.shape.name)).collect::<Sent<_>>()?;

@@ -153,7 +153,12 @@ fn script(tx: &mut Tx<'_>, roles: &Roles) -> Result<Vec<String>> {
     lines.push(
         "\n-- Later tables and views copy their rights from keybridge.rights_of_loaded and rights_of_read_only.".into(),
     );
-    for (name, _) in &objects {
+    // These also show the columns that no feed declares.
+    let mut as_adopted = BTreeSet::new();
+    for (feed, country) in layout.adoptions.keys() {
+        as_adopted.insert(layout.as_adopted_name(layout.feed(feed)?, country));
+    }
+    for (name, _) in objects.iter().filter(|(name, _)| !as_adopted.contains(name)) {
         let readers = if *name == rejects::lines_table() { loader.clone() } else { format!("{reader}, {loader}") };
         lines.push(format!("GRANT SELECT ON {} TO {readers};", table(name)));
     }

@@ -389,6 +389,10 @@ impl SchemaSync {
             Dialect::Sqlite => format!("DROP VIEW IF EXISTS {name}; CREATE VIEW {name} AS {query}"),
             Dialect::Postgres => format!("CREATE OR REPLACE VIEW {name} AS {}{query}", self.view_prefix),
         })?;
-        if is_new { self.rights.give(store, &view.name, ObjectKind::View, Template::ReadOnly) } else { Ok(()) }
+        match shape {
+            _ if !is_new => Ok(()),
+            Some(_) => self.rights.keep_private(store, &view.name),
+            None => self.rights.give(store, &view.name, ObjectKind::View, Template::ReadOnly),
+        }
     }
 }

@@ -112,6 +112,12 @@ impl Rights {
         Self { owner: self.owner.clone(), grants }.give(store, name, ObjectKind::Table, Template::Loaded)
     }
 
+    /// For a new view that shows more than the templates' roles may see: only the rights of an earlier one of its name.
+    pub fn keep_private(&self, store: &mut Store, name: &Name) -> Result<()> {
+        let grants = [(name.clone(), self.on(name).to_vec())].into();
+        Self { owner: self.owner.clone(), grants }.give(store, name, ObjectKind::View, Template::ReadOnly)
+    }
+
     /// For an object that was just made: the template's rights, and those of an earlier object of its name.
     pub fn give(&self, store: &mut Store, name: &Name, kind: ObjectKind, template: Template) -> Result<()> {
         let Some(owner) = &self.owner else { return Ok(()) };

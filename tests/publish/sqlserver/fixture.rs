@@ -95,7 +95,9 @@ impl Schema {
 impl Drop for Schema {
     fn drop(&mut self) {
         let Ok(mut connection) = Connection::open(server().as_str(), &Cancel::default()) else { return };
-        for object in ["TABLE IF EXISTS %.[order]", "TABLE IF EXISTS %._keybridge_publish", "SCHEMA IF EXISTS %"] {
+        let listed = "SELECT name FROM sys.tables WHERE schema_id = SCHEMA_ID(@P1)";
+        let tables = connection.rows(listed, &[&self.0]).unwrap_or_default().concat();
+        for object in tables.iter().map(|name| format!("TABLE %.[{name}]")).chain(["SCHEMA IF EXISTS %".into()]) {
             let _ = connection.run(&format!("DROP {}", object.replace('%', &self.0)), &[]);
         }
     }
