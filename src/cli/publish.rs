@@ -54,11 +54,17 @@ fn describe(published: &Published, request: &PublishRequest, report: &mut Report
     }
     let row = |table: &PublishedTable| {
         let counts = [table.inserted, table.updated, table.deleted].map(grouped);
-        let shape = table.shape.map(|shape| shape.to_string()).unwrap_or_default();
+        let shape = table
+            .shape
+            .map(|shape| format!("{}{shape}", if request.sends() { "" } else { "to be " }))
+            .unwrap_or_default();
         [table.table.to_string()].into_iter().chain(counts).chain([shape]).collect()
     };
     let rows = published.tables.iter().filter(|table| table.differs()).map(row).collect();
-    report.table(&["table", "inserted", "updated", "deleted", "shape"], rows, "");
+    let heading = format!("table of {}", published.target);
+    let counts =
+        if request.sends() { ["inserted", "updated", "deleted"] } else { ["to insert", "to update", "to delete"] };
+    report.table(&[&[heading.as_str()], &counts[..], &["shape"]].concat(), rows, "");
     for warning in &published.warnings {
         report.message(format!("warning: {warning}"));
     }

@@ -51,6 +51,9 @@ fn destination(node: &Node<'_>) -> Result<Destination> {
             path if path.trim().is_empty() || is_connection_string(path, Path::new("")) => {
                 Err(folder.error("this is not a folder", hint))
             }
+            path if path.starts_with('~') => {
+                Err(folder.error("~ does not stand for the home folder here", "write the whole path"))
+            }
             path => Ok(Destination::Folder(path.into())),
         },
         _ => Err(node.error(

@@ -130,7 +130,7 @@ fn a_table_of_somebody_elses_is_never_touched(warehouse: Engine, target: Engine)
 
     // Nor are those of another target's name.
     shop.edit("[publish.bi]", "[publish.other]");
-    shop.publish("").exits(1).says("publish.other did not make");
+    shop.publish("").exits(1).says("publish.other did not make").says("publish.bi made it");
     shop.edit("[publish.other]", "[publish.other]\nschema = \"mart\"");
     assert_eq!(shop.publish("").ok().total("inserted"), 18);
 }

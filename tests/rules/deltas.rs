@@ -20,6 +20,7 @@ fn the_latest_row_wins(engine: Engine) {
 
     // A reject stays until a good version of its key comes.
     load("a,11,x,").exits(3);
+    load("a,11,x, b,5,3,").exits(3);
     load("b,11,4,").ok();
     assert_eq!(site.held(), ["t invalid x - 1"]);
     load("a,12,5,").ok();

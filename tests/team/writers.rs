@@ -43,7 +43,7 @@ fn steward(team: &Team, number: u64, goes_on: impl Fn(u64) -> bool) -> (u64, u64
         // All aim at the same stretch in the same round.
         let from = 1_000_000 + round * 1000 + random.u64(..900);
         let (name, from, to) = (format!("{number}-{round}"), from.to_string(), (from + 400).to_string());
-        ranges += commit(edit(StewardTable::Ranges, None, &["supplier", &name, &from, &to, "", "", "", ""]));
+        ranges += commit(edit(StewardTable::Ranges, None, &["supplier", &name, &from, &to, "", "", "", "", "", ""]));
         let (new_id, old_id) = ((500 + random.u64(..FACTS)).to_string(), (20_000 + random.u64(..200)).to_string());
         commit(edit(StewardTable::Mappings, None, &["supplier", "DE", "", &new_id, &old_id, "rekey", ""]));
     }

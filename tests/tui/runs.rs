@@ -97,5 +97,8 @@ fn one_key_brings_the_targets_up_to_date(engine: Engine) {
         format!("{feed}\n[publish.files]\nfolder = 'out'\n[publish.bi]\nurl_env = 'NOT_SET'\n"),
     );
     tui.keys("{F5}").sees("✗ bi: the variable NOT_SET is not set");
-    tui.keys("P").sees("Published to files: 4 inserted").sees("files (Parquet): up to date");
+    tui.keys("P").sees("Published to files: 4 inserted").sees("publish.bi: the variable NOT_SET is not set");
+    tui.keys("{Esc}").sees("files (Parquet): up to date");
+    std::fs::remove_file(site.path().join("out/bi/t.parquet")).unwrap();
+    tui.keys("{F5}").sees("files (Parquet): differs");
 }

@@ -1,12 +1,14 @@
 //! A run's rejected lines: gathered while it reads and merges, and stored with it.
 
+use foldhash::HashSet;
 use serde::Serialize;
 
 use crate::backend::placing::totals::Totals;
-use crate::backend::tables::rejects::{RejectLine, StoredReject};
+use crate::backend::tables::rejects::{self, RejectLine, StoredReject};
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::db::{Json, record};
 use crate::error::Result;
+use crate::model::definition::Mode;
 use crate::model::key::Fingerprint;
 use crate::model::mend::RejectedCells;
 use crate::model::place::Cause;
@@ -81,11 +83,28 @@ impl Rejects {
             for Json(cells) in batch.iter_mut().filter_map(|reject| reject.cells.as_mut()) {
                 cells.file_slice = file_slice.into();
             }
+            if tx.layout.feed(of.feed)?.mode == Mode::Delta {
+                close_repeated(tx, of, &batch, totals)?;
+            }
             store_rejects(tx, of, &batch, stored, Some(totals))?;
             stored += batch.len() as u64;
         }
         Ok(())
     }
+}
+
+/// A delta's row that comes again with the same fault is still one row.
+fn close_repeated(tx: &mut Tx<'_>, of: RejectsOf<'_>, again: &[Reject], totals: &mut Totals) -> Result<()> {
+    let keyed = || again.iter().filter(|reject| !reject.source_key.is_empty() && !reject.column.is_empty());
+    let faults: HashSet<_> = keyed().map(|reject| (&reject.source_key, &reject.column, &reject.raw)).collect();
+    let mut earlier =
+        rejects::open_of_keys(tx.store, of.feed, &keyed().map(|reject| reject.source_key.clone()).collect())?;
+    earlier.retain(|open| open.run < of.run && faults.contains(&(&open.source_key, &open.column_name, &open.raw)));
+    for reject in &mut earlier {
+        reject.close(of.run);
+        totals.count_reject(reject, -1);
+    }
+    rejects::update(tx.store, &earlier)
 }
 
 /// Stores rejects after the run's first `earlier` ones. They are open if `totals` is there to count them.

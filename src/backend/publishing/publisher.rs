@@ -11,7 +11,7 @@ use super::{master_keys, snapshot};
 use crate::backend::tables::adopted_names::{self, Astray};
 use crate::backend::tables::transaction::Tx;
 use crate::backend::workspace::session::Session;
-use crate::config::{FILE_NAME, Publication};
+use crate::config::{Destination, FILE_NAME, Publication};
 use crate::db::Database;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::publishing::touched::{Scope, Touched};
@@ -189,15 +189,25 @@ impl Publisher<'_> {
     fn as_found(&mut self, name: &str) -> Sent<Option<TargetTable>> {
         let Some(columns) = self.target.column_names(name)? else { return Ok(None) };
         let Some(mut table) = self.was.table(name).filter(|_| has_mark(&columns)).cloned() else {
-            let Publication { name: target, schema, .. } = self.publication;
-            let message = format!(
-                "the target has a table {schema}.{name} (on SQLite {schema}_{name}) that publish.{target} did not make"
-            );
-            let hint = "keybridge leaves it alone: rename or drop it, or choose another `schema`";
-            return Err(Error::refused(message).hint(hint).into());
+            return Err(self.not_ours(name)?.into());
         };
         table.columns.retain(|column| columns.iter().any(|name| name.eq_ignore_ascii_case(&column.name)));
         Ok(Some(table))
+    }
+
+    fn not_ours(&mut self, table: &str) -> Sent<Error> {
+        let Publication { name: target, schema, destination, .. } = self.publication;
+        let found = match destination {
+            Destination::Folder(folder) => format!("a file {folder}/{schema}/{table}.parquet"),
+            Destination::UrlIn(_) => format!("a table {schema}.{table} (on SQLite {schema}_{table})"),
+        };
+        let hint = match TargetState::maker_of(self.target, table)?.filter(|maker| maker != target) {
+            Some(maker) => {
+                format!("publish.{maker} made it: give this target that name again, or choose another `schema`")
+            }
+            None => "keybridge leaves it alone: rename or drop it, or choose another `schema`".into(),
+        };
+        Ok(Error::refused(format!("the target has {found} that publish.{target} did not make")).hint(hint))
     }
 
     fn compare_table(

@@ -40,6 +40,22 @@ impl TargetState {
         Ok(Some(serde_json::from_str(&text).map_err(unreadable)?))
     }
 
+    /// The `[publish]` name that has made a table.
+    pub fn maker_of(target: &mut dyn Target, table: &str) -> Sent<Option<Text>> {
+        let has_it = |text: &str| serde_json::from_str::<Self>(text).is_ok_and(|state| state.table(table).is_some());
+        Ok(target.states()?.into_iter().find(|(_, text)| has_it(text)).map(|(name, _)| name))
+    }
+
+    /// The same, in doubt if the target has lost one of its tables or columns.
+    pub fn as_found(mut self, target: &mut dyn Target) -> Sent<Self> {
+        for table in &self.tables {
+            let found = target.column_names(&table.name)?.unwrap_or_default();
+            let is_there = |name: &Text| found.iter().any(|found| found.eq_ignore_ascii_case(name));
+            self.doubted |= !table.columns.iter().all(|column| is_there(&column.name));
+        }
+        Ok(self)
+    }
+
     pub fn commit(&self, target: &mut dyn Target, name: &str) -> Sent<()> {
         target.commit(name, &serde_json::json!(self).to_string())
     }

@@ -31,7 +31,7 @@ pub enum Lag {
     Behind(u64),
     /// The warehouse no longer knows the moment that the target shows, or `feeds` was edited.
     Unknown,
-    /// A verification has found a difference.
+    /// It has lost a table or a column, or a verification has found a difference.
     Differs,
     Unreachable(Error),
 }
@@ -90,7 +90,10 @@ pub fn standings(session: &mut Session) -> Result<Vec<TargetStanding>> {
             true => Ok(None),
             false => address
                 .open(&publication.schema, session.workspace.memory, &session.store.watch)
-                .and_then(|mut target| TargetState::read(target.as_mut(), &publication.name))
+                .and_then(|mut target| {
+                    let state = TargetState::read(target.as_mut(), &publication.name)?;
+                    state.map(|state| state.as_found(target.as_mut())).transpose()
+                })
                 .map_err(|fault| fault.error),
         });
         let lag = match &state {

@@ -64,6 +64,11 @@ impl StoredReject {
         self.address = Some(address(&[&self.feed, &self.source_key]));
     }
 
+    pub fn close(&mut self, by_run: i64) {
+        self.address = None;
+        self.closed_by = by_run;
+    }
+
     pub fn key(&self) -> [Text; 2] {
         [self.run.to_compact_string(), self.position.to_compact_string()]
     }
@@ -188,8 +193,7 @@ pub fn open_keys_starting(store: &mut Store, feed: &FeedName, start: &str, most:
 pub fn close_keys(store: &mut Store, feed: &FeedName, keys: &[Text], closed_by: i64) -> Result<Vec<StoredReject>> {
     let mut rejects: Vec<StoredReject> = store.find_records(&["address"], &key_addresses(feed, keys))?;
     for reject in &mut rejects {
-        reject.address = None;
-        reject.closed_by = closed_by;
+        reject.close(closed_by);
     }
     update(store, &rejects)?;
     Ok(rejects)

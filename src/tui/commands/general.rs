@@ -53,7 +53,7 @@ pub const TABLE: &[Binding] = &[
     reads(S::Grid, C::Detail, &["i"], "pane", "Show or hide the pane about the current row"),
     reads(S::Grid, C::Inspect, &["I"], "", "Read the whole row, with long values in full"),
     reads(S::Grid, C::Copy, &["c", "y"], "copy", "Copy the row or the selection as tab-separated text"),
-    reads(S::Grid, C::Export, &["E"], "export", "Export this view to CSV or a workbook"),
+    reads(S::Grid, C::Export, &["E"], "export", "Export this view to CSV, a workbook or Parquet"),
 
     reads(S::Overview, C::Enter, &["Enter"], "go there", "Go to where this can be dealt with"),
     reads(S::Overview, C::Inspect, &["I"], "all figures", "Read the mapped shares, the held money and the totals in full"),

@@ -1,14 +1,17 @@
 //! The places that the warehouse is published to: a line for each above the runs, and the key that publishes.
 
+use ratatui::layout::Rect;
+
 use crate::backend::{Lag, PublishRequest, Published, TargetStanding};
-use crate::error::Error;
 use crate::model::words::counted;
-use crate::tui::commands::{Command, key_for};
-use crate::tui::dialogs::wait_for;
-use crate::tui::jobs::Fetch;
+use crate::tui::commands::{Command, Scope, key_for};
+use crate::tui::dialogs::Reader;
+use crate::tui::jobs::{Fetch, Task};
+use crate::tui::render::canvas::Canvas;
 use crate::tui::render::text::StyledLine;
 use crate::tui::render::theme::Slot;
-use crate::tui::state::context::Context;
+use crate::tui::state::context::{Context, View};
+use crate::tui::widgets::progress;
 
 /// More lines would crowd out the runs.
 const MOST_LINES: usize = 4;
@@ -31,7 +34,9 @@ impl Targets {
             (Some(error), _) => vec![StyledLine::error(error)],
             (None, Some(standings)) => {
                 let mut standings: Vec<_> = standings.iter().collect();
-                standings.sort_by_key(|standing| standing.lag == Lag::Behind(0));
+                standings.sort_by_key(|standing| {
+                    (standing.lag == Lag::Behind(0), !matches!(standing.lag, Lag::Unreachable(_)))
+                });
                 standings.into_iter().map(line).collect()
             }
             (None, None) => {
@@ -62,23 +67,55 @@ fn line(standing: &TargetStanding) -> StyledLine {
 }
 
 pub fn publish(cx: &mut Context) {
-    wait_for("Publishing", cx, |backend| backend.publish(&PublishRequest::default()), tell);
+    let task = cx.jobs.run(|backend| backend.publish(&PublishRequest::default()));
+    cx.open(Publishing(task));
 }
 
-fn tell(targets: Vec<Published>, cx: &mut Context) {
-    cx.jobs.outdate();
-    let outcome = |target: &Published| match target.differs() {
+/// A cancel waits for the answer too, since the targets before it have been published.
+struct Publishing(Task<Vec<Published>>);
+
+impl View for Publishing {
+    fn scopes(&self) -> Vec<Scope> {
+        vec![Scope::Waiting]
+    }
+
+    fn must_wait(&self, _command: Option<Command>, _cx: &Context) -> bool {
+        true
+    }
+
+    fn run(&mut self, command: Command, _cx: &mut Context) {
+        if command == Command::Back {
+            self.0.cancel();
+        }
+    }
+
+    fn sync(&mut self, cx: &mut Context) {
+        let Some(answer) = self.0.finished() else { return };
+        cx.close();
+        cx.jobs.outdate();
+        match answer.as_deref() {
+            Ok([only]) if only.error.is_none() && only.warnings.is_empty() => cx.tell(outcome(only)),
+            Ok(targets) => cx.open(Reader::new("Publishing", targets.iter().flat_map(account).collect())),
+            Err(error) => cx.fail(error),
+        }
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect, _cx: &Context) {
+        let inside = canvas.dialog(area, "Publishing", 1);
+        canvas.line(inside, &progress::line(self.0.report(), inside.width.into()));
+    }
+}
+
+fn outcome(target: &Published) -> String {
+    match target.differs() {
         true => format!("Published to {}: {}", target.target, target.counts()),
         false => format!("{} is up to date", target.target),
-    };
-    let done = targets.iter().filter(|target| target.error.is_none()).map(outcome);
-    let warnings: Vec<_> = targets.iter().flat_map(|target| target.warnings.clone()).collect();
-    match targets.iter().find_map(|target| target.error.as_ref()) {
-        Some(error) => {
-            let message = [error.message.clone()].into_iter().chain(done).collect::<Vec<_>>().join(". ");
-            cx.fail(&Error { message, ..error.clone() });
-        }
-        None if warnings.is_empty() => cx.tell(done.collect::<Vec<_>>().join(". ")),
-        None => cx.warn(format!("{}; {}", done.collect::<Vec<_>>().join(". "), warnings.join("; "))),
     }
+}
+
+fn account(target: &Published) -> Vec<StyledLine> {
+    let first =
+        target.error.as_ref().map_or_else(|| StyledLine::signed(Slot::Good, '✓', outcome(target)), StyledLine::error);
+    let warnings = target.warnings.iter().map(|warning| StyledLine::signed(Slot::Warning, '!', warning));
+    [first].into_iter().chain(warnings).collect()
 }
