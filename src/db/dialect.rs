@@ -163,8 +163,13 @@ impl Dialect {
     }
 
     /// Everything that a table holds is ordered by its key, without a second copy of that key.
-    pub fn table_options(self) -> &'static str {
-        if self == Dialect::Sqlite { " WITHOUT ROWID" } else { "" }
+    /// On PostgreSQL, a row that finds room in its own page is updated without touching any index.
+    pub fn table_options(self, is_updated: bool) -> &'static str {
+        match self {
+            Dialect::Sqlite => " WITHOUT ROWID",
+            Dialect::Postgres if is_updated => " WITH (fillfactor = 92)",
+            Dialect::Postgres => "",
+        }
     }
 }
 

@@ -24,6 +24,10 @@ pub trait Engine: Send {
     /// No value of a key is NULL.
     fn lookup(&mut self, lookup: &Lookup, condition: &str, keys: &Batch, each: Each<'_>) -> Result<()>;
     fn insert(&mut self, table: &Table, rows: &Batch) -> Result<()>;
+    /// `rows` have the table's fields, of which the first finds the stored row.
+    fn update(&mut self, table: &Table, rows: &Batch) -> Result<()>;
+    /// How many bytes of its pages a writing transaction may keep in this process.
+    fn limit_cache(&mut self, _bytes: usize) {}
     fn begin(&mut self, access: Access) -> Result<()>;
     fn commit(&mut self) -> Result<()>;
     fn rollback(&mut self);

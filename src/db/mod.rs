@@ -21,6 +21,7 @@ mod rehearsal;
 mod sqlite;
 mod store;
 mod table;
+mod updates;
 mod write_queue;
 
 pub use catalog::{ObjectKind, Relation};
@@ -31,3 +32,4 @@ pub(crate) use record::record;
 pub use record::{Cells, Column, FromRow, Json, Record, ToRow};
 pub use store::{Database, Store};
 pub use table::{Batch, Field, Lookup, Param, Params, Probe, Table};
+pub use updates::Updates;

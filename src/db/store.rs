@@ -8,6 +8,7 @@ use super::engine::{Access, Each, Engine};
 use super::insert_buffer::InsertBuffer;
 use super::rehearsal::Rehearsal;
 use super::table::{Batch, Lookup, Param, Table};
+use super::updates::Updates;
 use super::write_queue::WriteQueue;
 use super::{postgres, sqlite};
 use crate::error::Result;
@@ -264,6 +265,21 @@ impl Store {
         }
         let keys = keys.clone();
         self.connection.write(move |engine| engine.lookup(&lookup, "", &keys, &mut |_| Ok(())))
+    }
+
+    pub fn update(&mut self, table: &Table, updates: &Updates) -> Result<()> {
+        let Some((narrow, rows)) = updates.narrowed(table) else { return Ok(()) };
+        self.send_buffered(Some(&table.sql))?;
+        match self.is_worth_a_thread(&rows) {
+            true => self.connection.write(move |engine| engine.update(&narrow, &rows)),
+            false => self.connection.engine()?.update(&narrow, &rows),
+        }
+    }
+
+    pub fn limit_cache(&mut self, bytes: usize) {
+        if let Some(engine) = self.connection.regardless() {
+            engine.limit_cache(bytes);
+        }
     }
 
     fn is_worth_a_thread(&self, cells: &Batch) -> bool {

@@ -141,6 +141,11 @@ impl Batch {
         self.ends.extend(other.ends.iter().map(|end| start + end));
     }
 
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.ends.clear();
+    }
+
     pub fn bytes(&self) -> usize {
         self.text.len() + size_of_val(self.ends.as_slice())
     }

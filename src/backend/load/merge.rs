@@ -273,7 +273,7 @@ impl Merge<'_> {
             if is_fresh {
                 versions.add_key(&stored);
             } else {
-                versions.set_current(&stored);
+                versions.move_current(&stored);
             }
             fresh.push(is_fresh);
             rows.push(stored.row);

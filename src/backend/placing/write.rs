@@ -9,7 +9,7 @@ use crate::backend::tables::country_rows::{LoadedRow, PastVersion, PlacedRow};
 use crate::backend::tables::holds::{CauseList, StoredHold};
 use crate::backend::tables::layout::{Layout, SOURCE_KEY};
 use crate::backend::tables::waits;
-use crate::db::{Batch, Store, Table};
+use crate::db::{Batch, Store, Table, Updates};
 use crate::error::Result;
 use crate::model::definition::{Feed, Kind};
 use crate::model::place::{Cause, Placed, Placement, SourceRow};
@@ -37,12 +37,14 @@ pub struct TableWrites {
     pub table: Table,
     outdated: Batch,
     new: Batch,
+    changed: Updates,
     pub differing: Differing,
 }
 
 impl TableWrites {
     pub fn write(&self, store: &mut Store) -> Result<()> {
         store.delete(&self.table, &[SOURCE_KEY], &self.outdated)?;
+        store.update(&self.table, &self.changed)?;
         store.insert(&self.table, &self.new)
     }
 }
@@ -51,6 +53,7 @@ impl TableWrites {
 pub struct Compared<R> {
     stored: HashMap<Text, Vec<R>>,
     writes: TableWrites,
+    scratch: [Batch; 2],
 }
 
 impl<R: PlacedRow> Compared<R> {
@@ -60,8 +63,8 @@ impl<R: PlacedRow> Compared<R> {
             stored.entry(row.source_key().clone()).or_insert_with(|| Vec::with_capacity(1)).push(row);
         }
         let writes =
-            TableWrites { table, outdated: Batch::default(), new: Batch::default(), differing: Differing::default() };
-        Ok(Self { stored, writes })
+            TableWrites { table, outdated: Batch::default(), new: Batch::default(), changed: Updates::default(), differing: Differing::default() };
+        Ok(Self { stored, writes, scratch: Default::default() })
     }
 
     pub fn stored(&self, key: &str) -> &[R] {
@@ -71,6 +74,19 @@ impl<R: PlacedRow> Compared<R> {
     /// Makes `rows` the key's rows. Returns whether that changes anything.
     pub fn set(&mut self, key: &str, rows: &[R]) -> bool {
         let stored = self.stored.get(key).map_or(&[][..], Vec::as_slice);
+        if let ([stored], [row]) = (stored, rows)
+            && R::IS_ONE_PER_KEY
+            && stored != row
+        {
+            let [before, after] = &mut self.scratch;
+            for (batch, row) in [(&mut *before, stored), (&mut *after, row)] {
+                batch.clear();
+                row.push_to(batch);
+            }
+            self.writes.changed.push(before, after);
+            self.writes.differing.note(key);
+            return true;
+        }
         // Rows that are only added to, as a master's earlier versions are, stay where they are.
         let kept = if rows.starts_with(stored) { stored.len() } else { 0 };
         if kept < stored.len() {

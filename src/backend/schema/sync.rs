@@ -60,7 +60,7 @@ pub struct SchemaSync {
     adopted: Vec<(Name, Name)>,
 }
 
-fn create_table(dialect: Dialect, TablePlan { table, key, .. }: &TablePlan) -> String {
+fn create_table(dialect: Dialect, TablePlan { table, key, is_legacy, .. }: &TablePlan) -> String {
     let columns: Vec<_> = table.fields.iter().map(|field| dialect.column(&field.name, field.kind)).collect();
     let key: Vec<_> = key.iter().map(|column| quote(column)).collect();
     format!(
@@ -68,7 +68,7 @@ fn create_table(dialect: Dialect, TablePlan { table, key, .. }: &TablePlan) -> S
         table.sql,
         columns.join(", "),
         key.join(", "),
-        dialect.table_options()
+        dialect.table_options(key.len() == 1 && !is_legacy)
     )
 }
 

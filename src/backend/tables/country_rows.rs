@@ -18,6 +18,9 @@ use crate::model::value::{Row, Text, flag_text};
 
 /// A row of a table that placing fills. All rows of one source key are read and replaced together.
 pub trait PlacedRow: FromRow + PartialEq {
+    /// The source key alone is its table's key.
+    const IS_ONE_PER_KEY: bool = false;
+
     fn source_key(&self) -> &Text;
     fn push_to(&self, batch: &mut Batch);
 }
@@ -55,6 +58,8 @@ impl FromRow for LoadedRow {
 }
 
 impl PlacedRow for LoadedRow {
+    const IS_ONE_PER_KEY: bool = true;
+
     fn source_key(&self) -> &Text {
         &self.source_key
     }

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 
 use super::layout::{Layout, SOURCE_KEY};
 use super::transaction::Tx;
-use crate::db::{Batch, Cells, Column, FromRow, Lookup, Params, Record, Store, record};
+use crate::db::{Batch, Cells, Column, FromRow, Lookup, Params, Record, Store, Updates, record};
 use crate::error::Result;
 use crate::model::definition::Feed;
 use crate::model::diff::{Place, Stored};
@@ -92,6 +92,8 @@ pub struct JournalWrites {
     versions: Batch,
     removed_current: Batch,
     current: Batch,
+    moved_current: Updates,
+    scratch: Batch,
 }
 
 impl JournalWrites {
@@ -125,10 +127,17 @@ impl JournalWrites {
         self.removed_current.push(key);
     }
 
-    /// For a key that has a current version.
+    /// For a key that may have a current version.
     pub fn set_current(&mut self, stored: &Stored) {
         self.remove_key(&stored.row.key);
         self.add_key(stored);
+    }
+
+    /// The same, in place, for a key that is known to be stored.
+    pub fn move_current(&mut self, stored: &Stored) {
+        self.scratch.clear();
+        CurrentVersion::of(stored).write_to(&mut self.scratch);
+        self.moved_current.push_whole(&self.scratch);
     }
 
     /// Puts a purged version back.
@@ -143,6 +152,7 @@ impl JournalWrites {
         tx.store.delete(&journal, &["_run", SOURCE_KEY], &self.removed_versions)?;
         tx.store.insert(&journal, &self.versions)?;
         tx.store.delete(&current, &[SOURCE_KEY], &self.removed_current)?;
+        tx.store.update(&current, &self.moved_current)?;
         tx.store.insert(&current, &self.current)
     }
 }

@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 
 use super::layout::{Layout, SOURCE_KEY};
 use super::mends;
-use crate::db::{Batch, Lookup, SqlType, Store, literal, quote};
+use crate::db::{Batch, Dialect, Lookup, SqlType, Store, literal, quote};
 use crate::error::{Error, Result};
 use crate::model::definition::{Feed, Reach};
 use crate::model::diff::window_start;
@@ -141,8 +141,34 @@ impl<'a> Window<'a> {
 
     /// Gives each live row's key and hash.
     pub fn each_hash(&self, store: &mut Store, mut each: impl FnMut(&str, u128) -> Result<()>) -> Result<()> {
+        if store.dialect == Dialect::Postgres && self.bounds.is_empty() && !self.layout.definition().citus {
+            return self.each_hash_by_pages(store, each);
+        }
         let statement = format!("SELECT t0.{SOURCE_KEY}, t0._update_hash FROM {}", self.live_rows(""));
-        store.each_as(&statement, &[], |(key, hash): (Text, Text)| each(&key, parse_hash(&hash)))
+        // The cells are borrowed, since a hash is too long to be moved without an allocation.
+        store.each(&statement, &[], |row| if let [key, hash] = &row[..] { each(key, parse_hash(hash)) } else { Ok(()) })
+    }
+
+    /// Sending a row costs PostgreSQL and its driver more than reading it, so many pages' rows come as one text.
+    fn each_hash_by_pages(&self, store: &mut Store, mut each: impl FnMut(&str, u128) -> Result<()>) -> Result<()> {
+        const PAGES_AT_ONCE: u32 = 256;
+        let statement = format!(
+            "SELECT (SELECT string_agg(t0._update_hash || ' ' || octet_length(t0.{SOURCE_KEY}) || ' ' || t0.{SOURCE_KEY}, '') \
+             FROM {} AND t0.ctid >= CAST('(' || page || ',0)' AS tid) AND t0.ctid < CAST('(' || page + {PAGES_AT_ONCE} || ',0)' AS tid)) \
+             FROM generate_series(0, pg_relation_size(to_regclass($1)) / CAST(current_setting('block_size') AS bigint), {PAGES_AT_ONCE}) page",
+            self.live_rows("")
+        );
+        let table = self.layout.current(self.feed).sql;
+        store.each(&statement, &[table.as_str().into()], |row| {
+            let mut rest = row.first().map_or("", Text::as_str);
+            while let Some((hash, after)) = rest.split_once(' ') {
+                let key = after.split_once(' ').and_then(|(length, after)| after.split_at_checked(length.parse().ok()?));
+                let (key, after) = key.ok_or_else(|| Error::environment(format!("a hash in {table} is damaged")))?;
+                each(key, parse_hash(hash))?;
+                rest = after;
+            }
+            Ok(())
+        })
     }
 
     /// Counts the live rows, or those that are live in one country, but no further than `most`.

@@ -26,7 +26,8 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(workspace: Workspace, store: Store, scratch: Option<tempfile::TempDir>) -> Self {
+    pub fn new(workspace: Workspace, mut store: Store, scratch: Option<tempfile::TempDir>) -> Self {
+        store.limit_cache(workspace.memory / 3);
         let named = store.role.clone().or(workspace.user.clone());
         let user = named.unwrap_or_else(|| whoami::username().unwrap_or_else(|_| "unknown".into()));
         Self { workspace, store, user, state: None, seen_text: None, _scratch: scratch }

@@ -19,7 +19,7 @@ use bytes::Bytes;
 use futures_util::{SinkExt, TryStreamExt};
 use tokio_postgres::types::{ToSql, Type};
 
-use super::{Access, Batch, Dialect, Each, Engine, Lookup, Param, Table};
+use super::{Access, Batch, Dialect, Each, Engine, Field, Lookup, Param, SqlType, Table, quote};
 use crate::error::{Error, Result};
 use crate::model::value::{Row, Text};
 use crate::progress::{Cancel, Watch};
@@ -216,6 +216,30 @@ impl Engine for Postgres {
             copy.send(Bytes::from(bytes)).await?;
             Ok(copy.finish().await.map(drop)?)
         })
+    }
+
+    fn update(&mut self, table: &Table, rows: &Batch) -> Result<()> {
+        let names: Vec<_> = table.fields.iter().map(|field| quote(&field.name)).collect();
+        let Some((key, changed)) = names.split_first() else { return Ok(()) };
+        let array = |(field, at): (&Field, usize)| format!("CAST(${at} AS {}[])", Dialect::Postgres.type_name(field.kind));
+        let arrays: Vec<_> = table.fields.iter().zip(1..).map(array).collect();
+        let set: Vec<_> = changed.iter().map(|name| format!("{name} = new.{name}")).collect();
+        // With the keys as a list, no plan reads more of the table than their rows.
+        let statement = format!(
+            "UPDATE {} stored SET {} FROM unnest({}) new ({}) WHERE stored.{key} = new.{key} AND stored.{key} = ANY({})",
+            table.sql,
+            set.join(", "),
+            arrays.join(", "),
+            names.join(", "),
+            arrays[0]
+        );
+        let column = |(offset, field): (usize, &Field)| -> Vec<Option<&str>> {
+            let cells = (offset..rows.cells()).step_by(names.len()).map(|cell| rows.cell(cell));
+            cells.map(|cell| Some(cell).filter(|cell| !cell.is_empty() || field.kind == SqlType::Code)).collect()
+        };
+        let columns: Vec<_> = table.fields.iter().enumerate().map(column).collect();
+        let values = columns.iter().map(|cells| -> Value<'_> { (cells, Type::TEXT_ARRAY) }).collect();
+        self.stream(&statement, values, &mut |_| Ok(()))
     }
 
     fn begin(&mut self, access: Access) -> Result<()> {

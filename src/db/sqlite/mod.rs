@@ -23,14 +23,14 @@ use rusqlite::Connection;
 use self::cells::{bind, for_each_row};
 use self::connect::{connect, tune_allocation};
 use self::errors::explain;
-use super::{Access, Batch, Each, Engine, Lookup, Param, SqlType, Table};
+use super::{Access, Batch, Each, Engine, Lookup, Param, SqlType, Table, quote};
 use crate::error::{Error, Result};
 use crate::model::value::Row;
 use crate::progress::{Cancel, Watch};
 
 /// Enough to keep the cursor open across rows, and far below the limit on parameters.
 const CELLS_PER_INSERT: usize = 500;
-const WRITERS_CACHE: &str = "PRAGMA cache_size = -49152";
+const LEAST_CACHE_KIB: usize = 8192;
 
 pub struct Sqlite {
     connection: Connection,
@@ -38,6 +38,7 @@ pub struct Sqlite {
     /// Set while the file is read without SQLite's locks: when it was last written before that.
     unlocked_since: Option<SystemTime>,
     lock: Option<File>,
+    writers_cache_kib: usize,
     cancel: Cancel,
 }
 
@@ -50,7 +51,7 @@ impl Sqlite {
         files::refuse_network_share(&real_path).map_err(place)?;
         let (connection, unlocked_since) = connect(&real_path, create).map_err(explain).map_err(place)?;
         let path = real_path.canonicalize().unwrap_or(real_path);
-        Ok(Self { connection, path, unlocked_since, lock: None, cancel: Cancel::default() })
+        Ok(Self { connection, path, unlocked_since, lock: None, writers_cache_kib: LEAST_CACHE_KIB, cancel: Cancel::default() })
     }
 
     /// Without locks, an answer counts only if nobody has written the file meanwhile.
@@ -82,7 +83,7 @@ impl Engine for Sqlite {
 
     /// SQLite sorts in runs as large as its cache, and is a third faster when they fit the processor's.
     fn create_index(&mut self, statement: &str) -> Result<()> {
-        self.script(&format!("PRAGMA cache_size = -4096; {statement}; {WRITERS_CACHE}"))
+        self.script(&format!("PRAGMA cache_size = -4096; {statement}; PRAGMA cache_size = -{}", self.writers_cache_kib))
     }
 
     fn query(&mut self, statement: &str, params: &[Param], each: Each<'_>) -> Result<()> {
@@ -152,6 +153,25 @@ impl Engine for Sqlite {
         Ok(())
     }
 
+    fn update(&mut self, table: &Table, rows: &Batch) -> Result<()> {
+        let Some((key, values)) = table.fields.split_first() else { return Ok(()) };
+        let set: Vec<_> = values.iter().zip(2..).map(|(field, at)| format!("{} = ?{at}", quote(&field.name))).collect();
+        let statement = format!("UPDATE OR FAIL {} SET {} WHERE {} = ?1", table.sql, set.join(", "), quote(&key.name));
+        let mut statement = self.connection.prepare_cached(&statement).map_err(explain)?;
+        for start in (0..rows.cells()).step_by(table.fields.len()) {
+            for (offset, field) in table.fields.iter().enumerate() {
+                bind(&mut statement, offset + 1, rows.cell(start + offset), field.kind)?;
+            }
+            statement.raw_execute().map_err(explain)?;
+        }
+        Ok(())
+    }
+
+    /// A changed page that leaves the cache before the commit may be logged twice, and the whole log summed again.
+    fn limit_cache(&mut self, bytes: usize) {
+        self.writers_cache_kib = (bytes / 1024).max(LEAST_CACHE_KIB);
+    }
+
     fn begin(&mut self, access: Access) -> Result<()> {
         if self.unlocked_since.is_some() {
             // Such a connection never notices a writer.
@@ -162,7 +182,8 @@ impl Engine for Sqlite {
             Access::Read => self.script("PRAGMA cache_size = -8192; BEGIN"),
             // In WAL mode readers never wait.
             Access::Write => {
-                self.script(&format!("PRAGMA journal_mode = WAL; {WRITERS_CACHE}; BEGIN IMMEDIATE"))?;
+                let cache = self.writers_cache_kib;
+                self.script(&format!("PRAGMA journal_mode = WAL; PRAGMA cache_size = -{cache}; BEGIN IMMEDIATE"))?;
                 files::share_like_the_database(&self.path);
                 Ok(())
             }

@@ -1,0 +1,41 @@
+//! Stored rows that get other values. Changing only the columns that differ spares every index on the others.
+
+use super::{Batch, Table};
+
+#[derive(Default)]
+pub struct Updates {
+    /// Whole rows, whose first cell is their table's key.
+    rows: Batch,
+    /// By field. Empty while there is no row.
+    differs: Vec<bool>,
+}
+
+impl Updates {
+    /// `stored` and `new` are one row each.
+    pub fn push(&mut self, stored: &Batch, new: &Batch) {
+        self.differs.resize(new.cells(), false);
+        for (cell, differs) in self.differs.iter_mut().enumerate() {
+            *differs |= stored.cell(cell) != new.cell(cell);
+        }
+        self.rows.append(new);
+    }
+
+    /// Where the stored row is not at hand.
+    pub fn push_whole(&mut self, new: &Batch) {
+        self.differs.clear();
+        self.differs.resize(new.cells(), true);
+        self.rows.append(new);
+    }
+
+    /// The key and the columns that differ in any row. None if there are none.
+    pub(super) fn narrowed(&self, table: &Table) -> Option<(Table, Batch)> {
+        let kept: Vec<_> = (0..self.differs.len()).filter(|&field| field == 0 || self.differs[field]).collect();
+        if kept.len() < 2 {
+            return None;
+        }
+        let starts = (0..self.rows.cells()).step_by(self.differs.len());
+        let rows = Batch::singles(starts.flat_map(|start| kept.iter().map(move |field| self.rows.cell(start + field))));
+        let fields = kept.iter().map(|&field| table.fields[field].clone()).collect();
+        Some((Table { fields, ..table.clone() }, rows))
+    }
+}
