@@ -24,6 +24,7 @@ mod sqlite;
 pub mod sqlserver;
 mod store;
 mod table;
+mod updates;
 mod write_queue;
 
 pub use catalog::{ObjectKind, Relation};
@@ -36,3 +37,4 @@ pub(crate) use record::record;
 pub use record::{Cells, Column, FromRow, Json, Record, ToRow};
 pub use store::{Database, Store};
 pub use table::{Batch, Field, Lookup, Param, Params, Probe, Table};
+pub use updates::Updates;

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 
 use super::layout::{Layout, SOURCE_KEY};
 use super::transaction::Tx;
-use crate::db::{Batch, Cells, Column, FromRow, Lookup, Params, Record, Store, record};
+use crate::db::{Batch, Cells, Column, FromRow, Lookup, Params, Record, Store, Updates, record};
 use crate::error::Result;
 use crate::model::definition::Feed;
 use crate::model::diff::{Place, Stored};
@@ -94,6 +94,8 @@ pub struct JournalWrites {
     current: Batch,
     /// The keys whose current version changes.
     keys: Vec<Text>,
+    moved_current: Updates,
+    scratch: Batch,
 }
 
 impl JournalWrites {
@@ -129,10 +131,18 @@ impl JournalWrites {
         self.keys.push(key.into());
     }
 
-    /// For a key that has a current version.
+    /// For a key that may have a current version.
     pub fn set_current(&mut self, stored: &Stored) {
         self.removed_current.push(&stored.row.key);
         self.add_key(stored);
+    }
+
+    /// The same, in place, for a key that is known to be stored.
+    pub fn move_current(&mut self, stored: &Stored) {
+        self.scratch.clear();
+        CurrentVersion::of(stored).write_to(&mut self.scratch);
+        self.moved_current.push_whole(&self.scratch);
+        self.keys.push(stored.row.key.clone());
     }
 
     /// Puts a purged version back.
@@ -148,6 +158,7 @@ impl JournalWrites {
         tx.store.delete(&journal, &["_run", SOURCE_KEY], &self.removed_versions)?;
         tx.store.insert(&journal, &self.versions)?;
         tx.store.delete(&current, &[SOURCE_KEY], &self.removed_current)?;
+        tx.store.update(&current, &self.moved_current)?;
         tx.store.insert(&current, &self.current)
     }
 }
