@@ -30,7 +30,7 @@ impl Cancel {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Progress {
-    /// Another writer has the lock.
+    /// Another writer has a lock that the call needs.
     Waiting { holder: String },
     /// `total` is 0 when unknown; `rows` counts the rows so far, for a rate.
     Working { step: String, done: u64, total: u64, rows: u64 },
@@ -50,6 +50,18 @@ impl Default for Watch {
 }
 
 impl Watch {
+    /// Cancels the call as soon as it would have to wait for another writer.
+    pub fn impatient() -> Self {
+        let cancel = Cancel::default();
+        let on_waiting = cancel.clone();
+        let progress = move |progress| {
+            if matches!(progress, Progress::Waiting { .. }) {
+                on_waiting.cancel();
+            }
+        };
+        Self { cancel, progress: Arc::new(progress) }
+    }
+
     /// Reports progress, and is where long work notices that it is cancelled.
     pub fn working(&self, step: &str, (done, total): (u64, u64), rows: u64) -> Result<()> {
         (self.progress)(Progress::Working { step: step.to_owned(), done, total, rows });

@@ -21,7 +21,7 @@
 //! load                         runs
 //! ranges                       ranges against history
 //! placing                      runs the model's place step, and stores the result
-//! workspace                    the folder, the connection and its lock
+//! workspace                    the folder, the connection and its locks
 //! schema                       generated tables and views
 //! tables                       a module per table, with its queries
 //! ```
@@ -190,9 +190,9 @@ impl Backend {
     }
 
     /// Loads every feed that has a source, masters and parents first, each as `options` say but for their feed.
-    /// A refused feed stops no other.
+    /// A refused feed stops no other. On PostgreSQL unrelated feeds load side by side; the runs are in the feeds' order.
     pub fn load_all(&mut self, options: &LoadRequest) -> Result<Vec<Run>> {
-        load::loader::load_all(&mut self.session, options)
+        load::all_feeds::load_all(&mut self.session, options)
     }
 
     /// The request that repeats a refused run with its guard lifted.
@@ -356,15 +356,19 @@ impl Backend {
         dry_run: bool,
     ) -> Result<u64> {
         self.session.check_may_change()?;
-        self.session.locked("writing a note", |session| {
-            session.write(|tx| {
-                let count = held::notes::write(tx, groups, note, owner)?;
-                if !dry_run {
-                    tx.keep();
-                }
-                Ok(count)
-            })
-        })
+        self.session.locked_for(
+            "writing a note",
+            |definition| tables::locks::for_change(definition, []),
+            |session| {
+                session.write(|tx| {
+                    let count = held::notes::write(tx, groups, note, owner)?;
+                    if !dry_run {
+                        tx.keep();
+                    }
+                    Ok(count)
+                })
+            },
+        )
     }
 
     /// Every logged change to a row of a steward table, oldest first.

@@ -1,5 +1,6 @@
 //! What a database must be able to do.
 
+use super::locks::Locks;
 use super::table::{Batch, Lookup, Param, Table};
 use crate::error::Result;
 use crate::model::value::Row;
@@ -35,10 +36,14 @@ pub trait Engine: Send {
     fn begin(&mut self, access: Access) -> Result<()>;
     fn commit(&mut self) -> Result<()>;
     fn rollback(&mut self);
-    /// Takes the writers' lock, telling `waiting` who has it meanwhile. It outlasts transactions, but not the process.
-    fn lock(&mut self, holder: &str, waiting: &dyn Fn(String)) -> Result<()>;
+    /// Tells `waiting` who has them meanwhile. After an error it holds none.
+    fn lock(&mut self, locks: &Locks, holder: &str, waiting: &dyn Fn(String)) -> Result<()>;
     fn unlock(&mut self);
-    fn is_locked(&mut self) -> Result<bool>;
+    /// Only where several write at once.
+    fn lock_until_commit(&mut self, _name: &str) -> Result<()> {
+        Ok(())
+    }
+    fn are_locked(&mut self, names: &[String]) -> Result<Vec<bool>>;
     fn may_write(&mut self) -> Result<bool>;
     /// The role that is logged in, where the database has roles.
     fn role(&self) -> Option<String>;

@@ -17,7 +17,7 @@ impl Store {
         self.rehearsal != Rehearsal::None
     }
 
-    /// Only under the writers' lock.
+    /// Only under all locks.
     pub fn begin_rehearsal(&mut self) -> Result<()> {
         self.begin(Access::Write)?;
         self.rehearsal = Rehearsal::Open;

@@ -1,4 +1,4 @@
-//! One connection, with its transactions, its lock, and look-ups for many keys at once.
+//! One connection, with its transactions, and look-ups for many keys at once.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::dialect::{Dialect, SqlType};
 use super::engine::{Access, Each, Engine};
 use super::insert_buffer::InsertBuffer;
+use super::locks::Held;
 use super::rehearsal::Rehearsal;
 use super::table::{Batch, Lookup, Param, Table};
 use super::updates::Updates;
@@ -13,7 +14,7 @@ use super::write_queue::WriteQueue;
 use super::{postgres, sqlite};
 use crate::error::Result;
 use crate::model::value::{Row, Text};
-use crate::progress::{Progress, Watch};
+use crate::progress::Watch;
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum Database {
@@ -42,8 +43,7 @@ pub struct Store {
     pub(super) connection: WriteQueue,
     pub(super) insert_buffer: InsertBuffer,
     pub(super) rehearsal: Rehearsal,
-    /// How many callers hold the writers' lock, one inside the other.
-    lock_depth: usize,
+    pub(super) held: Option<Held>,
     /// The role that is logged in, where the database has roles.
     pub role: Option<String>,
     pub dialect: Dialect,
@@ -62,7 +62,7 @@ impl Store {
             connection,
             insert_buffer: InsertBuffer::default(),
             rehearsal: Rehearsal::None,
-            lock_depth: 0,
+            held: None,
             dialect,
             watch: Watch::default(),
         };
@@ -314,29 +314,6 @@ impl Store {
             Rehearsal::None => self.connection.rollback(),
             _ => self.roll_step_back(),
         }
-    }
-
-    pub fn lock(&mut self, holder: &str) -> Result<()> {
-        let progress = self.watch.progress.clone();
-        if self.lock_depth == 0 {
-            self.connection.engine()?.lock(holder, &|holder| progress(Progress::Waiting { holder }))?;
-        }
-        self.lock_depth += 1;
-        Ok(())
-    }
-
-    pub fn unlock(&mut self) {
-        self.lock_depth -= 1;
-        if self.lock_depth == 0
-            && let Some(engine) = self.connection.regardless()
-        {
-            engine.unlock();
-        }
-    }
-
-    /// Whether any writer is at work.
-    pub fn is_locked(&mut self) -> Result<bool> {
-        self.connection.engine()?.is_locked()
     }
 
     pub fn may_write(&mut self) -> Result<bool> {

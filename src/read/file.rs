@@ -10,17 +10,18 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::bytes::{SharedFile, unreadable};
 use super::connection_string::holds_a_password;
+use super::copies::Copies;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::words::printable;
 
 /// Gives `work` the open file, and its name as messages show it.
-pub fn with_file<T>(path: &Path, work: impl FnOnce(SharedFile, &str) -> Result<T>) -> Result<T> {
+pub fn with_file<T>(path: &Path, copies: &Copies, work: impl FnOnce(SharedFile, &str) -> Result<T>) -> Result<T> {
     check_is_no_url(path)?;
     let name = printable(&path.display().to_string());
     let failed = |error| unreadable(&name, &error);
     let stamp = || fs::metadata(path).map(|file| (file.len(), file.modified().ok()));
     if !fs::metadata(path).map_err(failed)?.is_file() {
-        return work(copy_of_pipe(path, &name)?, &name);
+        return work(copies.of_pipe(path)?.try_clone().map(SharedFile::new).map_err(failed)?, &name);
     }
     let before = stamp().map_err(failed)?;
     let outcome = work(File::open(path).map(SharedFile::new).map_err(failed)?, &name);
@@ -45,7 +46,7 @@ pub fn check_is_no_url(path: &Path) -> Result<()> {
 
 /// Tells one file's bytes from another's, whatever their names.
 pub fn content_hash(path: &Path) -> Result<u128> {
-    with_file(path, hash_of)
+    with_file(path, &Copies::default(), hash_of)
 }
 
 pub fn hash_of(file: SharedFile, name: &str) -> Result<u128> {
@@ -56,7 +57,8 @@ pub fn hash_of(file: SharedFile, name: &str) -> Result<u128> {
 }
 
 /// A pipe gives its bytes once, and finding the header or a proof needs them again.
-fn copy_of_pipe(path: &Path, name: &str) -> Result<SharedFile> {
+pub fn copy_of_pipe(path: &Path) -> Result<File> {
+    let name = &printable(&path.display().to_string());
     // A cancelled load may still wait on its pipe, and two readers would each get a part of the rows.
     static BEING_READ: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     let being_read = || BEING_READ.lock().unwrap_or_else(PoisonError::into_inner);
@@ -66,14 +68,18 @@ fn copy_of_pipe(path: &Path, name: &str) -> Result<SharedFile> {
             .at(name)
             .hint("start keybridge again before anything is written to it"));
     }
-    let copy = File::open(path).and_then(spool);
+    let copy = File::open(path).and_then(temporary_copy);
     being_read().remove(&pipe);
     copy.map_err(|error| unreadable(name, &error))
 }
 
+pub fn spool(from: impl Read) -> io::Result<SharedFile> {
+    temporary_copy(from).map(SharedFile::new)
+}
+
 /// The copy has no name, so nothing of it outlives the program, however that ends.
-pub fn spool(mut from: impl Read) -> io::Result<SharedFile> {
+fn temporary_copy(mut from: impl Read) -> io::Result<File> {
     let mut copy = tempfile::tempfile()?;
     io::copy(&mut from, &mut copy)?;
-    Ok(SharedFile::new(copy))
+    Ok(copy)
 }

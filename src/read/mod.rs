@@ -40,6 +40,7 @@
 mod bytes;
 mod connection_string;
 mod contain;
+mod copies;
 mod file;
 mod forms;
 mod header;
@@ -61,6 +62,7 @@ mod way;
 mod workbook;
 
 pub use self::connection_string::{holds_a_password, is_connection_string};
+pub use self::copies::Copies;
 pub use self::file::{check_is_no_url, content_hash};
 pub use self::header::folded as folded_header;
 pub use self::input::{Cell, Input, Wanted};

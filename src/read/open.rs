@@ -4,6 +4,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::bytes::{Bytes, SharedFile, unreadable};
+use super::copies::Copies;
 use super::file::{hash_of, spool, with_file};
 use super::forms::sniff::{self, Form};
 use super::forms::{archive, document, json_lines, parquet};
@@ -22,7 +23,7 @@ pub fn with_table<T>(
     options: &ReadOptions,
     work: impl FnOnce(&dyn Table) -> Result<T>,
 ) -> Result<T> {
-    with_file(path, |file, name| work(&*open(file, name, sought, options)?))
+    with_file(path, &options.copies, |file, name| work(&*open(file, name, sought, options)?))
 }
 
 /// The same, with the content hash of the very bytes that were read.
@@ -32,12 +33,14 @@ pub fn with_table_and_hash<T>(
     options: &ReadOptions,
     work: impl FnOnce(&dyn Table) -> Result<T>,
 ) -> Result<(T, u128)> {
-    with_file(path, |file, name| Ok((work(&*open(file.clone(), name, sought, options)?)?, hash_of(file, name)?)))
+    with_file(path, &options.copies, |file, name| {
+        Ok((work(&*open(file.clone(), name, sought, options)?)?, hash_of(file, name)?))
+    })
 }
 
 /// Gives `work` the bytes of a text file, or of a zip's first file, and its name. None for other forms.
 pub fn with_text<T>(path: &Path, work: impl FnOnce(&Bytes, &str) -> Result<T>) -> Result<Option<T>> {
-    with_file(path, |file, name| {
+    with_file(path, &Copies::default(), |file, name| {
         let mut found = content(file, name)?;
         if let (Bytes::File(file), Form::Zip) = &found
             && workbook::format_of_zip(file).is_none()

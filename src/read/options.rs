@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::copies::Copies;
 use crate::error::{Error, Result};
 use crate::model::words::quoted;
 
@@ -36,6 +37,9 @@ pub struct ReadOptions {
     /// The year of the run, around which two-digit years lie. None is the present one.
     #[serde(skip)]
     pub this_year: Option<i32>,
+    /// Where a pipe's bytes and a query's rows are kept for a second reading.
+    #[serde(skip)]
+    pub copies: Copies,
 }
 
 impl ReadOptions {

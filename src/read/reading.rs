@@ -55,7 +55,7 @@ pub fn read(
         Input::Files(paths) => read_files(paths, wanted, options, each),
         Input::Pasted(cells) => read_table(&text::pasted(cells, wanted)?, None, wanted, options, each),
         Input::Query { url, statement } => {
-            read_table(&query::open(url, statement, wanted)?, None, wanted, options, each)
+            read_table(&query::open(url, statement, wanted, &options.copies)?, None, wanted, options, each)
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::model::value::trim;
 
 /// The type that the input itself gives a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr)]
 pub enum NativeType {
     /// From a text file, where anything may have been through a spreadsheet.
     Untyped,

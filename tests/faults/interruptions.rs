@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
 
-use keybridge::backend::{Cancel, LoadRequest, Workspace};
+use keybridge::backend::{Cancel, LoadRequest, Progress, Workspace};
 
 use crate::shop::{NEXT_LOAD, ROWS, assert_unharmed, contents, last_run, shop, suppliers};
-use crate::support::deadline::{finish, in_background, output, receive};
-use crate::support::{Answer, Engine, Site};
+use crate::support::deadline::{finish, in_background, output, receive, wait_until};
+use crate::support::{Answer, Engine, Site, postgres};
 
 on_both_engines!(
     ctrl_c_rolls_back,
@@ -17,6 +17,9 @@ on_both_engines!(
     a_closed_pipe,
     a_clock_that_steps_back
 );
+
+const END_SESSIONS: &str = "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity \
+    WHERE datname = current_database() AND application_name LIKE 'keybridge%'";
 
 /// Starts a load from a named pipe, does `meanwhile` while it waits for its rows, and returns its status and messages.
 /// The pipe stays open if `meanwhile` hands it back.
@@ -32,7 +35,6 @@ fn load_held_up(site: &Site, meanwhile: impl FnOnce(&Child, File) -> Option<File
         .unwrap();
     let opening = in_background(move || File::options().write(true).open(pipe));
     let writer = receive("the load opens the pipe", &opening).unwrap();
-    assert_eq!(last_run(site), "running");
     let _silent_pipe = meanwhile(&child, writer);
     let output = finish("the load from a pipe", child);
     (output.status.code(), String::from_utf8(output.stderr).unwrap())
@@ -46,7 +48,7 @@ fn ctrl_c_rolls_back(engine: Engine) {
         Some(pipe)
     });
     assert!(status == Some(1) && said.contains("cancelled; nothing was changed"), "{said}");
-    assert!(["cancelled", "interrupted"].contains(&last_run(&site).as_str()));
+    assert_eq!(last_run(&site), "cancelled");
     assert_unharmed(&site, &before);
 }
 
@@ -54,17 +56,33 @@ fn ctrl_c_rolls_back(engine: Engine) {
 #[test]
 fn postgres_ends_the_session_in_mid_load() {
     let site = shop(Engine::Postgres);
-    let before = contents(&site);
-    let (status, said) = load_held_up(&site, |_, mut pipe| {
-        site.db.sql("SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = current_database() AND application_name LIKE 'keybridge%'");
-        // The load may have noticed already, and closed its end.
-        let writing = in_background(move || pipe.write_all(suppliers(ROWS, "Cedar").as_bytes()));
-        let _ = receive("the load reads the pipe or closes it", &writing);
-        None
+    let (before, url) = (contents(&site), site.db.url().unwrap().to_owned());
+    let mut backend = Workspace::open(site.path(), site.db.url()).unwrap().connect().unwrap();
+    backend.watch(Cancel::default(), move |progress| {
+        if matches!(progress, Progress::Working { step, .. } if step == "loading supplier") {
+            postgres(&url, END_SESSIONS).unwrap();
+        }
     });
-    assert!(status == Some(2) && said.contains("connection to PostgreSQL was lost"), "{said}");
+    let refusal = backend.load(&request(&site)).unwrap().remove(0).refusal.unwrap();
+    assert!(refusal.message.contains("connection to PostgreSQL was lost"), "{refusal}");
+    drop(backend);
     assert_eq!(last_run(&site), "interrupted");
     assert_unharmed(&site, &before);
+}
+
+#[test]
+fn a_session_that_ends_while_the_source_is_silent_costs_nothing() {
+    let site = shop(Engine::Postgres);
+    let (status, said) = load_held_up(&site, |_, mut pipe| {
+        let idle = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND state = 'idle' AND query = 'ROLLBACK'";
+        wait_until("the load has its hashes", || !site.db.sql(idle).is_empty());
+        site.db.sql(END_SESSIONS);
+        let writing = in_background(move || pipe.write_all(suppliers(ROWS, "Cedar").as_bytes()));
+        receive("the load reads the pipe", &writing).unwrap();
+        None
+    });
+    assert_eq!((status, last_run(&site).as_str()), (Some(0), "loaded"), "{said}");
+    site.verify();
 }
 
 fn request(site: &Site) -> LoadRequest {

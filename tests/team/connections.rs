@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use keybridge::backend::{Cancel, FORMAT, LoadRequest, Workspace};
+use keybridge::backend::{Cancel, FORMAT, LoadRequest, Progress, Workspace};
 
 use crate::server::{PASSWORD, Server};
 use crate::support::{Answer, Engine, RETAIL, Scratch, Site};
@@ -124,8 +124,9 @@ fn a_restart_loses_only_the_open_run(server: &Arc<Server>, site: &Site) {
     site.write("supplier.csv", "id,name\n1,Aspen\n2,Beech\n");
     let (request, restarted, server) =
         (LoadRequest { feed: "supplier".into(), ..LoadRequest::default() }, AtomicBool::new(false), server.clone());
-    backend.watch(Cancel::default(), move |_| {
-        if !restarted.swap(true, Ordering::SeqCst) {
+    backend.watch(Cancel::default(), move |progress| {
+        let is_writing = matches!(progress, Progress::Working { step, .. } if step == "loading supplier");
+        if is_writing && !restarted.swap(true, Ordering::SeqCst) {
             server.control("restart");
         }
     });

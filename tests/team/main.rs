@@ -17,4 +17,5 @@ mod server;
 mod sqlite_sums;
 mod team;
 mod tls;
+mod waiting;
 mod writers;

@@ -12,10 +12,12 @@ use keybridge::model::value::Row;
 use crate::support::deadline::{patience, receive};
 use crate::support::{Engine, PURCHASE, RETAIL, Site};
 use crate::team::{Team, because};
+use crate::waiting::MORE_FEEDS;
 
-on_both_engines!(eight_stewards_and_two_loaders_lose_nothing, a_writer_that_waits_says_for_whom_and_can_cancel);
+on_both_engines!(eight_stewards_and_five_loaders_lose_nothing, a_writer_that_waits_says_for_whom_and_can_cancel);
 
 const FACTS: u64 = 60;
+const COUNTER: &str = "SELECT note FROM ref.ranges WHERE name = 'counter'";
 
 fn edit(table: StewardTable, before: Option<&[&str]>, after: &[&str]) -> Change {
     let row = |cells: &[&str]| cells.iter().map(|cell| (*cell).into()).collect::<Row>();
@@ -37,9 +39,21 @@ fn steward(team: &Team, number: u64, goes_on: impl Fn(u64) -> bool) -> (u64, u64
     };
     let (mut raised, mut ranges) = (0, 0);
     for round in (0..).take_while(|round| goes_on(*round)) {
-        let seen = team.db.sql("SELECT name FROM ref.countries WHERE country = 'HR'").remove(0);
+        let seen = team.db.sql(COUNTER).remove(0);
         let next = (seen.parse::<u64>().unwrap() + 1).to_string();
-        raised += commit(edit(StewardTable::Countries, Some(&["HR", &seen, "", ""]), &["HR", &next, "", ""]));
+        let counter = |count| ["depot", "counter", "1", "9", "", "", "", count, "", ""];
+        raised += commit(edit(StewardTable::Ranges, Some(&counter(&seen)), &counter(&next)));
+        // A country's edit excludes all other writers.
+        if (round + number) % 8 == 7 {
+            let seen = team.db.sql("SELECT name FROM ref.countries WHERE country = 'HR'").remove(0);
+            commit(edit(
+                StewardTable::Countries,
+                Some(&["HR", &seen, "", ""]),
+                &["HR", &format!("{number}-{round}"), "", ""],
+            ));
+        }
+        let (new_id, old_id) = ((500 + random.u64(..FACTS)).to_string(), (20_000 + random.u64(..200)).to_string());
+        commit(edit(StewardTable::Mappings, None, &["depot", "HR", "", &new_id, &old_id, "rekey", ""]));
         // All aim at the same stretch in the same round.
         let from = 1_000_000 + round * 1000 + random.u64(..900);
         let (name, from, to) = (format!("{number}-{round}"), from.to_string(), (from + 400).to_string());
@@ -57,18 +71,26 @@ fn facts(amount: u64) -> String {
     format!("{PURCHASE}{}", (0..FACTS).map(fact).collect::<String>())
 }
 
+/// Each version moves the rows among the same few stand-ins, whose counts two feeds keep.
+fn unknown_suppliers(version: u64) -> String {
+    let rows = (0..FACTS).map(|line| format!("{line},{}\n", 900 + line * (version + 1) % 7));
+    format!("line,supplier\n{}{},900\n", rows.collect::<String>(), FACTS + version)
+}
+
 fn suppliers(version: u64) -> String {
     format!("id,name\n{}", (0..FACTS).map(|index| format!("{},Name {version}\n", 500 + index)).collect::<String>())
 }
 
-fn eight_stewards_and_two_loaders_lose_nothing(engine: Engine) {
-    let team = &Team::of(Site::retail(engine, RETAIL));
+fn eight_stewards_and_five_loaders_lose_nothing(engine: Engine) {
+    let team = &Team::of(Site::retail(engine, &format!("{RETAIL}{MORE_FEEDS}")));
+    team.import("ranges", "domain,name,from,to,note\ndepot,counter,1,9,0\n", "--accept-warnings").ok();
     team.import("countries", "country,name\nHR,0\n", "").ok();
     team.load("supplier", &suppliers(0), "").ok();
     team.load("purchase", &facts(0), "").ok();
     let seconds = std::env::var("KEYBRIDGE_TEST_SECONDS").map_or(3, |seconds| seconds.parse().unwrap());
     let end = Instant::now() + Duration::from_secs(seconds);
     let goes_on = move |round: u64| round < 2 || Instant::now() < end;
+    let mut most_running = 0;
     let (raised, ranges, reports) = std::thread::scope(|scope| {
         let stewards: Vec<_> = (0..8).map(|number| scope.spawn(move || steward(team, number, goes_on))).collect();
         let loaders = [0, 1].map(|number| {
@@ -80,9 +102,23 @@ fn eight_stewards_and_two_loaders_lose_nothing(engine: Engine) {
                 }
             })
         });
+        for (feed, extract) in
+            [("depot", suppliers as fn(u64) -> String), ("refund", unknown_suppliers), ("rebate", unknown_suppliers)]
+        {
+            scope.spawn(move || {
+                let (mut backend, file) = (team.backend("cron"), format!("{feed}.csv"));
+                for version in (0..).take_while(|round| goes_on(*round)) {
+                    load(&mut backend, team, feed, team.write(&file, extract(version)));
+                }
+            });
+        }
         let (mut reports, mut reader) = (0, team.backend("bi"));
         while !loaders.iter().all(|loader| loader.is_finished()) {
             assert!(Instant::now() < end + patience(), "the loaders never ended");
+            let running = team.db.sql("SELECT feed FROM keybridge.runs WHERE status = 'running'");
+            let has_master = running.iter().any(|feed| feed == "supplier");
+            assert!(!has_master || running.iter().all(|feed| feed == "supplier" || feed == "depot"), "{running:?}");
+            most_running = most_running.max(running.len());
             let whole = "SELECT COUNT(*), COUNT(DISTINCT amount) FROM dwh.purchase p \
                 JOIN dwh.supplier s ON s.id_key = p.supplier_key WHERE doc >= 100";
             team.expect(whole, &[&format!("{FACTS}|1")]);
@@ -95,14 +131,18 @@ fn eight_stewards_and_two_loaders_lose_nothing(engine: Engine) {
         let (raised, ranges): (Vec<_>, Vec<_>) = stewards.into_iter().map(|steward| steward.join().unwrap()).unzip();
         (raised.iter().sum::<u64>(), ranges.iter().sum::<u64>(), reports)
     });
+    assert!(engine == Engine::Postgres || most_running <= 1);
     assert!(raised > 0 && ranges > 0 && reports > 0);
-    team.expect("SELECT name FROM ref.countries WHERE country = 'HR'", &[&raised.to_string()]);
-    team.expect("SELECT COUNT(*) FROM ref.ranges", &[&ranges.to_string()]);
+    team.expect(COUNTER, &[&raised.to_string()]);
+    team.expect("SELECT COUNT(*) FROM ref.ranges WHERE domain = 'supplier'", &[&ranges.to_string()]);
     team.expect(r#"SELECT a.name FROM ref.ranges a, ref.ranges b WHERE a.name < b.name AND a."from" <= b."to" AND b."from" <= a."to""#, &[]);
     team.expect("SELECT DISTINCT status FROM keybridge.runs", &["loaded"]);
+    let gaps = "SELECT MAX(revision) - COUNT(*) FROM keybridge.commits UNION ALL SELECT MAX(run) - COUNT(*) FROM keybridge.runs \
+        UNION ALL SELECT MAX(change) - COUNT(*) FROM keybridge.changes";
+    team.expect(gaps, &["0"; 3]);
     team.verify();
     let counts = team.db.sql("SELECT (SELECT COUNT(*) FROM keybridge.changes), COUNT(*) FROM keybridge.runs");
-    println!("{engine:?}: changes|runs {}, {reports} reports", counts[0]);
+    println!("{engine:?}: changes|runs {}, {reports} reports, up to {most_running} runs at once", counts[0]);
 }
 
 fn a_writer_that_waits_says_for_whom_and_can_cancel(engine: Engine) {
@@ -110,8 +150,9 @@ fn a_writer_that_waits_says_for_whom_and_can_cancel(engine: Engine) {
     team.write("supplier.csv", suppliers(0));
     let ((is_inside, inside), (go_on, released)) = (mpsc::channel(), mpsc::channel::<()>());
     let (mut loader, released, paused) = (team.backend("cron"), Mutex::new(released), AtomicBool::new(false));
-    loader.watch(Cancel::default(), move |_| {
-        if !paused.swap(true, Ordering::SeqCst) {
+    loader.watch(Cancel::default(), move |progress| {
+        let is_writing = matches!(progress, Progress::Working { step, .. } if step == "loading supplier");
+        if is_writing && !paused.swap(true, Ordering::SeqCst) {
             is_inside.send(()).unwrap();
             let _ = released.lock().unwrap().recv_timeout(patience());
         }

@@ -32,7 +32,7 @@ pub fn runs(tx: &mut Tx<'_>) -> Result<Grid> {
     let names =
         format!("run feed status as_of {} seconds author source reading guard message", Counts::NAMES.join(" "));
     let mut grid = keyed_by_first(&StoredRun::table(tx.layout.dialect), &names, &["t.run"]).newest_first();
-    grid.column_mut("status")?.expression = status_expression(tx.store)?;
+    grid.column_mut("status")?.expression = status_expression(tx)?;
     Ok(grid)
 }
 

@@ -55,8 +55,9 @@ pub fn trends(tx: &mut Tx<'_>) -> Result<Trends> {
         let last: Vec<StoredRun> =
             tx.store.records(&format!("WHERE feed = $1 ORDER BY run DESC LIMIT {RUNS}"), &name)?;
         let mut past = Vec::new();
-        for StoredRun { status, as_of, read, rejected, .. } in last.into_iter().rev() {
-            past.push(PastRun { status: runs::status_now(tx.store, status)?, as_of, read, rejected });
+        for run in last.into_iter().rev() {
+            let status = runs::status_now(tx.store, &run)?;
+            past.push(PastRun { status, as_of: run.as_of, read: run.read, rejected: run.rejected });
         }
         let added = format!(
             "SELECT CAST(COALESCE(SUM(inserted), 0) AS bigint) FROM {} WHERE feed = $1 AND status = '{}'",

@@ -5,6 +5,7 @@
 use compact_str::format_compact;
 use serde::{Deserialize, Serialize};
 
+use super::subjects::Subjects;
 use crate::backend::tables::adoptions::AdoptionRow;
 use crate::backend::tables::decisions::DecisionRow;
 use crate::backend::tables::erasures::Erasure;
@@ -13,7 +14,7 @@ use crate::backend::tables::mends::MendRow;
 use crate::backend::tables::refusals::Refusal;
 use crate::backend::tables::steward_tables;
 use crate::backend::tables::transaction::Tx;
-use crate::db::{Cells, FromRow, Record, ToRow, record};
+use crate::db::{Cells, Field, FromRow, Record, ToRow, record};
 use crate::error::{Error, Result};
 use crate::model::status::RunStatus;
 use crate::model::steward::StewardTable;
@@ -104,6 +105,24 @@ record! {
     }
 }
 
+impl OwnTarget {
+    pub fn fields(self) -> Vec<Field> {
+        match self {
+            OwnTarget::Ids => ListedId::fields(),
+            OwnTarget::Adoptions => AdoptionRow::fields(),
+            OwnTarget::Decisions => DecisionRow::fields(),
+            OwnTarget::Waits => WaitingRow::fields(),
+            OwnTarget::Rejects => OpenReject::fields(),
+            OwnTarget::Definition => DefinitionText::fields(),
+            OwnTarget::Erasures => Erasure::fields(),
+            OwnTarget::Refusals => Refusal::fields(),
+            OwnTarget::Mends => MendRow::fields(),
+            OwnTarget::MendedLines => MendedLine::fields(),
+            OwnTarget::Runs => LoggedRun::fields(),
+        }
+    }
+}
+
 impl Target {
     /// As the log names it.
     pub fn name(&self) -> Text {
@@ -126,17 +145,7 @@ impl Target {
         let fields = match self {
             Target::Legacy { feed, .. } => Layout::source_fields(layout.feed(feed)?).collect(),
             Target::Steward(table) => steward_tables::table(layout.dialect, *table).fields,
-            Target::Own(OwnTarget::Ids) => ListedId::fields(),
-            Target::Own(OwnTarget::Adoptions) => AdoptionRow::fields(),
-            Target::Own(OwnTarget::Decisions) => DecisionRow::fields(),
-            Target::Own(OwnTarget::Waits) => WaitingRow::fields(),
-            Target::Own(OwnTarget::Rejects) => OpenReject::fields(),
-            Target::Own(OwnTarget::Definition) => DefinitionText::fields(),
-            Target::Own(OwnTarget::Erasures) => Erasure::fields(),
-            Target::Own(OwnTarget::Refusals) => Refusal::fields(),
-            Target::Own(OwnTarget::Mends) => MendRow::fields(),
-            Target::Own(OwnTarget::MendedLines) => MendedLine::fields(),
-            Target::Own(OwnTarget::Runs) => LoggedRun::fields(),
+            Target::Own(own) => own.fields(),
         };
         Ok(fields.into_iter().map(|field| field.name).collect())
     }
@@ -189,7 +198,11 @@ impl LoggedEdit {
 }
 
 /// A queue of entries that spills to disk, since history comes in millions of rows.
-pub struct Entries(Queue);
+pub struct Entries {
+    queue: Queue,
+    /// They say which locks the entries need.
+    pub subjects: Subjects,
+}
 
 record! {
     /// What a queued entry starts with. Its cells before and after follow.
@@ -202,13 +215,14 @@ record! {
 
 impl Entries {
     pub fn new(tx: &Tx<'_>) -> Self {
-        Self(tx.queue(8))
+        Self { queue: tx.queue(8), subjects: Subjects::default() }
     }
 
     pub fn push(&mut self, target: &Target, entry: &Entry) -> Result<()> {
         let [before, after] = [&entry.before, &entry.after].map(|side| side.as_deref().unwrap_or_default());
         let head = QueuedEntry { target: target.name(), line: entry.line, cells_before: before.len() };
-        self.0.push_joined(&[&head.to_row(), before, after])
+        self.subjects.note(target, entry);
+        self.queue.push_joined(&[&head.to_row(), before, after])
     }
 
     pub fn push_own<R: ToRow>(&mut self, target: OwnTarget, entry: &Entry<R>) -> Result<()> {
@@ -217,7 +231,7 @@ impl Entries {
     }
 
     pub fn batches(self) -> Result<Batches> {
-        let mut batches = Batches { total: self.0.count(), queue: self.0.finish()?, next: None };
+        let mut batches = Batches { total: self.queue.count(), queue: self.queue.finish()?, next: None };
         batches.next = batches.read()?;
         Ok(batches)
     }

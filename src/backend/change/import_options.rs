@@ -93,7 +93,7 @@ impl ImportOptions {
     /// How the file is read: as `base` says, but for the settings in `read`, and in the year of this transaction.
     pub(in crate::backend) fn options(&self, base: &ReadOptions, tx: &Tx<'_>) -> Result<ReadOptions> {
         let this_year = parse_timestamp(&tx.now).map(|now| now.year());
-        Ok(ReadOptions { this_year, ..base.with_settings(&self.read)? })
+        Ok(ReadOptions { this_year, copies: tx.copies.clone(), ..base.with_settings(&self.read)? })
     }
 
     pub(in crate::backend) fn rows(

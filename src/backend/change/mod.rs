@@ -15,3 +15,4 @@ pub mod import_options;
 pub mod legacy_scan;
 pub mod log;
 pub mod outcome;
+pub mod subjects;

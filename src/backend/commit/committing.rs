@@ -1,6 +1,7 @@
 //! Plans a change, executes it, and keeps it, proposes it or rolls it back.
 
 use super::execute::execute;
+use super::planning::Planning;
 use super::request::{Change, Intent};
 use crate::backend::apply::new_definition::plan_definition;
 use crate::backend::change::entry::Entries;
@@ -8,6 +9,7 @@ use crate::backend::change::execution::Execution;
 use crate::backend::change::log;
 use crate::backend::change::log::Replay;
 use crate::backend::change::outcome::{Outcome, Plan};
+use crate::backend::change::subjects::{Subject, Subjects};
 use crate::backend::edit::stage::plan_import;
 use crate::backend::edit::write_edits::plan_edits;
 use crate::backend::held::collisions::plan_answers;
@@ -21,8 +23,8 @@ use crate::backend::matching::deciding::plan_matches;
 use crate::backend::mending::planning::plan_mends;
 use crate::backend::retention::erase::wipe_after;
 use crate::backend::retention::erase_plan::plan_erasure;
-use crate::backend::tables::changes;
 use crate::backend::tables::transaction::Tx;
+use crate::backend::tables::{changes, runs};
 use crate::backend::undo::run_undo::plan_run_undo;
 use crate::backend::workspace::location::{no_definition, read_definition};
 use crate::backend::workspace::session::Session;
@@ -33,44 +35,73 @@ use crate::read::ReadOptions;
 
 pub fn commit(session: &mut Session, change: &Change, intent: &Intent) -> Result<Outcome> {
     let mut reason = reason(change, intent)?;
-    let work = move |session: &mut Session| {
-        let read = match change {
-            Change::HistoryRows { feed, .. } => session.source_of(feed)?.own.read,
-            _ => ReadOptions::default(),
-        };
+    session.check_may_change()?;
+    let is_apply = *change == Change::Apply;
+    let doing = if is_apply { "applying the definition" } else { "committing a change" };
+    if is_apply {
+        session.workspace.file = read_definition(session.workspace.folder())?;
+    } else {
+        session.check_is_applied(doing)?;
+    }
+    let make = |tx: &mut Tx<'_>, file: Option<&Config>| plan(tx, change, file);
+    let planning = match change {
+        Change::Edits(_) | Change::Undo(_) => Planning::early(session, None, &make)?,
+        Change::Import { input, .. } | Change::HistoryRows { input, .. } | Change::HistoryIds { input, .. } => {
+            Planning::early(session, Some(input), &make)?
+        }
+        _ => Planning::under_locks(read_by_plan(session, change)?, &make),
+    };
+    planning.carry_out(session, doing, |session, planning| {
+        if !is_apply {
+            session.check_is_applied(doing)?;
+        }
         let file = session.workspace.file.clone();
-        let (mut outcome, proposed) = session.write(|tx| {
-            let plan = plan(tx, change, &read, file.as_deref())?;
-            carry_out(tx, plan, change, intent, &mut reason)
+        let carried_out = session.write(|tx| {
+            let plan = planning.plan(tx, file.as_deref())?;
+            plan.map(|plan| carry_out(tx, plan, change, intent, &mut reason)).transpose()
         })?;
+        let Some((mut outcome, proposed)) = carried_out else { return Ok(None) };
         // What the proposal would do is rolled back by now; only its record is kept.
         if let Some(entries) = proposed {
             outcome.proposal =
                 Some(session.write(|tx| log::write(tx, ChangeStatus::Proposed, &reason, &outcome, entries))?);
         }
         wipe_after(&mut session.store, &mut outcome);
-        Ok(outcome)
-    };
-    session.check_may_change()?;
-    if *change != Change::Apply {
-        return session.writing("committing a change", work);
-    }
-    session.workspace.file = read_definition(session.workspace.folder())?;
-    session.locked("applying the definition", work)
+        Ok(Some(outcome))
+    })
 }
 
-/// `read` is how the feed's own extracts are read, and `file` is `keybridge.toml`.
-fn plan(tx: &mut Tx<'_>, change: &Change, read: &ReadOptions, file: Option<&Config>) -> Result<Plan> {
+/// Whose loaded rows the change's plan reads.
+fn read_by_plan(session: &mut Session, change: &Change) -> Result<Subjects> {
+    Ok(match change {
+        Change::Held { selections, .. } | Change::Collisions { selections, .. } | Change::Mend { selections, .. } => {
+            selections.iter().map(|selection| Subject::Rows { feed: selection.feed.text() }).collect()
+        }
+        Change::Matches(decisions) => {
+            decisions.iter().map(|decision| Subject::Ids { domain: decision.scope.domain.text() }).collect()
+        }
+        Change::UndoRun(run) => {
+            let run = session.read(|tx| runs::find(tx.store, *run))?;
+            run.into_iter().map(|run| Subject::Rows { feed: run.feed.text() }).collect()
+        }
+        _ => Subjects::from_iter([Subject::Everything]),
+    })
+}
+
+/// `file` is `keybridge.toml`.
+fn plan(tx: &mut Tx<'_>, change: &Change, file: Option<&Config>) -> Result<Plan> {
     let mut plan = Plan::new(tx);
     match change {
         Change::Edits(edits) => plan_edits(edits, &mut plan)?,
         Change::Import { table, input, options } => plan_import(tx, *table, input, options, &mut plan)?,
         Change::HistoryRows { feed, input, country, options } => {
-            let files = HistoryFiles::new(tx, input, options, read, country)?;
+            tx.layout.feed(feed)?;
+            let source = file.unwrap_or(&tx.layout.config).sources.get(feed).cloned().unwrap_or_default();
+            let files = HistoryFiles::new(tx, input, options, &source.own.read, country)?;
             plan_rows(tx, feed, &files, &mut plan)?;
         }
         Change::HistoryIds { domain, input, country, options } => {
-            let files = HistoryFiles::new(tx, input, options, read, country)?;
+            let files = HistoryFiles::new(tx, input, options, &ReadOptions::default(), country)?;
             plan_ids(tx, domain, &files, &mut plan)?;
         }
         Change::Adopt { feed, table, country, columns } => plan_adoption(tx, feed, table, country, columns, &mut plan)?,

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::execute::execute;
+use super::planning::Planning;
 use super::request::Intent;
 use crate::backend::change::entry::{OwnTarget, Target};
 use crate::backend::change::log;
@@ -11,8 +12,9 @@ use crate::backend::change::outcome::{Outcome, Plan};
 use crate::backend::retention::erase::wipe_after;
 use crate::backend::tables::changes::StoredChange;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{change_rows, changes};
+use crate::backend::tables::{change_rows, changes, locks};
 use crate::backend::workspace::session::Session;
+use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::model::finding::{Code, Finding};
 use crate::model::status::ChangeStatus;
@@ -66,28 +68,42 @@ fn outlived_its_definition(tx: &mut Tx<'_>, proposal: &StoredChange) -> Result<b
 /// The definition file is not compared: it differs for as long as its own proposal waits.
 pub fn approve(session: &mut Session, proposal: i64, intent: &Intent) -> Result<Outcome> {
     session.check_may_change()?;
-    session.locked("approving a proposal", |session| {
-        let mut outcome = session.write(|tx| approve_in(tx, proposal, intent))?;
-        wipe_after(&mut session.store, &mut outcome);
+    let make = |tx: &mut Tx<'_>, _: Option<&Config>| plan_approval(tx, proposal);
+    Planning::early(session, None, &make)?.carry_out(session, "approving a proposal", |session, planning| {
+        let mut outcome = session
+            .write(|tx| planning.plan(tx, None)?.map(|plan| approve_in(tx, proposal, plan, intent)).transpose())?;
+        if let Some(outcome) = &mut outcome {
+            wipe_after(&mut session.store, outcome);
+        }
         Ok(outcome)
     })
 }
 
-fn approve_in(tx: &mut Tx<'_>, proposal: i64, intent: &Intent) -> Result<Outcome> {
+fn plan_approval(tx: &mut Tx<'_>, proposal: i64) -> Result<Plan> {
     let logged = still_open(tx, proposal)?;
     if logged.author == tx.user {
         return Err(Error::refused("nobody approves their own proposal")
             .hint("ask another steward; you may reject it yourself"));
     }
-    let Outcome { summary, notes, undoes, findings, .. } = log::outcome_of(&logged)?;
+    let Outcome { summary, notes, undoes, .. } = log::outcome_of(&logged)?;
     let mut plan = Plan::new(tx);
     plan.outcome = Outcome { proposal: Some(proposal), summary, notes, undoes, ..plan.outcome };
     if outlived_its_definition(tx, &logged)? {
         let stale = Finding::new(Code::Stale, "the definition has changed since these values were read");
         plan.outcome.find(stale.hint("reject the proposal, and bring the history in again, or mend the rows again"));
-        return Ok(Outcome { blocked: true, ..plan.outcome });
+        plan.outcome.blocked = true;
+    } else {
+        log::replay(tx, proposal, Replay::AsLogged, &mut plan.entries)?;
     }
-    log::replay(tx, proposal, Replay::AsLogged, &mut plan.entries)?;
+    Ok(plan)
+}
+
+fn approve_in(tx: &mut Tx<'_>, proposal: i64, plan: Plan, intent: &Intent) -> Result<Outcome> {
+    if plan.outcome.blocked {
+        return Ok(plan.outcome);
+    }
+    let logged = still_open(tx, proposal)?;
+    let Outcome { findings, .. } = log::outcome_of(&logged)?;
     let mut execution = execute(tx, plan)?;
     let accepted = [intent.accepted.clone(), findings].concat();
     execution.outcome.blocked = Intent { accepted, previewed: None, ..intent.clone() }.is_blocked(&execution.outcome);
@@ -102,10 +118,18 @@ fn approve_in(tx: &mut Tx<'_>, proposal: i64, intent: &Intent) -> Result<Outcome
 
 pub fn reject(session: &mut Session, proposal: i64, intent: &Intent) -> Result<()> {
     session.check_may_change()?;
-    session.locked("rejecting a proposal", |session| {
-        session.write(|tx| {
-            let logged = still_open(tx, proposal)?;
-            if intent.dry_run { Ok(()) } else { log::decide(tx, logged, ChangeStatus::Rejected, intent.reason.trim()) }
-        })
-    })
+    session.locked_for(
+        "rejecting a proposal",
+        |definition| locks::for_change(definition, []),
+        |session| {
+            session.write(|tx| {
+                let logged = still_open(tx, proposal)?;
+                if intent.dry_run {
+                    Ok(())
+                } else {
+                    log::decide(tx, logged, ChangeStatus::Rejected, intent.reason.trim())
+                }
+            })
+        },
+    )
 }

@@ -21,14 +21,21 @@ pub fn runs_per_file(feed: &Feed, source: &FeedSource) -> bool {
     feed.mode == Mode::Slice || source.files == Some(FilesAre::Snapshots)
 }
 
-/// The input of each run, in their order. There is none where a drop folder has no new file, which `notes` then says.
+pub struct Chosen {
+    /// The input of each run, in their order. There is none where a drop folder has no new file.
+    pub inputs: Vec<Input>,
+    /// They were chosen because no run has loaded them.
+    pub are_new_files: bool,
+}
+
+/// `notes` says what is passed over.
 pub fn choose(
     tx: &mut Tx<'_>,
     folder: &Path,
     source: &FeedSource,
     request: &LoadRequest,
     notes: &mut Vec<String>,
-) -> Result<Vec<Input>> {
+) -> Result<Chosen> {
     let layout = tx.layout.clone();
     let feed = layout.feed(&request.feed)?;
     let named = request.layout.as_ref().map(|name| layouts::named(feed, source, name)).transpose()?;
@@ -39,12 +46,13 @@ pub fn choose(
         files.sort_by_cached_key(|file| time_of_change(file));
         files.into_iter().map(|file| Input::Files(vec![file])).collect()
     };
+    let all = |inputs| Ok(Chosen { inputs, are_new_files: false });
     if let Some(files) = &request.files {
-        return Ok(if files.is_empty() { vec![Input::Files(Vec::new())] } else { as_runs(files.clone()) });
+        return all(if files.is_empty() { vec![Input::Files(Vec::new())] } else { as_runs(files.clone()) });
     }
     if let Some(Source::Query { url_env, statement }) = &source.source {
         return match std::env::var(url_env) {
-            Ok(url) if !url.is_empty() => Ok(vec![Input::Query { url, statement: statement.clone() }]),
+            Ok(url) if !url.is_empty() => all(vec![Input::Query { url, statement: statement.clone() }]),
             _ => Err(Error::environment(format!("{url_env} is not set"))
                 .hint(format!("set it to the URL that {} is read from", feed.name))),
         };
@@ -65,14 +73,15 @@ pub fn choose(
     let is_drop_folder =
         feed.mode == Mode::Slice || has_glob && (feed.mode == Mode::Delta || runs_per_file(feed, source));
     if is_drop_folder && !request.again {
-        return Ok(as_runs(new_in_drop_folders(tx, folder, feed, &patterns, notes)?));
+        let inputs = as_runs(new_in_drop_folders(tx, folder, feed, &patterns, notes)?);
+        return Ok(Chosen { inputs, are_new_files: true });
     }
     // A full extract that lacks a part is no extract, but a delta's sources deliver when they like.
     let files = match is_drop_folder {
         true => gathered(&patterns, |pattern| existing(folder, pattern))?,
         false => gathered(&patterns, |pattern| matching(folder, pattern))?,
     };
-    if files.is_empty() { Err(none_matches(&patterns)) } else { Ok(as_runs(files)) }
+    if files.is_empty() { Err(none_matches(&patterns)) } else { all(as_runs(files)) }
 }
 
 /// Every file that a source of the feed or of its layouts finds now, once each: source by source, in name order.

@@ -1,42 +1,36 @@
-//! The work of one run inside its transaction: read, merge, guard, place.
+//! The second half of a run, inside its transaction: merge, guard, place.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
-
-use chrono::Datelike;
+use std::path::Path;
 
 use super::absent::Absent;
-use super::delivery::{Delivery, note_times_of_change};
+use super::delivery::Delivery;
 use super::extract::Extract;
 use super::file_slice::FileSlices;
 use super::guards::Written;
-use super::layouts::Layouts;
-use super::mended_lines::MendedLines;
 use super::merge::{Merge, Merged};
-use super::reading::BackgroundRead;
-use super::rejected::{Reject, Rejects, RejectsOf};
+use super::rejected::{Reject, RejectsOf};
 use super::request::{LoadRequest, Run};
 use super::run_record::Started;
+use super::sifting::{Lines, Read, run_date};
 use super::slice_guards::SlicedRun;
 use super::slicing::{SliceFile, SliceFilter, Slices, slice_title};
-use super::unchanged_filter::{Sifted, UnchangedFilter};
+use super::unchanged_filter::Sifted;
 use super::{absent, guards};
 use crate::backend::placing::placing_run::{Placing, Purpose};
 use crate::backend::placing::totals::held_count;
 use crate::backend::schema::late_indexes;
 use crate::backend::tables::ods_window::Window;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{erasures, mends, ods, rejects, run_coverage, runs};
+use crate::backend::tables::{mends, ods, run_coverage};
 use crate::config::{FeedSource, FilesAre};
 use crate::error::{Error, Result};
 use crate::model::definition::{Feed, Mode};
 use crate::model::diff::{Counts, Stamp};
 use crate::model::guard::Guard;
-use crate::model::place::FIRST_MOMENT;
 use crate::model::replay::{Coverage, Extent};
-use crate::model::value::{Text, parse_date};
+use crate::model::value::Text;
 use crate::model::words::{counted, printable, quoted};
-use crate::read::Input;
 use crate::spill::Sorter;
 
 const REJECTS_IN_ANSWER: usize = 20;
@@ -45,18 +39,15 @@ const SLICES_NAMED: usize = 10;
 
 pub struct Job<'a> {
     pub request: &'a LoadRequest,
-    pub folder: PathBuf,
-    pub source: FeedSource,
-    /// None where a drop folder has no new file.
-    pub input: Result<Option<Input>>,
-    pub part_names: Vec<Text>,
+    pub folder: &'a Path,
+    pub source: &'a FeedSource,
     pub run: Run,
     /// For the record of a run that is refused.
     pub first_rejects: Vec<Reject>,
 }
 
-/// An extract that has been read and compared with the stored hashes.
-struct Read {
+/// An extract that has been compared with the stored hashes.
+struct Compared {
     extract: Extract,
     sifted: Sifted,
     /// In slice mode.
@@ -64,75 +55,42 @@ struct Read {
 }
 
 impl Job<'_> {
-    pub fn load(&mut self, tx: &mut Tx<'_>, started: &Started) -> Result<()> {
+    pub fn load(&mut self, tx: &mut Tx<'_>, started: &Started, read: Option<Read>) -> Result<()> {
         let layout = tx.layout.clone();
         let feed = layout.feed(&self.request.feed)?;
-        check_stamp(tx, feed, &started.as_of, self.request.as_of.is_none())?;
-        let run_date = parse_date(&started.as_of).unwrap_or_default();
-        let window = Window::new(&layout, feed, run_date, self.request.window)?;
         let mut coverage = Coverage::of_no_file();
-        if let Some(input) = self.input.clone()? {
-            let layouts = Layouts {
-                folder: self.folder.clone(),
-                source: self.source.clone(),
-                named: self.request.layout.clone(),
-                this_year: Some(run_date.year()),
+        if let Some(Read { mut extract, lines }) = read {
+            self.note_reading(&mut extract);
+            if feed.mode == Mode::Full && extract.read == extract.filtered && !self.request.allow_deletes {
+                self.run.guard = Some(Guard::Deletes);
+                return Err(guards::no_rows(&self.run.counts));
+            }
+            let compared = match lines {
+                Lines::Sifted(sifted) => Compared { extract, sifted, slices: None },
+                Lines::OfSlices(filter) => self.compare_slices(tx, feed, started, extract, filter)?,
             };
-            let read = self.read(tx, feed, started, &window, input, layouts)?;
-            coverage = self.write(tx, feed, started, &window, read)?;
+            let window = Window::new(&layout, feed, run_date(&started.as_of), self.request.window)?;
+            coverage = self.write(tx, feed, started, &window, compared)?;
         }
         run_coverage::insert(tx.store, started.run, coverage)?;
         self.run.counts.held = held_count(tx.store, &feed.name)?;
         if self.request.dry_run { Ok(()) } else { started.record_end(tx, &self.run) }
     }
 
-    fn read(
+    fn compare_slices(
         &mut self,
         tx: &mut Tx<'_>,
         feed: &Feed,
         started: &Started,
-        window: &Window<'_>,
-        input: Input,
-        layouts: Layouts,
-    ) -> Result<Read> {
-        let discarded_lines = rejects::discarded_lines(tx.store, &feed.name)?;
-        let mut empty = Extract::new(Rejects::new(tx), &self.part_names, discarded_lines);
-        empty.erased = erasures::cells(tx.store, feed, None)?;
-        empty.mended = MendedLines::read(tx, feed)?;
-        note_times_of_change(&mut empty.parts, &input);
-        let reading = BackgroundRead::start(tx, feed, input, layouts, empty)?;
-        if feed.mode == Mode::Slice {
-            return self.read_slices(tx, feed, started, reading);
-        }
-        let mut unchanged = UnchangedFilter::new(tx, feed);
-        if feed.mode == Mode::Full {
-            window.each_hash(tx.store, |key, hash| unchanged.expect(key, hash))?;
-        }
-        let mut extract = reading.finish(|packet| unchanged.sift(packet))?;
-        self.note_reading(&mut extract);
-        if feed.mode == Mode::Full && extract.read == extract.filtered && !self.request.allow_deletes {
-            self.run.guard = Some(Guard::Deletes);
-            return Err(guards::no_rows(&self.run.counts));
-        }
-        Ok(Read { extract, sifted: unchanged.finish()?, slices: None })
-    }
-
-    fn read_slices(
-        &mut self,
-        tx: &mut Tx<'_>,
-        feed: &Feed,
-        started: &Started,
-        reading: BackgroundRead,
-    ) -> Result<Read> {
-        let name = self.part_names.first().cloned().unwrap_or_default();
-        let mut filter = SliceFilter::new(tx, feed);
-        let mut extract = reading.finish(|packet| filter.sift(packet))?;
-        self.note_reading(&mut extract);
+        extract: Extract,
+        filter: SliceFilter,
+    ) -> Result<Compared> {
+        let name = extract.parts.first().map(|part| part.name.clone()).unwrap_or_default();
         // A clock that runs ahead must not make a file newer than all that follow it.
         let modified =
             extract.parts.first().map(|part| &part.modified).filter(|time| !time.is_empty() && **time < tx.now);
         let modified = modified.unwrap_or(&tx.now).clone();
-        let file_slices = FileSlices { feed: &feed.name, folder: &self.folder, source: &self.source };
+        let file_slices = FileSlices { feed: &feed.name, folder: self.folder, source: self.source };
         let slice = match extract.parts.first().filter(|_| feed.is_sliced_by_file()) {
             Some(part) => file_slices.slice_of(tx.store, part, started.run)?,
             None => Text::default(),
@@ -149,7 +107,7 @@ impl Job<'_> {
             ));
         }
         self.note_left_behind(feed, &slices.left_behind(tx, feed, &file)?);
-        Ok(Read { extract, sifted, slices: Some((file, slices)) })
+        Ok(Compared { extract, sifted, slices: Some((file, slices)) })
     }
 
     fn note_left_behind(&mut self, feed: &Feed, slices: &BTreeSet<Text>) {
@@ -175,7 +133,7 @@ impl Job<'_> {
         feed: &Feed,
         started: &Started,
         window: &Window<'_>,
-        Read { mut extract, sifted, slices }: Read,
+        Compared { mut extract, sifted, slices }: Compared,
     ) -> Result<Coverage> {
         let layout = tx.layout.clone();
         let mut placing = Placing::new(tx, Purpose::Update, started.as_of.clone());
@@ -335,25 +293,5 @@ impl Job<'_> {
 
     fn note(&mut self, note: String) {
         self.run.notes.push(note);
-    }
-}
-
-/// Versions follow each other in time, so a feed's stamps must too.
-fn check_stamp(tx: &mut Tx<'_>, feed: &Feed, as_of: &Text, by_the_clock: bool) -> Result<()> {
-    let last = runs::last_stamp(tx.store, &feed.name)?;
-    if *as_of > tx.now {
-        Err(Error::refused(format!("{as_of} lies in the future"))
-            .hint(format!("times are UTC, where it is now {}", tx.now)))
-    } else if *as_of < last {
-        let hint = if by_the_clock {
-            "this machine's clock is behind: set it, or wait"
-        } else {
-            "load a feed's extracts oldest first"
-        };
-        Err(Error::refused(format!("{as_of} is earlier than the last run of {}, {last}", feed.name)).hint(hint))
-    } else if as_of.as_str() <= FIRST_MOMENT {
-        Err(Error::refused(format!("{as_of} is too early")).hint("every master's first version begins on 1900-01-01"))
-    } else {
-        Ok(())
     }
 }

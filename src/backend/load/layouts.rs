@@ -11,7 +11,7 @@ use crate::model::value::{Text, Type};
 use crate::model::words::{did_you_mean, printable, quoted};
 use crate::read;
 use crate::read::Way;
-use crate::read::{Cell, Input, KeyPart, Origin, ReadOptions, Wanted};
+use crate::read::{Cell, Copies, Input, KeyPart, Origin, ReadOptions, Wanted};
 
 /// All that decides how a run's input is read.
 #[derive(Clone)]
@@ -22,6 +22,7 @@ pub struct Layouts {
     pub named: Option<Text>,
     /// The year of the run, around which two-digit years lie.
     pub this_year: Option<i32>,
+    pub copies: Copies,
 }
 
 /// Parts of an extract that follow each other, and share a layout.
@@ -77,7 +78,7 @@ pub fn wanted(feed: &Feed, layout: &FileLayout) -> Vec<Wanted> {
 
 impl Layouts {
     pub fn options(&self, layout: &FileLayout) -> ReadOptions {
-        ReadOptions { this_year: self.this_year, ..layout.read.clone() }
+        ReadOptions { this_year: self.this_year, copies: self.copies.clone(), ..layout.read.clone() }
     }
 
     /// The input's parts, in their order.

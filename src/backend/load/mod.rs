@@ -1,6 +1,8 @@
 //! Loads. One run of one feed is one transaction over the ODS, every country, the held rows and what depends on them.
 //!
-//! [`loader`] takes the lock, chooses the [`input`], of a [`drop_folder`] the new files, and keeps the [`run_record`]. The [`job`] then does these steps:
+//! [`all_feeds`] says which feeds load when. For one feed, [`loader`] chooses the [`input`], of a [`drop_folder`] the new
+//! files. [`sifting`] does the first three of these steps without a lock. The loader then takes the locks, has them done
+//! again if their [`basis`] has changed, and keeps the [`run_record`]. The [`job`] does the other steps.
 //!
 //! | Step | Module |
 //! |---|---|
@@ -11,6 +13,8 @@
 //! | Refuse the run if it looks like a mishap | [`guards`], [`slice_guards`], [`delivery`] |
 
 pub mod absent;
+pub mod all_feeds;
+pub mod basis;
 pub mod delivery;
 pub mod drop_folder;
 pub mod extract;
@@ -28,6 +32,7 @@ pub mod reading;
 pub mod rejected;
 pub mod request;
 pub mod run_record;
+pub mod sifting;
 pub mod slice_guards;
 pub mod slicing;
 pub mod unchanged_filter;

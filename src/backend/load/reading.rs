@@ -4,7 +4,6 @@
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::thread::JoinHandle;
-use std::time::Duration;
 
 use super::extract::Extract;
 use super::layouts::Layouts;
@@ -15,8 +14,6 @@ use crate::model::definition::Feed;
 use crate::progress::Cancel;
 use crate::read::Input;
 use crate::thread;
-
-const LOOK_FOR_CANCEL: Duration = Duration::from_millis(20);
 
 pub struct BackgroundRead {
     packets: Receiver<Packet>,
@@ -48,7 +45,7 @@ impl BackgroundRead {
     pub fn finish(self, mut each: impl FnMut(&Packet) -> Result<()>) -> Result<Extract> {
         loop {
             self.cancel.check()?;
-            match self.packets.recv_timeout(LOOK_FOR_CANCEL) {
+            match self.packets.recv_timeout(thread::LOOK_FOR_CANCEL) {
                 Ok(packet) => each(&packet)?,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return thread::join(self.reader),

@@ -1,32 +1,44 @@
-//! The record of a run: written before it starts, and again when it has ended.
+//! The record of a run: written before it writes anything else, and again when it has ended.
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use compact_str::format_compact;
 
 use super::request::{LoadRequest, Run};
-use crate::backend::tables::runs;
 use crate::backend::tables::runs::{KeptRequest, StoredRun};
 use crate::backend::tables::transaction::Tx;
-use crate::db::Json;
+use crate::backend::tables::{locks, meta, runs};
+use crate::db::{Json, Locks};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::diff::Counts;
 use crate::model::guard::Guard;
 use crate::model::status::RunStatus;
 use crate::model::value::{Text, parse_date, parse_timestamp, timestamp_text};
 
-/// What is known of a run before it starts.
+/// Dry runs are numbered from here on where others may write beside them.
+const UNRECORDED: i64 = 1 << 40;
+
+/// What is known of a run once it has its locks.
 pub struct Started {
     pub run: i64,
     pub as_of: Text,
     source: Text,
     request: KeptRequest,
+    /// How long the source took. Waiting for other writers does not count.
+    reading: Duration,
     clock: Instant,
 }
 
 impl Started {
-    pub fn new(tx: &mut Tx<'_>, request: &LoadRequest, files: Option<&[PathBuf]>, source: Text) -> Result<Self> {
+    pub fn new(
+        tx: &mut Tx<'_>,
+        request: &LoadRequest,
+        files: Option<&[PathBuf]>,
+        source: Text,
+        as_of: Text,
+        reading: Duration,
+    ) -> Result<Self> {
         let whole_path =
             |file: &PathBuf| std::path::absolute(file).unwrap_or(file.clone()).to_string_lossy().into_owned();
         let kept = KeptRequest {
@@ -39,14 +51,25 @@ impl Started {
             again: request.again,
             layout: request.layout.clone(),
         };
-        let as_of = kept.as_of.clone().unwrap_or(tx.now.clone());
-        Ok(Self { run: runs::next_number(tx.store)?, as_of, source, request: kept, clock: Instant::now() })
+        let run = if request.dry_run && !tx.store.holds(&Locks::All) {
+            // It records no number, so the next real run of another feed would take the same one.
+            UNRECORDED + tx.layout.feed(&request.feed)?.index.0 as i64
+        } else {
+            meta::lock_revision(tx.store)?;
+            runs::next_number(tx.store)?
+        };
+        Ok(Self { run, as_of, source, request: kept, reading, clock: Instant::now() })
     }
 
-    /// With the lock in hand, any run that is still marked as running has lost its process.
+    /// Also marks the runs before it that have lost their process.
     pub fn record_start(&self, tx: &mut Tx<'_>, run: &Run) -> Result<()> {
-        if let Some(lost) = runs::find(tx.store, self.run - 1)?.filter(|last| last.status == RunStatus::Running) {
-            runs::put(tx.store, &StoredRun { status: RunStatus::Interrupted, ..lost })?;
+        let earlier = [runs::find(tx.store, self.run - 1)?, runs::last_of(tx.store, &run.feed)?];
+        for earlier in earlier.into_iter().flatten().filter(|earlier| earlier.status == RunStatus::Running) {
+            if tx.store.holds(&Locks::one(locks::of_run(&earlier.feed)))
+                || runs::status_now(tx.store, &earlier)? == RunStatus::Interrupted
+            {
+                runs::mark_interrupted(tx.store, earlier.run)?;
+            }
         }
         self.record(tx, run, RunStatus::Running)
     }
@@ -80,7 +103,7 @@ impl Started {
             rejected,
             deleted,
             held,
-            seconds: format_compact!("{:.1}", self.clock.elapsed().as_secs_f64()),
+            seconds: format_compact!("{:.1}", (self.reading + self.clock.elapsed()).as_secs_f64()),
             author: tx.user.into(),
             source: self.source.clone(),
             reading: run.reading.as_str().into(),

@@ -52,8 +52,8 @@ pub struct SliceFile {
     pub again: bool,
 }
 
-pub struct SliceFilter<'a> {
-    feed: &'a Feed,
+pub struct SliceFilter {
+    feed: Feed,
     /// In a feed without `slice`. Empty until the file has been read, since it depends on its layout.
     file_slice: Text,
     /// By key; without one, by hash.
@@ -72,13 +72,13 @@ fn is_readable(line: PackedLine<'_>) -> bool {
     line.kind() == LineKind::Row
 }
 
-impl<'a> SliceFilter<'a> {
-    pub fn new(tx: &Tx<'_>, feed: &'a Feed) -> Self {
+impl SliceFilter {
+    pub fn new(tx: &Tx<'_>, feed: &Feed) -> Self {
         let mut slices = Slices::default();
         if feed.is_sliced_by_file() {
             slices.by_name.insert(Text::default(), FileSlice::default());
         }
-        Self { feed, file_slice: Text::default(), lines: tx.sorter(4), slices }
+        Self { feed: feed.clone(), file_slice: Text::default(), lines: tx.sorter(4), slices }
     }
 
     fn slice_of(&self, line: PackedLine<'_>) -> Text {
@@ -144,7 +144,7 @@ impl<'a> SliceFilter<'a> {
             file_lines.advance()?;
         }
         take_match(&mut stored, None, &mut deletable)?;
-        self.slices.stored_elsewhere = count_stored(tx, self.feed, new_hashes)?;
+        self.slices.stored_elsewhere = count_stored(tx, &self.feed, new_hashes)?;
         let live = deletable.count() + unchanged;
         let line_count = self.lines.count();
         let sifted =
@@ -157,7 +157,7 @@ impl<'a> SliceFilter<'a> {
         let replaced = self.slices.by_name.iter().filter(|(_, slice)| !slice.is_passed_over);
         let replaced: Vec<Text> = replaced.map(|(name, _)| name.clone()).collect();
         let mut stored = tx.sorter(8);
-        journal::each_in_slices(tx, self.feed, replaced.iter(), |current| {
+        journal::each_in_slices(tx, &self.feed, replaced.iter(), |current| {
             self.slices.by_name.entry(current.slice).or_default().stored += 1;
             // Of identical rows, the same ones stay on both databases.
             stored.push_as(&format_compact!("{} {}", current.hash, current.key), &(current.key, current.hash))

@@ -16,8 +16,8 @@ use crate::backend::tables::layout::Layout;
 use crate::backend::tables::ods::{By, PurgedFacts};
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::tables::waits::Wait;
-use crate::backend::tables::{mends, ods};
-use crate::db::{Batch, Dialect, Name, Record};
+use crate::backend::tables::{locks, mends, ods};
+use crate::db::{Batch, Dialect, Locks, Name, Record};
 use crate::error::Result;
 use crate::model::definition::{Feed, Kind};
 use crate::model::diff::Stored;
@@ -376,6 +376,7 @@ impl Placing {
         if self.purpose == Purpose::Verify {
             return Ok(());
         }
+        tx.store.check_holds(&Locks::one(locks::of_feed(&feed.name)))?;
         for &country in &destinations.touched_legacy {
             tx.touched.legacy(tx.layout.definition(), feed, &tx.layout.countries[country]);
         }
@@ -385,7 +386,7 @@ impl Placing {
         if destinations.waits.differing.count > 0 {
             destinations.waits.write(tx.store, feed)?;
         }
-        if self.totals.is_large() { self.totals.flush(tx.store) } else { Ok(()) }
+        self.totals.flush_if_large(tx.store)
     }
 
     fn note_differences(&mut self, dialect: Dialect, table: &Name, differing: &Differing) {

@@ -7,7 +7,7 @@ use crate::backend::tables::holds::StoredHold;
 use crate::backend::tables::rejects::StoredReject;
 use crate::backend::tables::running_totals::RunningTotals;
 use crate::backend::tables::stand_ins::StandIn;
-use crate::backend::tables::{held_totals, rejects};
+use crate::backend::tables::{held_totals, locks, rejects};
 use crate::db::Store;
 use crate::error::Result;
 use crate::model::amounts::summand;
@@ -82,12 +82,22 @@ impl Totals {
         }
     }
 
-    pub fn is_large(&self) -> bool {
-        self.held.is_large() || self.stand_ins.is_large()
+    /// The stand-ins wait for the end if they can, since writing them holds other writers up.
+    pub fn flush_if_large(&mut self, store: &mut Store) -> Result<()> {
+        if self.stand_ins.is_large() {
+            self.flush(store)
+        } else if self.held.is_large() {
+            self.held.flush(store, |_, _| {})
+        } else {
+            Ok(())
+        }
     }
 
     pub fn flush(&mut self, store: &mut Store) -> Result<()> {
         self.held.flush(store, |_, _| {})?;
+        if !self.stand_ins.is_empty() {
+            store.lock_until_commit(locks::STAND_INS)?;
+        }
         self.stand_ins.flush(store, |_, _| {})
     }
 

@@ -117,7 +117,7 @@ fn last_run(tx: &mut Tx<'_>, feed: &Feed) -> Result<StatusItem> {
     };
     let Some(run) = runs::last_of(tx.store, &feed.name)? else { return Ok(item(false, "never loaded".into())) };
     let at = run.as_of.get(..16).unwrap_or(&run.as_of);
-    let status = runs::status_now(tx.store, run.status)?;
+    let status = runs::status_now(tx.store, &run)?;
     if status != RunStatus::Loaded {
         let message = if run.message.is_empty() { String::new() } else { format!(", {}", run.message) };
         return Ok(item(!matches!(status, RunStatus::Running | RunStatus::Undone), format!("{status} {at}{message}")));

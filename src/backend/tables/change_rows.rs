@@ -67,6 +67,13 @@ pub fn first_of(store: &mut Store, change: i64) -> Result<Option<ChangeRow>> {
     Ok(store.records("WHERE change = $1 AND position = 1", &[change.into()])?.pop())
 }
 
+pub fn targets_of(store: &mut Store, change: i64) -> Result<Vec<Text>> {
+    store.select(
+        &format!("SELECT DISTINCT target FROM {} WHERE change = $1", store.name_of::<ChangeRow>()),
+        &[change.into()],
+    )
+}
+
 pub fn each_of_target(store: &mut Store, target: &str, each: impl FnMut(ChangeRow) -> Result<()>) -> Result<()> {
     store.each_record("WHERE target = $1", &[target.into()], each)
 }

@@ -43,3 +43,30 @@ pub fn update(store: &mut Store, change: &StoredChange) -> Result<()> {
     store.delete_where::<StoredChange>("change = $1", &[change.change.into()])?;
     store.insert_records([change])
 }
+
+/// How far the log has come. It differs after every commit of a change, proposal or decision.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LogState {
+    next: i64,
+    proposed: Vec<i64>,
+}
+
+impl LogState {
+    pub fn read(store: &mut Store) -> Result<Self> {
+        let statement =
+            format!("SELECT change FROM {} WHERE status = $1 ORDER BY change", store.name_of::<StoredChange>());
+        let proposed = store.select(&statement, &[ChangeStatus::Proposed.into_str().into()])?;
+        Ok(Self { next: next_number(store)?, proposed })
+    }
+
+    /// The changes that have been carried out since.
+    pub fn committed_since(&self, store: &mut Store) -> Result<Vec<i64>> {
+        let statement =
+            format!("SELECT change FROM {} WHERE change >= $1 AND status = $2", store.name_of::<StoredChange>());
+        let first = self.proposed.first().copied().unwrap_or(self.next);
+        let mut committed: Vec<i64> =
+            store.select(&statement, &[first.into(), ChangeStatus::Committed.into_str().into()])?;
+        committed.retain(|change| *change >= self.next || self.proposed.contains(change));
+        Ok(committed)
+    }
+}

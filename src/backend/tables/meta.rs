@@ -53,8 +53,15 @@ pub fn revision(store: &mut Store) -> Result<i64> {
     store.one(&Revision::table(store.dialect).select(), &[])
 }
 
-pub fn set_revision(store: &mut Store, revision: i64) -> Result<()> {
-    store.execute(&format!("UPDATE {} SET revision = $1", store.name_of::<Revision>()), &[revision.into()])
+/// Waits for whoever is committing, and makes the next wait for this transaction. So revisions follow the order of
+/// the commits, and have no gaps.
+pub fn next_revision(store: &mut Store) -> Result<i64> {
+    store.one(&format!("UPDATE {} SET revision = revision + 1 RETURNING revision", store.name_of::<Revision>()), &[])
+}
+
+/// Takes that turn early, for a short transaction that hands out a number.
+pub fn lock_revision(store: &mut Store) -> Result<()> {
+    store.execute(&format!("UPDATE {} SET revision = revision", store.name_of::<Revision>()), &[])
 }
 
 /// None for a database that is not set up. A newer format is an error.

@@ -38,6 +38,7 @@ pub mod labels;
 pub mod layout;
 pub mod legacy;
 pub mod legacy_amounts;
+pub mod locks;
 pub mod mappings;
 pub mod masters;
 pub mod mends;

@@ -61,6 +61,10 @@ impl<T: Total> RunningTotals<T> {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn is_large(&self) -> bool {
         self.0.len() > 16 * BATCH
     }

@@ -1,10 +1,10 @@
-//! `keybridge.runs`: a row per run. It is committed before the run starts, so that a killed one shows as interrupted.
+//! `keybridge.runs`: a row per run. It is committed before the run writes, so that a killed one shows as interrupted.
 
 use serde::{Deserialize, Serialize};
 
 use super::transaction::Tx;
-use super::{purges, run_coverage};
-use crate::db::{Json, Store, record};
+use super::{locks, purges, run_coverage};
+use crate::db::{Json, Store, literal, record};
 use crate::error::{Error, Result};
 use crate::model::guard::Guard;
 use crate::model::status::RunStatus;
@@ -65,15 +65,28 @@ pub fn put(store: &mut Store, run: &StoredRun) -> Result<()> {
     store.insert_records([run])
 }
 
-/// A run that is marked as running while nobody has the lock has lost its process.
-pub fn status_now(store: &mut Store, stored: RunStatus) -> Result<RunStatus> {
-    Ok(if stored == RunStatus::Running && !store.is_locked()? { RunStatus::Interrupted } else { stored })
+/// A run that is marked as running while nobody has its lock has lost its process.
+pub fn status_now(store: &mut Store, run: &StoredRun) -> Result<RunStatus> {
+    let is_lost = run.status == RunStatus::Running && store.are_locked(&[locks::of_run(&run.feed)])? == [false];
+    Ok(if is_lost { RunStatus::Interrupted } else { run.status })
 }
 
 /// The same as an expression, for a query of this table.
-pub fn status_expression(store: &mut Store) -> Result<String> {
-    let running = RunStatus::Running;
-    Ok(format!("CASE WHEN status = '{running}' THEN '{}' ELSE status END", status_now(store, running)?))
+pub fn status_expression(tx: &mut Tx<'_>) -> Result<String> {
+    let feeds = &tx.layout.definition().feeds;
+    let names: Vec<_> = feeds.iter().map(|feed| locks::of_run(&feed.name)).collect();
+    let alive = feeds.iter().zip(tx.store.are_locked(&names)?).filter(|(_, is_locked)| *is_locked);
+    let others: String = alive.map(|(feed, _)| format!(" AND feed <> {}", literal(&feed.name))).collect();
+    Ok(format!("CASE WHEN status = '{}'{others} THEN '{}' ELSE status END", RunStatus::Running, RunStatus::Interrupted))
+}
+
+/// Leaves a run alone that has ended since it was read.
+pub fn mark_interrupted(store: &mut Store, run: i64) -> Result<()> {
+    let statement = format!("UPDATE {} SET status = $1 WHERE run = $2 AND status = $3", store.name_of::<StoredRun>());
+    store.execute(
+        &statement,
+        &[RunStatus::Interrupted.into_str().into(), run.into(), RunStatus::Running.into_str().into()],
+    )
 }
 
 pub fn with_message(store: &mut Store) -> Result<Vec<StoredRun>> {
@@ -118,7 +131,7 @@ pub fn journaled_run(tx: &mut Tx<'_>, run: i64) -> Result<StoredRun> {
     };
     let refused = |why: &str, hint: &str| Err(Error::refused(format!("run {run} {why}")).hint(hint));
     let mend = "to mend what it loaded, load the right extract";
-    match status_now(tx.store, found.status)? {
+    match status_now(tx.store, &found)? {
         RunStatus::Loaded => {}
         RunStatus::Undone => return refused("was taken back already", "`keybridge log` says by whom, and why"),
         status => {

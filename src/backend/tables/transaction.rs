@@ -12,6 +12,7 @@ use crate::model::country::Country;
 use crate::model::place::StewardData;
 use crate::model::publishing::touched::Touched;
 use crate::model::value::Text;
+use crate::read::Copies;
 use crate::spill::{Queue, Sorter};
 
 /// Rows are read, placed and written this many at a time: few enough for the pages that they lie in to stay cached.
@@ -33,11 +34,14 @@ pub struct Tx<'a> {
     pub steward_rows: Arc<StewardRows>,
     /// The same, parsed.
     pub stewards: Arc<StewardData>,
+    /// At its start. Other writers may commit while it writes.
     pub revision: i64,
     pub now: Text,
     pub user: &'a str,
     /// What it has changed in the views so far. A publish sends nothing else.
     pub touched: Touched,
+    /// For the files that it reads.
+    pub copies: Copies,
     memory: usize,
     keep: bool,
 }
@@ -54,6 +58,7 @@ impl<'a> Tx<'a> {
             now,
             user,
             touched: Touched::default(),
+            copies: Copies::default(),
             memory,
             keep: false,
         }
@@ -68,8 +73,8 @@ impl<'a> Tx<'a> {
     pub fn finish(self) -> Result<bool> {
         self.store.settle()?;
         if self.keep {
-            meta::set_revision(self.store, self.revision + 1)?;
-            commits::append(self.store, self.revision + 1, &self.now, self.touched)?;
+            let revision = meta::next_revision(self.store)?;
+            commits::append(self.store, revision, &self.now, self.touched)?;
             self.store.commit()?;
         }
         Ok(self.keep)

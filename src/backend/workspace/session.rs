@@ -1,5 +1,6 @@
-//! One connection to a workspace, with its transactions and the writers' lock.
+//! One connection to a workspace, with its transactions and the writers' locks.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::location::{Workspace, read_definition};
@@ -7,10 +8,12 @@ use crate::backend::schema::{citus, roles};
 use crate::backend::tables::meta;
 use crate::backend::tables::transaction::{State, Tx};
 use crate::config::{Config, FILE_NAME, FeedSource};
-use crate::db::{Access, Store};
+use crate::db::{Access, Locks, Store};
 use crate::error::{Error, Result};
+use crate::model::definition::Definition;
 use crate::model::types::FeedName;
 use crate::model::value::timestamp_text;
+use crate::progress::Watch;
 
 /// After a lost connection, the next call connects again by itself.
 pub struct Session {
@@ -38,23 +41,62 @@ impl Session {
         self.transaction(Access::Read, |_| Ok(()), work)
     }
 
-    /// Holds the writers' lock around any number of transactions. `doing` is what those who wait are told.
+    /// Keeps all other writers out around any number of transactions. `doing` is what those who wait are told.
     pub fn locked<T>(&mut self, doing: &str, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.lock(doing)?;
+        self.lock(&Locks::All, doing)?;
         let done = work(self);
         self.store.unlock();
         done
     }
 
-    fn lock(&mut self, doing: &str) -> Result<()> {
+    /// The same, but keeps out only those who need some of the same locks.
+    pub fn locked_for<T>(
+        &mut self,
+        doing: &str,
+        needed: impl Fn(&Definition) -> Locks,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let mut locks = self.read(|tx| Ok(needed(tx.layout.definition())))?;
+        loop {
+            self.lock(&locks, doing)?;
+            // Another definition may have been applied while this waited.
+            match self.read(|tx| Ok(needed(tx.layout.definition()))) {
+                Ok(now) if self.store.holds(&now) => break,
+                other => {
+                    self.store.unlock();
+                    locks = other?;
+                }
+            }
+        }
+        let done = work(self);
+        self.store.unlock();
+        done
+    }
+
+    fn lock(&mut self, locks: &Locks, doing: &str) -> Result<()> {
         let holder = match self.store.role {
             Some(_) => format!("keybridge, {doing}"),
             None => format!("{} ({doing}, process {})", self.user, std::process::id()),
         };
-        self.store.lock(&holder)
+        self.store.lock(locks, &holder)
     }
 
-    /// Only under the lock.
+    /// A further connection to the same database, which the same cancel stops.
+    pub fn another(&self) -> Result<Self> {
+        let store = Store::open(&self.workspace.database, false, self.store.watch.clone())?;
+        Ok(Self::new(self.workspace.clone(), store, None))
+    }
+
+    /// Has `work` followed and stopped by another watch.
+    pub fn watched_by<T>(&mut self, watch: Watch, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = self.store.watch.clone();
+        self.store.set_watch(watch);
+        let done = work(self);
+        self.store.set_watch(own);
+        done
+    }
+
+    /// Only under the locks that the work needs.
     pub fn write<T>(&mut self, work: impl FnOnce(&mut Tx<'_>) -> Result<T>) -> Result<T> {
         self.write_after(|_| Ok(()), work)
     }
@@ -84,7 +126,7 @@ impl Session {
 
     /// Nothing that this connection does from here on is committed.
     pub fn begin_rehearsal(&mut self, doing: &str) -> Result<()> {
-        self.lock(doing)?;
+        self.lock(&Locks::All, doing)?;
         self.store.begin_rehearsal().inspect_err(|_| self.store.unlock())
     }
 
@@ -144,17 +186,23 @@ impl Session {
         }
     }
 
-    /// Takes the lock for work that writes by the definition.
+    /// Keeps all other writers out, for work that writes by the definition.
     pub fn writing<T>(&mut self, doing: &str, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.check_may_write()?;
-        self.locked(doing, |backend| {
-            if backend.needs_apply()? {
-                return Err(Error::usage("the definition differs from the one in the database")
-                    .at(FILE_NAME)
-                    .hint("`keybridge apply` shows what will change, and does it"));
-            }
-            work(backend)
+        self.locked(doing, |session| {
+            session.check_is_applied(doing)?;
+            work(session)
         })
+    }
+
+    /// Waits first for an `apply` that may be under way.
+    pub fn check_is_applied(&mut self, doing: &str) -> Result<()> {
+        if self.needs_apply()? && self.locked_for(doing, |_| Locks::Named(BTreeSet::new()), Self::needs_apply)? {
+            return Err(Error::usage("the definition differs from the one in the database")
+                .at(FILE_NAME)
+                .hint("`keybridge apply` shows what will change, and does it"));
+        }
+        Ok(())
     }
 
     /// The file's definition where there is a file, since edits to sources and layouts need no `apply`.

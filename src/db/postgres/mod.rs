@@ -1,13 +1,14 @@
 //! The PostgreSQL engine, through tokio-postgres.
 //!
-//! [`Postgres`] implements [`Engine`] on one connection. Rows go in by binary COPY and come out as a stream. Writers
-//! take turns through an advisory lock.
+//! [`Postgres`] implements [`Engine`] on one connection. Rows go in by binary COPY and come out as a stream.
 //!
+//! - `locks` keeps writers apart, through advisory locks.
 //! - `url` turns a URL, libpq's variables and its files into a way to connect. Sources that are queries use it too.
 //! - `connection` runs the asynchronous driver from synchronous code, cancels its work, and explains its errors.
 //! - `wire` converts between canonical text and PostgreSQL's binary formats.
 
 mod connection;
+mod locks;
 pub mod rights;
 pub mod url;
 pub(super) mod wire;
@@ -19,16 +20,13 @@ use bytes::Bytes;
 use futures_util::{SinkExt, TryStreamExt};
 use tokio_postgres::types::{ToSql, Type};
 
-use super::{Access, Batch, Dialect, Each, Engine, Field, Lookup, Param, SqlType, Table, quote};
+use super::{Access, Batch, Dialect, Each, Engine, Field, Locks, Lookup, Param, SqlType, Table, quote};
 use crate::error::{Error, Result};
 use crate::model::value::{Row, Text};
 use crate::progress::{Cancel, Watch};
 pub use connection::is_lost;
 use connection::{Connection, Failure, Session, lost};
 
-/// The two halves of the key of the writers' advisory lock: "keyb" and "ridg".
-const LOCK_HIGH: i32 = 0x6b65_7962;
-const LOCK_LOW: i32 = 0x7269_6467;
 const COPY_PIECE: usize = 1 << 16;
 /// Compiling costs more than our statements take. A plan made for one batch's keys or sizes must not be kept.
 const SESSION: &str = "SET jit = off; SET plan_cache_mode = force_custom_plan; SET standard_conforming_strings = on; \
@@ -138,15 +136,6 @@ impl Postgres {
     /// For the statements that tidy up, which a cancel must not stop.
     fn run_uncancellable(&mut self, statement: &str) -> Result<()> {
         self.run(Cancel::default(), async |session| Ok(session.client.batch_execute(statement).await?))
-    }
-
-    fn lock_holder(&mut self) -> Result<Option<String>> {
-        let statement = "SELECT COALESCE(a.usename || ' (' || a.application_name || ')', 'another writer') \
-            FROM pg_catalog.pg_locks l LEFT JOIN pg_catalog.pg_stat_activity a ON a.pid = l.pid \
-            WHERE l.locktype = 'advisory' AND l.granted AND CAST(l.classid AS bigint) = $1 AND CAST(l.objid AS bigint) = $2 \
-            AND l.database = (SELECT oid FROM pg_catalog.pg_database WHERE datname = current_database())";
-        let holder = self.optional_value(statement, &[i64::from(LOCK_HIGH).into(), i64::from(LOCK_LOW).into()])?;
-        Ok(holder.map(String::from))
     }
 }
 
@@ -265,15 +254,8 @@ impl Engine for Postgres {
         }
     }
 
-    fn lock(&mut self, holder: &str, waiting: &dyn Fn(String)) -> Result<()> {
-        let attempt =
-            format!("SELECT pg_try_advisory_lock({LOCK_HIGH}, {LOCK_LOW}), set_config('application_name', $1, false)");
-        if self.reconnecting(|postgres| postgres.value(&attempt, &[holder.into()]))? != "1" {
-            waiting(self.lock_holder()?.unwrap_or_else(|| "another writer".into()));
-            self.script(&format!("SELECT pg_advisory_lock({LOCK_HIGH}, {LOCK_LOW})"))?;
-        }
-        self.locked = true;
-        Ok(())
+    fn lock(&mut self, locks: &Locks, holder: &str, waiting: &dyn Fn(String)) -> Result<()> {
+        self.take_locks(locks, holder, waiting).inspect_err(|_| self.unlock())
     }
 
     fn unlock(&mut self) {
@@ -283,8 +265,12 @@ impl Engine for Postgres {
         }
     }
 
-    fn is_locked(&mut self) -> Result<bool> {
-        Ok(self.lock_holder()?.is_some())
+    fn lock_until_commit(&mut self, name: &str) -> Result<()> {
+        self.script(&locks::until_commit(name))
+    }
+
+    fn are_locked(&mut self, names: &[String]) -> Result<Vec<bool>> {
+        self.taken_among(names)
     }
 
     fn may_write(&mut self) -> Result<bool> {

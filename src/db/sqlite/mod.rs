@@ -24,7 +24,7 @@ use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use self::cells::{bind, for_each_row};
 use self::connect::{connect, tune_allocation};
 use self::errors::explain;
-use super::{Access, Batch, Each, Engine, Lookup, Param, SqlType, Table, quote};
+use super::{Access, Batch, Each, Engine, Locks, Lookup, Param, SqlType, Table, quote};
 use crate::error::{Error, Result};
 use crate::model::value::Row;
 use crate::progress::{Cancel, Watch};
@@ -225,7 +225,7 @@ impl Engine for Sqlite {
         }
     }
 
-    fn lock(&mut self, holder: &str, waiting: &dyn Fn(String)) -> Result<()> {
+    fn lock(&mut self, _: &Locks, holder: &str, waiting: &dyn Fn(String)) -> Result<()> {
         self.lock = Some(lock::take(&self.path, holder, waiting, &self.cancel)?);
         Ok(())
     }
@@ -238,8 +238,8 @@ impl Engine for Sqlite {
         let _ = self.end("PRAGMA cache_size = -8192");
     }
 
-    fn is_locked(&mut self) -> Result<bool> {
-        Ok(lock::is_held(&self.path))
+    fn are_locked(&mut self, names: &[String]) -> Result<Vec<bool>> {
+        Ok(vec![lock::is_held(&self.path); names.len()])
     }
 
     fn may_write(&mut self) -> Result<bool> {

@@ -63,7 +63,7 @@ impl Schema {
 
     pub fn begin(&mut self) -> Result<()> {
         if self.store.dialect == Dialect::Sqlite {
-            self.store.lock("another publish")?;
+            self.store.lock(&crate::db::Locks::All, "another publish")?;
             // An erased value must not stay behind in the file's free space.
             self.store.script("PRAGMA main.secure_delete = ON")?;
             return self.store.begin(Access::Write);
@@ -95,7 +95,7 @@ impl Schema {
         if self.store.dialect == Dialect::Postgres && !self.store.any(schemas, &[(&self.name).into()])? {
             self.store.script(&format!("CREATE SCHEMA {}", quote(&self.name)))?;
         }
-        let (columns, options) = (self.column_definitions(table), self.store.dialect.table_options());
+        let (columns, options) = (self.column_definitions(table), self.store.dialect.table_options(false));
         self.store.script(&format!("CREATE TABLE {} ({columns}, PRIMARY KEY ({key})){options}", table.sql))
     }
 

@@ -7,6 +7,7 @@ use crate::read::table::RowBuffer;
 pub const ROW_SECURITY_HINT: &str = "rows that a policy hides would count as deleted; give the login BYPASSRLS, or read a view \
     whose owner sees every row";
 
+#[derive(Clone)]
 pub struct Column {
     pub name: String,
     /// The database keeps a moment in time without the zone that it was written in, as in a `timestamptz`.
