@@ -71,7 +71,7 @@ fn postgres_ends_the_session_in_mid_load() {
 }
 
 #[test]
-fn a_session_that_ends_while_the_source_is_silent_costs_nothing() {
+fn a_postgres_session_that_ends_while_the_source_is_silent_costs_nothing() {
     let site = shop(Engine::Postgres);
     let (status, said) = load_held_up(&site, |_, mut pipe| {
         let idle = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND state = 'idle' AND query = 'ROLLBACK'";

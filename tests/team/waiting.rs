@@ -24,7 +24,6 @@ on_both_engines!(
     an_erasure_during_the_reading_is_not_undone,
     an_undo_during_the_reading_is_noticed,
     two_loads_of_a_drop_folder_load_each_file_once,
-    a_query_is_asked_once_and_never_replaces_a_newer_answer,
 );
 
 /// Two more facts, which share the suppliers' stand-ins, and a master that has nothing to do with the rest.
@@ -185,7 +184,7 @@ fn a_run_that_writes_holds_up_only_what_it_bears_on(engine: Engine) {
 }
 
 #[test]
-fn a_dry_run_and_a_run_beside_it_share_no_number() {
+fn on_postgres_a_dry_run_and_a_run_beside_it_share_no_number() {
     let site = &shop(Engine::Postgres);
     let preview =
         |backend: &mut Backend| loaded(backend.load(&LoadRequest { dry_run: true, ..request(site, "purchase") }));
@@ -194,7 +193,7 @@ fn a_dry_run_and_a_run_beside_it_share_no_number() {
 }
 
 #[test]
-fn a_writer_that_waits_holds_nobody_else_up() {
+fn on_postgres_a_writer_that_waits_holds_nobody_else_up() {
     let site = &shop(Engine::Postgres);
     let mut master = None;
     let meanwhile = || {
@@ -214,7 +213,7 @@ fn a_writer_that_waits_holds_nobody_else_up() {
 }
 
 #[test]
-fn loading_all_feeds_goes_on_beside_one_that_is_held_up() {
+fn on_postgres_loading_all_feeds_goes_on_beside_one_that_is_held_up() {
     let site = &shop(Engine::Postgres);
     let pipe = site.path().join("supplier.csv");
     std::fs::remove_file(&pipe).unwrap();
@@ -283,7 +282,7 @@ fn an_erasure_during_the_reading_is_not_undone(engine: Engine) {
     site.load("t", "id,name,city\n1,Erika,Ulm\n", "").ok();
     let answer = fed_later(site, "pipe", "load t pipe", "id,name,city\n1,Erika,Bonn\n", || {
         wait_for_snapshots_to_end(site);
-        site.run("erase t 1 --columns name -m asked --accept-warnings").ok();
+        site.run("erase t 1 --column name -m asked --accept-warnings").ok();
     });
     answer.ok().counts("updated=1");
     site.expect("SELECT COALESCE(name, 'erased'), city FROM ods.t", &["erased|Bonn"]);
@@ -316,7 +315,12 @@ fn two_loads_of_a_drop_folder_load_each_file_once(engine: Engine) {
     site.verify();
 }
 
-fn a_query_is_asked_once_and_never_replaces_a_newer_answer(engine: Engine) {
+#[test]
+fn a_postgres_query_is_asked_once_and_never_replaces_a_newer_answer() {
+    [Engine::Sqlite, Engine::Postgres].into_iter().for_each(load_slow_queries);
+}
+
+fn load_slow_queries(engine: Engine) {
     let source = Scratch::new(Engine::Postgres);
     source.sql("CREATE TABLE t AS SELECT 'a' AS id, 1.5 AS price, CAST(NULL AS text) AS note");
     // Each asking waits for as long as somebody has the gate.

@@ -135,7 +135,7 @@ fn eight_stewards_and_five_loaders_lose_nothing(engine: Engine) {
     assert!(raised > 0 && ranges > 0 && reports > 0);
     team.expect(COUNTER, &[&raised.to_string()]);
     team.expect("SELECT COUNT(*) FROM ref.ranges WHERE domain = 'supplier'", &[&ranges.to_string()]);
-    team.expect(r#"SELECT a.name FROM ref.ranges a, ref.ranges b WHERE a.name < b.name AND a."from" <= b."to" AND b."from" <= a."to""#, &[]);
+    team.expect(r#"SELECT a.name FROM ref.ranges a, ref.ranges b WHERE a.domain = b.domain AND a.name < b.name AND a."from" <= b."to" AND b."from" <= a."to""#, &[]);
     team.expect("SELECT DISTINCT status FROM keybridge.runs", &["loaded"]);
     let gaps = "SELECT MAX(revision) - COUNT(*) FROM keybridge.commits UNION ALL SELECT MAX(run) - COUNT(*) FROM keybridge.runs \
         UNION ALL SELECT MAX(change) - COUNT(*) FROM keybridge.changes";

@@ -65,8 +65,8 @@ pub fn load_all(session: &mut Session, options: &LoadRequest) -> Result<Vec<Run>
     side_by_side(session, options, turns, at_once)
 }
 
-fn count_unrelated(turns: &[Turn], turn: &Turn) -> usize {
-    turns.iter().filter(|other| !other.locks.conflicts_with(&turn.locks)).count()
+fn count_unrelated<'a>(turns: impl IntoIterator<Item = &'a Turn>, turn: &Turn) -> usize {
+    turns.into_iter().filter(|other| !other.locks.conflicts_with(&turn.locks)).count()
 }
 
 fn load_feed(session: &mut Session, options: &LoadRequest, turn: &Turn) -> Result<Vec<Run>> {
@@ -137,8 +137,13 @@ impl Board {
         while let Some(index) = self.next_turn() {
             let mut open = OpenTurn { board: self, index, outcome: Err(Error::cancelled()) };
             let turn = &self.turns[index];
-            // Of any n loads that run together, each has at most an nth. One that has none beside it has all.
-            session.workspace.memory = memory / at_once.min(1 + count_unrelated(&self.turns, turn));
+            // Of any n loads that run together, each has at most an nth. One that can have none beside it has all.
+            let beside = {
+                let stages = self.stages();
+                let unfinished = self.turns.iter().zip(&*stages).filter(|(_, stage)| !matches!(stage, Stage::Done(_)));
+                count_unrelated(unfinished.map(|(other, _)| other), turn)
+            };
+            session.workspace.memory = memory / at_once.min(1 + beside);
             open.outcome =
                 session.watched_by(self.watch_of(index, &watch), |session| load_feed(session, options, turn));
         }
