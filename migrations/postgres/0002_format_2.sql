@@ -156,3 +156,14 @@ CREATE TABLE keybridge.commits (
     at text COLLATE "C" NOT NULL,
     touched text COLLATE "C" NOT NULL
 );
+
+-- A feed's live rows once more, packed, each with the hash of the line that brought it. Loads make it again if it is gone.
+CREATE TABLE keybridge.known_lines (
+    feed text COLLATE "C" NOT NULL,
+    kind text COLLATE "C" NOT NULL,
+    position bigint NOT NULL,
+    bytes bytea NOT NULL,
+    PRIMARY KEY (feed, kind, position)
+);
+-- Hashes do not compress.
+ALTER TABLE keybridge.known_lines ALTER COLUMN bytes SET STORAGE EXTERNAL;

@@ -156,3 +156,12 @@ CREATE TABLE keybridge_commits (
     at TEXT NOT NULL,
     touched TEXT NOT NULL
 );
+
+-- A feed's live rows once more, packed, each with the hash of the line that brought it. Loads make it again if it is gone.
+CREATE TABLE keybridge_known_lines (
+    feed TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    PRIMARY KEY (feed, kind, position)
+);

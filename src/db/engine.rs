@@ -9,6 +9,8 @@ use crate::progress::Watch;
 /// Gets each row of an answer; it may take the row's cells.
 pub type Each<'a> = &'a mut dyn FnMut(&mut Row) -> Result<()>;
 
+pub type EachBytes<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
     Read,
@@ -26,6 +28,8 @@ pub trait Engine: Send {
     fn names_read_by(&mut self, _statement: &str) -> Result<Vec<String>> {
         Ok(Vec::new())
     }
+    /// For a statement whose one column holds bytes.
+    fn query_bytes(&mut self, statement: &str, params: &[Param], each: EachBytes<'_>) -> Result<()>;
     /// No value of a key is NULL.
     fn lookup(&mut self, lookup: &Lookup, condition: &str, keys: &Batch, each: Each<'_>) -> Result<()>;
     fn insert(&mut self, table: &Table, rows: &Batch) -> Result<()>;

@@ -104,6 +104,17 @@ impl Store {
         self.engine(None)?.query(statement, params, &mut each)
     }
 
+    /// For a statement whose one column holds bytes.
+    pub fn each_bytes(
+        &mut self,
+        statement: &str,
+        params: &[Param],
+        mut each: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        self.watch.cancel.check()?;
+        self.engine(None)?.query_bytes(statement, params, &mut each)
+    }
+
     pub fn execute(&mut self, statement: &str, params: &[Param]) -> Result<()> {
         self.each(statement, params, |_| Ok(()))
     }

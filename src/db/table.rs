@@ -164,6 +164,7 @@ impl Batch {
 pub enum Param {
     Text(Text),
     Integer(i64),
+    Bytes(Vec<u8>),
 }
 
 impl From<&str> for Param {

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::os::unix::fs::FileExt;
 use std::rc::Rc;
 
 use flate2::read::MultiGzDecoder;
@@ -55,8 +56,7 @@ impl SharedFile {
 
 impl Read for SharedFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        (&*self.file).seek(SeekFrom::Start(self.position))?;
-        (&*self.file).read(buffer).inspect(|count| self.position += *count as u64)
+        self.file.read_at(buffer, self.position).inspect(|count| self.position += *count as u64)
     }
 }
 

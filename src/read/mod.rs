@@ -46,6 +46,7 @@ mod forms;
 mod header;
 mod input;
 mod limits;
+mod line_hash;
 mod open;
 mod options;
 mod propose;
@@ -66,12 +67,13 @@ pub use self::copies::Copies;
 pub use self::file::{check_is_no_url, content_hash};
 pub use self::header::folded as folded_header;
 pub use self::input::{Cell, Input, Wanted};
+pub use self::line_hash::{KnownLines, LineHash, NextLine};
 pub use self::options::{DateOrder, ReadOptions};
 pub use self::propose::{
     ChangeLog, FactShape, LikelyEncoding, Sample, SampleColumn, SapAmounts, TellingLine, likely_encoding, propose,
     telling_line,
 };
-pub use self::reading::{PartRead, Reading, check_headers, read};
+pub use self::reading::{PartRead, Reading, check_headers, read, read_new};
 pub use self::record::{Fault, Record};
 pub use self::totals::KeyPart;
 pub use self::values::{id_damage, lone_value, typed_value};

@@ -13,6 +13,7 @@ use super::options::ReadOptions;
 use super::table::Table;
 use super::{limits, text, workbook};
 use crate::error::Result;
+use crate::thread;
 
 const GZIP: &[u8] = b"\x1f\x8b";
 
@@ -34,7 +35,9 @@ pub fn with_table_and_hash<T>(
     work: impl FnOnce(&dyn Table) -> Result<T>,
 ) -> Result<(T, u128)> {
     with_file(path, &options.copies, |file, name| {
-        Ok((work(&*open(file.clone(), name, sought, options)?)?, hash_of(file, name)?))
+        let (same_file, its_name) = (file.handle().map_err(|error| unreadable(name, &error))?, name.to_owned());
+        let hashing = thread::spawn(move || hash_of(SharedFile::new(same_file), &its_name))?;
+        Ok((work(&*open(file, name, sought, options)?)?, thread::join(hashing)?))
     })
 }
 

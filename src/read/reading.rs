@@ -1,10 +1,12 @@
 //! Reads an input from start to end, part by part, and reports how it was read.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::header::Sought;
 use super::input::{Input, Wanted};
+use super::line_hash::{KnownLines, LineHash, NextLine, seeded};
 use super::options::ReadOptions;
 use super::record::{Record, RecordBuilder};
 use super::table::Table;
@@ -21,6 +23,8 @@ pub struct PartRead {
     pub ends_its_last_line: Option<bool>,
     /// The place of a grand total that its rows do not add up to.
     pub unmatched_total: Option<String>,
+    /// What its values have settled for all of it, such as the decimal mark. None if its lines got no hashes.
+    pub conventions: Option<String>,
 }
 
 impl PartRead {
@@ -50,12 +54,23 @@ pub fn read(
     options: &ReadOptions,
     each: &mut dyn FnMut(Record<'_>) -> Result<()>,
 ) -> Result<Reading> {
+    read_new(input, wanted, options, None, each)
+}
+
+/// The same, without the `known` lines of delimited text files.
+pub fn read_new(
+    input: &Input,
+    wanted: &[Wanted],
+    options: &ReadOptions,
+    known: Option<KnownLines<'_>>,
+    each: &mut dyn FnMut(Record<'_>) -> Result<()>,
+) -> Result<Reading> {
     options.check()?;
     match input {
-        Input::Files(paths) => read_files(paths, wanted, options, each),
-        Input::Pasted(cells) => read_table(&text::pasted(cells, wanted)?, None, wanted, options, each),
+        Input::Files(paths) => read_files(paths, wanted, options, known, each),
+        Input::Pasted(cells) => read_table(&text::pasted(cells, wanted)?, None, wanted, options, None, each),
         Input::Query { url, statement } => {
-            read_table(&query::open(url, statement, wanted, &options.copies)?, None, wanted, options, each)
+            read_table(&query::open(url, statement, wanted, &options.copies)?, None, wanted, options, None, each)
         }
     }
 }
@@ -72,6 +87,7 @@ fn read_files(
     paths: &[PathBuf],
     wanted: &[Wanted],
     options: &ReadOptions,
+    mut known: Option<KnownLines<'_>>,
     each: &mut dyn FnMut(Record<'_>) -> Result<()>,
 ) -> Result<Reading> {
     let sizes: Vec<u64> = paths.iter().map(|path| path.metadata().map_or(0, |file| file.len())).collect();
@@ -79,14 +95,20 @@ fn read_files(
     let mut done = 0;
     let mut parts = Vec::new();
     for (part, (path, size)) in paths.iter().zip(sizes).enumerate() {
+        let of_all = |(done_in_part, _): (u64, u64)| (done + done_in_part.min(size), total);
         let mut each = |mut record: Record<'_>| {
-            let (done_in_part, _) = record.progress;
-            record.part = part;
-            record.progress = (done + done_in_part.min(size), total);
+            (record.part, record.progress) = (part, of_all(record.progress));
             each(record)
         };
+        // Each part has its own conventions, so a line that moves to another is read again.
+        let seed = known.as_ref().map(|known| seeded(known.seed, part));
+        let mut has = |line: NextLine| {
+            let line = NextLine { part, progress: of_all(line.progress), ..line };
+            known.as_mut().map_or(Ok(false), |known| (known.has)(line))
+        };
+        let known = seed.map(|seed| KnownLines { seed, has: &mut has });
         let name = path.file_name().map(|name| name.to_string_lossy());
-        let read = |table: &dyn Table| read_table(table, name.as_deref(), wanted, options, &mut each);
+        let read = |table: &dyn Table| read_table(table, name.as_deref(), wanted, options, known, &mut each);
         let (mut reading, hash) = open::with_table_and_hash(path, Sought::Columns(wanted), options, read)?;
         for part in &mut reading.parts {
             part.content_hash = Some(hash);
@@ -102,10 +124,19 @@ fn read_table(
     file: Option<&str>,
     wanted: &[Wanted],
     options: &ReadOptions,
+    known: Option<KnownLines<'_>>,
     each: &mut dyn FnMut(Record<'_>) -> Result<()>,
 ) -> Result<Reading> {
     let mut builder = RecordBuilder::new(table, file, wanted, options)?;
-    let mut summary = table.scan(&mut |row| builder.records(row, each).map(ControlFlow::Continue))?;
+    let known = known.and_then(|known| {
+        let seed = seeded(known.seed, (table.way_of_cutting()?, builder.surroundings()?, options));
+        Some(KnownLines { seed, ..known })
+    });
+    let has_hashes = known.is_some();
+    let mut summary = match known {
+        Some(known) => scan_new(table, &mut builder, known, each)?,
+        None => table.scan(&mut |row| builder.records(row, LineHash::NONE, each).map(ControlFlow::Continue))?,
+    };
     summary.extend(builder.remarks());
     let layout = table.layout();
     let part = PartRead {
@@ -113,12 +144,35 @@ fn read_table(
         content_hash: None,
         ends_its_last_line: table.ends_its_last_line(),
         unmatched_total: builder.unmatched_total.map(|line| layout.place(line)),
+        conventions: has_hashes.then(|| builder.conventions()),
     };
     Ok(Reading {
         summary: summary.join(", "),
         present: builder.into_present(),
         from_workbook: layout.workbook,
         parts: vec![part],
+    })
+}
+
+fn scan_new(
+    table: &dyn Table,
+    builder: &mut RecordBuilder<'_>,
+    known: KnownLines<'_>,
+    each: &mut dyn FnMut(Record<'_>) -> Result<()>,
+) -> Result<Vec<String>> {
+    let (last_line, passed_over) = (Cell::new(None), Cell::new(0));
+    let mut is_known = |text: &str, line: u64, done: u64| {
+        let hash = LineHash::of(text, known.seed);
+        let is_known = (known.has)(NextLine { hash, part: 0, progress: (done, 0) })?;
+        passed_over.set(passed_over.get() + u64::from(is_known));
+        last_line.set(Some(((line, Some(text.len())), hash)));
+        Ok(is_known)
+    };
+    table.scan_new(&mut is_known, &mut |row| {
+        builder.pass_over(passed_over.take());
+        // A row may go on past its first line, and some lines are not asked about.
+        let own = last_line.take().filter(|(extent, _)| *extent == (row.line, row.raw.map(str::len)));
+        builder.records(row, own.map_or(LineHash::NONE, |(_, hash)| hash), each).map(ControlFlow::Continue)
     })
 }
 

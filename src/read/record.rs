@@ -2,6 +2,7 @@
 
 use super::header;
 use super::input::{Cell, Wanted};
+use super::line_hash::LineHash;
 use super::options::ReadOptions;
 use super::supplied::{self, Supplied};
 use super::table::{RawRow, Table};
@@ -35,6 +36,8 @@ pub struct Record<'a> {
     pub faults: &'a [Fault],
     /// How much of the whole input is read, and its size (0 when unknown), in any one unit.
     pub progress: (u64, u64),
+    /// Under [`read_new`](super::read_new), that of a line which a later reading may pass over.
+    pub line_hash: LineHash,
     row: &'a RawRow<'a>,
     headers: &'a [String],
     /// Where the columns stand that were not asked for.
@@ -121,7 +124,12 @@ impl<'a> RecordBuilder<'a> {
 
     /// Gives `each` the row's record, or one for each of its unpivoted cells that is filled.
     #[inline]
-    pub fn records(&mut self, row: &RawRow<'_>, each: &mut dyn FnMut(Record<'_>) -> Result<()>) -> Result<()> {
+    pub fn records(
+        &mut self,
+        row: &RawRow<'_>,
+        hash: LineHash,
+        each: &mut dyn FnMut(Record<'_>) -> Result<()>,
+    ) -> Result<()> {
         let row_fault = match self.totals.next(row)? {
             None => self.cells.row_fault(row),
             Some(Verdict::Doubtful(why)) => self.cells.row_fault(row).or_else(|| Some(why.into())),
@@ -132,7 +140,9 @@ impl<'a> RecordBuilder<'a> {
             }
         };
         let Some(unpivot) = self.unpivot.take_if(|_| row_fault.is_none()) else {
-            return each(self.record(row, row_fault, None)?);
+            let hash =
+                if hash != LineHash::NONE && self.totals.is_above_suspicion(row) { hash } else { LineHash::NONE };
+            return each(self.record(row, hash, row_fault, None)?);
         };
         let done = self.unpivoted_records(&unpivot, row, each);
         for &taker in &unpivot.takers {
@@ -157,7 +167,7 @@ impl<'a> RecordBuilder<'a> {
                 self.cells
                     .place(taker, Some(PlacedColumn { position: column.position, cell: self.wanted[taker].cell }));
             }
-            each(self.record(row, None, Some(column))?)?;
+            each(self.record(row, LineHash::NONE, None, Some(column))?)?;
         }
         Ok(())
     }
@@ -165,10 +175,12 @@ impl<'a> RecordBuilder<'a> {
     fn record<'r>(
         &'r mut self,
         row: &'r RawRow<'r>,
+        hash: LineHash,
         row_fault: Option<String>,
         unpivoted: Option<&Unpivoted>,
     ) -> Result<Record<'r>> {
         self.faults.clear();
+        let lessons = self.cells.lessons();
         let sound = row_fault.is_none();
         if let Some(message) = row_fault {
             self.faults.push(Fault { column: None, raw: row.whole_text(), message });
@@ -213,6 +225,7 @@ impl<'a> RecordBuilder<'a> {
             self.values[*column].clone_from(name);
         }
         Ok(Record {
+            line_hash: if self.faults.is_empty() && lessons == self.cells.lessons() { hash } else { LineHash::NONE },
             part: 0,
             line: row.line,
             values: &mut self.values,
@@ -223,6 +236,21 @@ impl<'a> RecordBuilder<'a> {
             headers: self.headers,
             unread: &self.unread_positions,
         })
+    }
+
+    /// What it makes a line's values from, beside its cells and the conventions. None if a line may give several records.
+    pub fn surroundings(&self) -> Option<String> {
+        let supplied: Vec<_> = self.supplied.iter().map(|supplied| (supplied.column, &supplied.value)).collect();
+        self.unpivot.is_none().then(|| format!("{:?} {:?} {supplied:?}", self.headers, self.wanted))
+    }
+
+    pub fn conventions(&self) -> String {
+        self.cells.conventions()
+    }
+
+    /// For lines that had a hash when they were last read.
+    pub fn pass_over(&mut self, lines: u64) {
+        self.totals.pass_over(lines);
     }
 
     /// Without those that are unpivoted, which are values and differ from file to file.

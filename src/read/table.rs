@@ -153,12 +153,25 @@ impl Layout {
 
 pub type Visit<'a> = dyn FnMut(&RawRow<'_>) -> Result<ControlFlow<()>> + 'a;
 
+/// Gets a line's text, its number and the progress, and says whether to pass over it.
+pub type IsKnown<'a> = dyn FnMut(&str, u64, u64) -> Result<bool> + 'a;
+
 pub trait Table {
     fn layout(&self) -> &Layout;
 
     /// Walks the data rows from the first, and tells in a few phrases how they were read.
     /// `visit` may start another walk, to look ahead.
     fn scan(&self, visit: &mut Visit<'_>) -> Result<Vec<String>>;
+
+    /// How a line is cut into cells. None unless its text alone decides them.
+    fn way_of_cutting(&self) -> Option<String> {
+        None
+    }
+
+    /// The same walk, past the lines that are known to be whole rows of data.
+    fn scan_new(&self, _is_known: &mut IsKnown<'_>, visit: &mut Visit<'_>) -> Result<Vec<String>> {
+        self.scan(visit)
+    }
 
     /// The lines above the header that hold anything.
     fn titles(&self) -> Result<Vec<String>> {

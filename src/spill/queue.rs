@@ -32,6 +32,10 @@ impl Queue {
         })
     }
 
+    pub fn push_bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        self.0.push("", |out| out.extend_from_slice(bytes))
+    }
+
     pub fn count(&self) -> u64 {
         self.0.count()
     }
@@ -42,6 +46,15 @@ impl Queue {
 }
 
 impl Queued {
+    /// For a queue of [`Queue::push_bytes`].
+    pub fn each_bytes(mut self, mut each: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        while let Some((_, bytes)) = self.0.peek() {
+            each(bytes)?;
+            self.0.advance()?;
+        }
+        Ok(())
+    }
+
     pub fn next_row(&mut self) -> Result<Option<Row>> {
         Ok(self.0.next_row()?.map(|(_, row)| row))
     }

@@ -81,6 +81,7 @@ fn a_loader_loads_and_changes_nothing_else() {
         let own = [
             "revision",
             "commits",
+            "known_lines",
             "runs",
             "run_files",
             "run_coverage",

@@ -4,6 +4,7 @@ use compact_str::ToCompactString;
 use foldhash::HashSet;
 
 use super::layouts::{Layouts, Stretch, wanted};
+use super::line_index::LineIndex;
 use super::mended_lines::{Emptied, MendedLines, cells_to_keep};
 use super::packet::{PACKET_BYTES, Packet};
 use super::rejected::{Reject, Rejects};
@@ -21,7 +22,7 @@ use crate::model::typing::{System, Typing};
 use crate::model::value::{EMPTY, Text, Type};
 use crate::progress::Watch;
 use crate::read;
-use crate::read::{Cell, Fault, Input, Origin, PartRead, Wanted};
+use crate::read::{Cell, Fault, Input, KnownLines, LineHash, NextLine, Origin, PartRead, Wanted};
 
 /// One file of an extract, or its query.
 #[derive(Default)]
@@ -39,6 +40,12 @@ pub struct Part {
     pub read: PartRead,
 }
 
+impl Part {
+    pub fn take_in(&mut self, kind: LineKind, row_hash: u128) {
+        self.rows_hash.extend(row_hash ^ kind as u128);
+    }
+}
+
 /// What reading found, beside the lines.
 pub struct Extract {
     pub rejects: Rejects,
@@ -51,6 +58,10 @@ pub struct Extract {
     pub erased: ErasedCells,
     pub mended: MendedLines,
     pub emptied: Emptied,
+    /// Set where lines are to get hashes. It stands for the program and the definition.
+    pub line_seed: Option<u64>,
+    /// The lines to pass over. They count only once the `KnownFilter` has finished.
+    pub known: Option<LineIndex>,
     discarded_lines: HashSet<Fingerprint>,
 }
 
@@ -81,6 +92,8 @@ impl Extract {
             erased,
             mended: MendedLines::default(),
             emptied: Emptied::new(),
+            line_seed: None,
+            known: None,
             read: 0,
             filtered: 0,
             unreadable_keys: 0,
@@ -88,6 +101,10 @@ impl Extract {
             parts,
             discarded_lines,
         }
+    }
+
+    pub fn conventions(&self) -> Vec<Option<String>> {
+        self.parts.iter().map(|part| part.read.conventions.clone()).collect()
     }
 
     pub fn read(
@@ -109,7 +126,7 @@ impl Extract {
     }
 
     fn read_stretch(
-        self,
+        mut self,
         definition: &Definition,
         feed: &Feed,
         Stretch { layout, input, first_part }: &Stretch<'_>,
@@ -118,6 +135,7 @@ impl Extract {
         send: &dyn Fn(Packet) -> Result<()>,
     ) -> Result<Self> {
         let (wanted, options) = (wanted(feed, layout), &layouts.options(layout));
+        let (mut known, line_seed) = (self.known.take(), self.line_seed);
         let mut reader = Reader {
             feed,
             typing: Typing::new(definition, feed, System::New, options.trust_ids),
@@ -128,11 +146,19 @@ impl Extract {
             packet: Packet::default(),
         };
         let step = format!("reading {}", feed.name);
-        let reading = read::read(input, &wanted, options, &mut |mut record| {
+        let rows = std::cell::Cell::new(reader.extract.read + known.as_ref().map_or(0, |known| known.lines_found));
+        let count = |progress: (u64, u64)| match rows.replace(rows.get() + 1) {
+            done if done.is_multiple_of(BATCH as u64) => watch.working(&step, progress, done),
+            _ => Ok(()),
+        };
+        let mut has = |line: NextLine| {
+            let is_known = known.as_mut().is_some_and(|known| known.sight(line.hash, first_part + line.part));
+            if is_known { count(line.progress).map(|()| true) } else { Ok(false) }
+        };
+        let known_lines = line_seed.map(|seed| KnownLines { seed: seed ^ *first_part as u64, has: &mut has });
+        let reading = read::read_new(input, &wanted, options, known_lines, &mut |mut record| {
             record.part += first_part;
-            if reader.extract.read.is_multiple_of(BATCH as u64) {
-                watch.working(&step, record.progress, reader.extract.read)?;
-            }
+            count(record.progress)?;
             if reader.packet.size() >= PACKET_BYTES {
                 send(std::mem::replace(&mut reader.packet, Packet::with_room()))?;
             }
@@ -145,7 +171,7 @@ impl Extract {
                 layout.ways.values().any(|way| matches!(way.origin, Origin::FileName(_) | Origin::Constant(_)));
             part.read = read;
         }
-        Ok(Self { reading: reading.summary, ..reader.extract })
+        Ok(Self { reading: reading.summary, known, ..reader.extract })
     }
 }
 
@@ -189,7 +215,7 @@ impl Reader<'_> {
             if !self.extract.discarded_lines.contains(&line_hash) {
                 self.extract.unreadable_keys += 1;
             } else if let Some(key) = likely_key {
-                self.packet.push(&key, LineKind::Doubtful, place, 0, &[]);
+                self.packet.push(&key, LineKind::Doubtful, place, Default::default(), &[]);
             }
             self.extract.parts[record.part].rows_hash.extend(line_hash.0);
             return self.reject(EMPTY, place, fault, Some(line_hash), None);
@@ -200,6 +226,7 @@ impl Reader<'_> {
         let erased = self.extract.erased.of_key(&key);
         blank(values, erased);
         let (mended, emptied) = self.extract.mended.of_line(&key, values, record.faults);
+        let is_as_sent = erased.is_empty() && mended.is_empty() && emptied.is_empty();
         let as_read = (self.rescales || !mended.is_empty()).then(|| values.to_vec());
         let mut fault = if is_delete {
             self.check_delete(values, record.faults)
@@ -233,8 +260,9 @@ impl Reader<'_> {
             None => LineKind::Row,
         };
         let hash = self.hasher.hash(values);
-        self.extract.parts[record.part].rows_hash.extend(hash ^ kind as u128);
-        self.packet.push(&key, kind, place, hash, values);
+        self.extract.parts[record.part].take_in(kind, hash);
+        let line_hash = if is_as_sent { record.line_hash } else { LineHash::NONE };
+        self.packet.push(&key, kind, place, (hash, line_hash), values);
         match fault {
             Some(fault) => self.reject(key, place, fault, None, kept),
             None => Ok(()),

@@ -151,11 +151,16 @@ impl Job<'_> {
             extract: &mut extract,
             slices: slices.as_ref(),
             merged: Merged::default(),
+            next_list: None,
         };
         let absent_keys = merge.lines(tx, sifted)?;
+        let deleted_in_all = merge.counts.deleted + absent_keys.count();
         let absent = self.delete_absent(tx, window, absent_keys, &mut merge)?;
         self.run.counts = merge.counts;
         let merged = merge.merged;
+        // The list would lack an absent row that was kept.
+        let next_list = merge.next_list.filter(|_| self.run.counts.deleted == deleted_in_all && !self.request.dry_run);
+        let conventions = extract.conventions();
         self.run.counts.rejected = extract.rejects.count();
         self.first_rejects = std::mem::take(&mut extract.rejects.first);
         self.run.rejects = self.first_rejects.iter().take(REJECTS_IN_ANSWER).cloned().collect();
@@ -206,6 +211,9 @@ impl Job<'_> {
         }
         self.run.preview = preview;
         tx.store.insert_records(&delivery.files)?;
+        if let Some(list) = next_list {
+            list.store(tx, &feed.name, started.run, conventions)?;
+        }
         let extent = match (feed.mode, slices) {
             (_, Some((_, slices))) => slices.extent(),
             (Mode::Full, _) => window.extent(absent.deleted_from),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::BTreeSet;
 
 use super::extract::Extract;
+use super::next_list::NextList;
 use super::packet::PackedLine;
 use super::rejected::Reject;
 use super::slicing::{SliceFile, Slices, slice_title};
@@ -21,6 +22,7 @@ use crate::model::place::{Cause, SourceRow};
 use crate::model::repeats::{Contest, Objection};
 use crate::model::replay::{IdleLine, MOST_LISTED};
 use crate::model::value::{EMPTY, Text};
+use crate::read::LineHash;
 use crate::spill::{Sorted, Sorter, text};
 
 /// A batch is written early once its rows hold this many bytes.
@@ -75,12 +77,14 @@ pub struct Merge<'a> {
     /// In slice mode.
     pub slices: Option<&'a (SliceFile, Slices)>,
     pub merged: Merged,
+    pub next_list: Option<NextList>,
 }
 
 impl Merge<'_> {
     /// Loads the extract's lines. Returns the keys of the stored rows that it speaks for and lacks.
     pub fn lines(&mut self, tx: &mut Tx<'_>, sifted: Sifted) -> Result<Sorter> {
-        let Sifted { mut lines, line_count, mut deletable, unchanged, .. } = sifted;
+        let Sifted { mut lines, line_count, mut deletable, unchanged, next_list, .. } = sifted;
+        self.next_list = next_list;
         self.counts.unchanged += unchanged;
         if self.first_load && line_count > 0 {
             tx.touched.whole_feed(&self.feed.name);
@@ -97,7 +101,20 @@ impl Merge<'_> {
             line.clone_into(&mut first);
             lines.advance()?;
             let stored_hash = advance_to(&mut deletable, Some(&key), &mut absent)?;
-            if let Some(mut line) = self.winner(&mut lines, &key, PackedLine(&first))? {
+            let is_alone = !lines.is_at(&key);
+            let winner = self.winner(&mut lines, &key, PackedLine(&first))?;
+            if let Some(list) = &mut self.next_list {
+                match (&winner, stored_hash) {
+                    (Some(line), _) if line.kind == LineKind::Row => list.add(
+                        &key,
+                        line.hash,
+                        if is_alone { PackedLine(&first).line_hash() } else { LineHash::NONE },
+                    )?,
+                    (None, Some(hash)) => list.add(&key, hash, LineHash::NONE)?,
+                    _ => {}
+                }
+            }
+            if let Some(mut line) = winner {
                 if line.kind == LineKind::Row && stored_hash == Some(line.hash) {
                     self.counts.unchanged += 1;
                 } else {

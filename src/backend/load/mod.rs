@@ -8,6 +8,7 @@
 //! |---|---|
 //! | Choose each file's layout | [`layouts`], [`patterns`] |
 //! | Read the files into typed lines, on a thread of their own | [`reading`], [`extract`], [`mended_lines`], [`packet`] |
+//! | Pass over the lines that are known from the last extract | [`known_filter`], [`line_index`], [`next_list`] |
 //! | Drop the lines whose hash is the stored one, and sort the rest | [`unchanged_filter`], [`slicing`], [`file_slice`] |
 //! | Write what differs to the ODS, and place it | [`merge`], [`absent`], [`rejected`] |
 //! | Refuse the run if it looks like a mishap | [`guards`], [`slice_guards`], [`delivery`] |
@@ -22,10 +23,13 @@ pub mod file_slice;
 pub mod guards;
 pub mod input;
 pub mod job;
+pub mod known_filter;
 pub mod layouts;
+pub mod line_index;
 pub mod loader;
 pub mod mended_lines;
 pub mod merge;
+pub mod next_list;
 pub mod packet;
 pub mod patterns;
 pub mod reading;

@@ -3,6 +3,7 @@
 use crate::db::Batch;
 use crate::model::diff::{Incoming, LineKind, Place};
 use crate::model::value::Text;
+use crate::read::LineHash;
 use crate::spill::{pack, unpack};
 
 pub const PACKET_BYTES: usize = 1 << 17;
@@ -11,17 +12,19 @@ const KIND_AT: usize = 0;
 const LINE_AT: usize = KIND_AT + 1;
 const PART_AT: usize = LINE_AT + size_of::<u64>();
 const HASH_AT: usize = PART_AT + size_of::<u32>();
-const VALUES_AT: usize = HASH_AT + size_of::<u128>();
+const LINE_HASH_AT: usize = HASH_AT + size_of::<u128>();
+const VALUES_AT: usize = LINE_HASH_AT + LineHash::BYTES;
 
 #[derive(Clone, Copy)]
 pub struct PackedLine<'a>(pub &'a [u8]);
 
 impl PackedLine<'_> {
-    pub fn write(kind: LineKind, place: Place, hash: u128, values: &[Text], out: &mut Vec<u8>) {
+    pub fn write(kind: LineKind, place: Place, (hash, line): (u128, LineHash), values: &[Text], out: &mut Vec<u8>) {
         out.push(kind as u8);
         out.extend_from_slice(&place.line.to_le_bytes());
         out.extend_from_slice(&place.part.to_le_bytes());
         out.extend_from_slice(&hash.to_le_bytes());
+        out.extend_from_slice(&line.0);
         pack(values, out);
     }
 
@@ -39,6 +42,10 @@ impl PackedLine<'_> {
 
     pub fn hash(self) -> u128 {
         u128::from_le_bytes(self.bytes(HASH_AT))
+    }
+
+    pub fn line_hash(self) -> LineHash {
+        LineHash(self.bytes(LINE_HASH_AT))
     }
 
     pub fn unpacked(self) -> Incoming {
@@ -65,9 +72,10 @@ impl Packet {
         Self { bytes: Vec::with_capacity(PACKET_BYTES), ..Self::default() }
     }
 
-    pub fn push(&mut self, key: &str, kind: LineKind, place: Place, hash: u128, values: &[Text]) {
+    /// `hashes` are the row's and the line's.
+    pub fn push(&mut self, key: &str, kind: LineKind, place: Place, hashes: (u128, LineHash), values: &[Text]) {
         self.keys.push(key);
-        PackedLine::write(kind, place, hash, values, &mut self.bytes);
+        PackedLine::write(kind, place, hashes, values, &mut self.bytes);
         self.ends.push(self.bytes.len());
     }
 

@@ -4,13 +4,16 @@
 use std::path::PathBuf;
 
 use chrono::{Datelike, NaiveDate};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::basis::Basis;
 use super::delivery::note_times_of_change;
 use super::extract::Extract;
 use super::input::part_names;
+use super::known_filter::{self, KnownFilter};
 use super::layouts::Layouts;
 use super::mended_lines::MendedLines;
+use super::next_list::NextList;
 use super::reading::BackgroundRead;
 use super::rejected::Rejects;
 use super::request::LoadRequest;
@@ -58,7 +61,8 @@ pub enum Lines {
 }
 
 enum Filter {
-    Unchanged(UnchangedFilter),
+    Known(KnownFilter),
+    Unchanged(UnchangedFilter, Option<NextList>),
     Slices(SliceFilter),
 }
 
@@ -87,7 +91,14 @@ impl Intake<'_> {
         matches!(self.input, Ok(Some(Input::Query { .. })))
     }
 
-    fn sift_as_of(&self, session: &mut Session, mut as_of: Option<Text>) -> Sifting {
+    fn sift_as_of(&self, session: &mut Session, as_of: Option<Text>) -> Sifting {
+        let first = self.attempt(session, as_of.clone(), true);
+        let has_given_up = matches!((&self.input, &first.read), (Ok(Some(_)), Ok(None)));
+        if has_given_up { self.attempt(session, as_of, false) } else { first }
+    }
+
+    /// Nothing is read where it `trusts_known_lines` and they fall short.
+    fn attempt(&self, session: &mut Session, mut as_of: Option<Text>, trusts_known_lines: bool) -> Sifting {
         let is_overtaken = as_of.is_some() && self.request.as_of.is_none();
         let mut basis = None;
         let started = session.read(|tx| {
@@ -102,9 +113,10 @@ impl Intake<'_> {
             };
             check_stamp(tx, feed, as_of, hint)?;
             let window = Window::new(&layout, feed, run_date(as_of), self.request.window)?;
-            self.input.clone()?.map(|input| self.start(tx, feed, &window, input, run_date(as_of))).transpose()
+            let start = |input| self.start(tx, feed, &window, input, run_date(as_of), trusts_known_lines);
+            self.input.clone()?.map(start).transpose()
         });
-        let read = started.and_then(|started| started.map(|(reading, filter)| finish(reading, filter)).transpose());
+        let read = started.and_then(|started| started.map_or(Ok(None), |(reading, filter)| finish(reading, filter)));
         Sifting { as_of: as_of.unwrap_or_else(|| timestamp_text(session.workspace.now())), basis, read }
     }
 
@@ -115,6 +127,7 @@ impl Intake<'_> {
         window: &Window<'_>,
         input: Input,
         run_date: NaiveDate,
+        trusts_known_lines: bool,
     ) -> Result<(BackgroundRead, Filter)> {
         let layouts = Layouts {
             folder: self.folder.clone(),
@@ -128,7 +141,16 @@ impl Intake<'_> {
         empty.erased = erasures::cells(tx.store, feed, None)?;
         empty.mended = MendedLines::read(tx, feed)?;
         note_times_of_change(&mut empty.parts, &input);
+        let has_list = known_filter::suits(feed, window) && !self.is_query();
+        let program_and_definition = [env!("CARGO_PKG_VERSION"), &tx.layout.config.stored_text].concat();
+        empty.line_seed = has_list.then(|| xxh3_64(program_and_definition.as_bytes()));
+        let known;
+        (known, empty.known) = if has_list && trusts_known_lines { KnownFilter::open(tx, feed)? } else { None }.unzip();
         let reading = BackgroundRead::start(tx, feed, input, layouts, empty)?;
+        if let Some(mut known) = known {
+            known.fetch_rows(tx, feed)?;
+            return Ok((reading, Filter::Known(known)));
+        }
         if feed.mode == Mode::Slice {
             return Ok((reading, Filter::Slices(SliceFilter::new(tx, feed))));
         }
@@ -136,19 +158,28 @@ impl Intake<'_> {
         if feed.mode == Mode::Full {
             window.each_hash(tx.store, |key, hash| unchanged.expect(key, hash))?;
         }
-        Ok((reading, Filter::Unchanged(unchanged)))
+        Ok((reading, Filter::Unchanged(unchanged, has_list.then(|| NextList::new(tx, None)))))
     }
 }
 
-fn finish(reading: BackgroundRead, filter: Filter) -> Result<Read> {
+fn finish(reading: BackgroundRead, filter: Filter) -> Result<Option<Read>> {
     Ok(match filter {
-        Filter::Unchanged(mut unchanged) => {
+        Filter::Known(mut known) => {
+            let read = reading.finish(|packet| known.sift(packet));
+            if known.has_given_up() {
+                return Ok(None);
+            }
+            let mut extract = read?;
+            known.finish(&mut extract)?.map(|sifted| Read { extract, lines: Lines::Sifted(sifted) })
+        }
+        Filter::Unchanged(mut unchanged, next_list) => {
             let extract = reading.finish(|packet| unchanged.sift(packet))?;
-            Read { extract, lines: Lines::Sifted(unchanged.finish()?) }
+            let has_line_hashes = extract.conventions().iter().all(Option::is_some);
+            Some(Read { extract, lines: Lines::Sifted(unchanged.finish(next_list.filter(|_| has_line_hashes))?) })
         }
         Filter::Slices(mut slices) => {
             let extract = reading.finish(|packet| slices.sift(packet))?;
-            Read { extract, lines: Lines::OfSlices(slices) }
+            Some(Read { extract, lines: Lines::OfSlices(slices) })
         }
     })
 }

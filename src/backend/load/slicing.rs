@@ -145,11 +145,7 @@ impl SliceFilter {
         }
         take_match(&mut stored, None, &mut deletable)?;
         self.slices.stored_elsewhere = count_stored(tx, &self.feed, new_hashes)?;
-        let live = deletable.count() + unchanged;
-        let line_count = self.lines.count();
-        let sifted =
-            Sifted { lines: self.lines.finish()?, line_count, deletable: deletable.finish()?, unchanged, live };
-        Ok((sifted, self.slices, passed_over))
+        Ok((Sifted::new(self.lines, deletable, unchanged, None)?, self.slices, passed_over))
     }
 
     /// The live rows of the slices that are replaced, each a key and a hash, sorted by that hash.

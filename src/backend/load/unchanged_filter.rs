@@ -7,16 +7,18 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+use super::next_list::NextList;
 use super::packet::{PackedLine, Packet};
 use crate::backend::tables::transaction::Tx;
 use crate::db::Batch;
 use crate::error::Result;
 use crate::model::definition::{Feed, Mode};
 use crate::model::diff::{LineKind, Place};
+use crate::read::LineHash;
 use crate::spill::{Sorted, Sorter};
 
 /// What a stored row takes, beside its key's text.
-const BYTES_PER_ROW: usize = 52;
+const BYTES_PER_ROW: usize = 68;
 /// So that positions fit 32 bits.
 const MOST_BYTES: usize = u32::MAX as usize;
 
@@ -27,6 +29,7 @@ enum Sighting {
     Unchanged {
         part: u32,
         line: u64,
+        line_hash: LineHash,
     },
     /// Its lines are left to the merge.
     Passed,
@@ -55,6 +58,15 @@ pub struct Sifted {
     pub unchanged: u64,
     /// The stored rows that the extract speaks for.
     pub live: u64,
+    /// It has the rows that were taken out, and the merge adds the others.
+    pub next_list: Option<NextList>,
+}
+
+impl Sifted {
+    pub fn new(lines: Sorter, deletable: Sorter, unchanged: u64, next_list: Option<NextList>) -> Result<Self> {
+        let (line_count, live) = (lines.count(), deletable.count() + unchanged);
+        Ok(Self { lines: lines.finish()?, line_count, deletable: deletable.finish()?, unchanged, live, next_list })
+    }
 }
 
 impl UnchangedFilter {
@@ -109,30 +121,32 @@ impl UnchangedFilter {
             let (hash, sighting) = &mut self.stored[at as usize];
             match std::mem::replace(sighting, Sighting::Passed) {
                 Sighting::Absent if line.kind() == LineKind::Row && new_hash == *hash => {
-                    let Place { part, line } = line.place();
-                    *sighting = Sighting::Unchanged { part, line };
+                    let (Place { part, line }, line_hash) = (line.place(), line.line_hash());
+                    *sighting = Sighting::Unchanged { part, line, line_hash };
                     return Ok(());
                 }
                 // The merge must see the earlier line too. It needs no values: if it wins, the row is unchanged.
-                Sighting::Unchanged { part, line } => self
-                    .lines
-                    .push(key, |out| PackedLine::write(LineKind::Row, Place { part, line }, *hash, &[], out))?,
+                Sighting::Unchanged { part, line, line_hash } => self.lines.push(key, |out| {
+                    PackedLine::write(LineKind::Row, Place { part, line }, (*hash, line_hash), &[], out)
+                })?,
                 Sighting::Absent | Sighting::Passed => {}
             }
         }
         self.lines.push(key, |out| out.extend_from_slice(line.0))
     }
 
-    pub fn finish(mut self) -> Result<Sifted> {
+    pub fn finish(mut self, mut next_list: Option<NextList>) -> Result<Sifted> {
         let mut unchanged = 0;
         for (at, (hash, sighting)) in self.stored.into_iter().enumerate() {
             match sighting {
-                Sighting::Unchanged { .. } => unchanged += 1,
+                Sighting::Unchanged { line_hash, .. } => {
+                    unchanged += 1;
+                    next_list.iter_mut().try_for_each(|list| list.add(self.keys.cell(at), hash, line_hash))?;
+                }
                 Sighting::Absent | Sighting::Passed => push_hash(&mut self.deletable, self.keys.cell(at), hash)?,
             }
         }
-        let (line_count, live) = (self.lines.count(), self.deletable.count() + unchanged);
-        Ok(Sifted { lines: self.lines.finish()?, line_count, deletable: self.deletable.finish()?, unchanged, live })
+        Sifted::new(self.lines, self.deletable, unchanged, next_list)
     }
 }
 

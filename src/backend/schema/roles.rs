@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::late_indexes;
 use crate::backend::tables::layout::Layout;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{objects, rejects};
+use crate::backend::tables::{known_lines, objects, rejects};
 use crate::db::postgres::rights::Template;
 use crate::db::{Dialect, Name, ObjectKind, Store, literal, quote};
 use crate::error::{Error, Result};
@@ -13,8 +13,9 @@ use crate::model::definition::OWN_SCHEMA;
 use crate::model::words::quoted;
 
 /// Of keybridge's own tables, those that a load writes.
-const WRITTEN_BY_LOADS: [&str; 14] = [
+const WRITTEN_BY_LOADS: [&str; 15] = [
     "commits",
+    "known_lines",
     "emptied_cells",
     "revision",
     "runs",
@@ -72,6 +73,11 @@ pub fn is_steward(store: &mut Store) -> Result<bool> {
     let may_log =
         "pg_catalog.pg_class WHERE oid = to_regclass('keybridge.changes') AND has_table_privilege(oid, 'INSERT')";
     Ok(store.dialect == Dialect::Sqlite || store.any(may_log, &[])?)
+}
+
+/// Whether a table tells of columns that no feed declares, so that readers must not see it.
+pub fn is_for_writers(table: &Name) -> bool {
+    *table == rejects::lines_table() || *table == known_lines::table_name()
 }
 
 fn written_by_loads(layout: &Layout) -> BTreeSet<Name> {
@@ -159,7 +165,7 @@ fn script(tx: &mut Tx<'_>, roles: &Roles) -> Result<Vec<String>> {
         as_adopted.insert(layout.as_adopted_name(layout.feed(feed)?, country));
     }
     for (name, _) in objects.iter().filter(|(name, _)| !as_adopted.contains(name)) {
-        let readers = if *name == rejects::lines_table() { loader.clone() } else { format!("{reader}, {loader}") };
+        let readers = if is_for_writers(name) { loader.clone() } else { format!("{reader}, {loader}") };
         lines.push(format!("GRANT SELECT ON {} TO {readers};", table(name)));
     }
     lines.extend(

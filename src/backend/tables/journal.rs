@@ -12,7 +12,7 @@ use super::layout::{Layout, SOURCE_KEY};
 use super::transaction::Tx;
 use crate::db::{Batch, Cells, Column, FromRow, Lookup, Params, Record, Store, Updates, record};
 use crate::error::Result;
-use crate::model::definition::Feed;
+use crate::model::definition::{Feed, Mode};
 use crate::model::diff::{Place, Stored};
 use crate::model::place::{SourceRow, Version};
 use crate::model::value::{EMPTY, Row, Text, flag_text};
@@ -155,6 +155,9 @@ impl JournalWrites {
     pub fn write(self, tx: &mut Tx<'_>, feed: &Feed) -> Result<()> {
         let (journal, current) = (tx.layout.journal(feed), tx.layout.current(feed));
         tx.touched.rows(feed, &self.keys);
+        if feed.mode == Mode::Full && !self.keys.is_empty() {
+            tx.outdated_lines.insert(feed.name.clone());
+        }
         tx.store.delete(&journal, &["_run", SOURCE_KEY], &self.removed_versions)?;
         tx.store.insert(&journal, &self.versions)?;
         tx.store.delete(&current, &[SOURCE_KEY], &self.removed_current)?;

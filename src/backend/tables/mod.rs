@@ -34,6 +34,7 @@ pub mod historic_ids;
 pub mod holds;
 pub mod journal;
 pub mod keyed_read;
+pub mod known_lines;
 pub mod labels;
 pub mod layout;
 pub mod legacy;

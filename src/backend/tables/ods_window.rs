@@ -82,6 +82,11 @@ impl<'a> Window<'a> {
         }
     }
 
+    /// Whether an extract speaks for all live rows.
+    pub fn is_open(&self) -> bool {
+        self.bounds.is_empty()
+    }
+
     fn date_column(&self, depth: usize, column: usize) -> DateColumn {
         let feed = self.lineage[depth];
         let column = &feed.columns[column];

@@ -1,9 +1,10 @@
 //! A transaction, with the definition and the small steward tables as they stand in it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::layout::Layout;
-use super::{adoptions, commits, mends, meta, purges, steward_tables};
+use super::{adoptions, commits, known_lines, mends, meta, purges, steward_tables};
 use crate::config::Config;
 use crate::db::Store;
 use crate::error::Result;
@@ -11,6 +12,7 @@ use crate::model::check::StewardRows;
 use crate::model::country::Country;
 use crate::model::place::StewardData;
 use crate::model::publishing::touched::Touched;
+use crate::model::types::FeedName;
 use crate::model::value::Text;
 use crate::read::Copies;
 use crate::spill::{Queue, Sorter};
@@ -40,6 +42,8 @@ pub struct Tx<'a> {
     pub user: &'a str,
     /// What it has changed in the views so far. A publish sends nothing else.
     pub touched: Touched,
+    /// The feeds whose current versions it has changed, but not their list of known lines.
+    pub outdated_lines: BTreeSet<FeedName>,
     /// For the files that it reads.
     pub copies: Copies,
     memory: usize,
@@ -58,6 +62,7 @@ impl<'a> Tx<'a> {
             now,
             user,
             touched: Touched::default(),
+            outdated_lines: BTreeSet::new(),
             copies: Copies::default(),
             memory,
             keep: false,
@@ -73,6 +78,10 @@ impl<'a> Tx<'a> {
     pub fn finish(self) -> Result<bool> {
         self.store.settle()?;
         if self.keep {
+            if self.touched.is_everything() {
+                known_lines::forget_all(self.store)?;
+            }
+            self.outdated_lines.iter().try_for_each(|feed| known_lines::forget(self.store, feed))?;
             let revision = meta::next_revision(self.store)?;
             commits::append(self.store, revision, &self.now, self.touched)?;
             self.store.commit()?;

@@ -8,9 +8,10 @@ use std::fmt;
 use super::format_2;
 use crate::backend::history::upkeep::learn_spellings;
 use crate::backend::placing::preview::Preview;
+use crate::backend::schema::roles;
 use crate::backend::tables::erasures::Erasure;
+use crate::backend::tables::meta;
 use crate::backend::tables::meta::FORMAT;
-use crate::backend::tables::{meta, rejects};
 use crate::backend::verify::compare::{grow_layout, place_afresh};
 use crate::backend::workspace::session::Session;
 use crate::db::postgres::rights;
@@ -87,7 +88,7 @@ fn migrate_with_rights(store: &mut Store, from: usize) -> Result<()> {
         .map(|(_, relation)| relation.name)
         .collect();
     for table in added.iter().filter(|table| table.schema == OWN_SCHEMA) {
-        if *table == rejects::lines_table() {
+        if roles::is_for_writers(table) {
             rights.give_to_writers(store, table)?;
         } else if table.name.parse::<StewardTable>().is_ok() || *table == Erasure::table_name() {
             rights.give(store, table, ObjectKind::Table, Template::ReadOnly)?;

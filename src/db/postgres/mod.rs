@@ -21,6 +21,7 @@ use futures_util::{SinkExt, TryStreamExt};
 use tokio_postgres::types::{ToSql, Type};
 
 use super::{Access, Batch, Dialect, Each, Engine, Field, Locks, Lookup, Param, SqlType, Table, quote};
+use crate::db::engine::EachBytes;
 use crate::error::{Error, Result};
 use crate::model::value::{Row, Text};
 use crate::progress::{Cancel, Watch};
@@ -46,6 +47,19 @@ pub struct Postgres {
 }
 
 type Value<'a> = (&'a (dyn ToSql + Sync), Type);
+
+fn typed(params: &[Param]) -> Vec<(Box<dyn ToSql + Sync + '_>, Type)> {
+    let mut typed: Vec<(Box<dyn ToSql + Sync>, Type)> = Vec::new();
+    for param in params {
+        typed.push(match param {
+            // PostgreSQL refuses NUL, which nothing stored holds: its symbol finds the same nothing.
+            Param::Text(text) => (Box::new(text.replace('\0', "\u{2400}")), Type::TEXT),
+            Param::Integer(number) => (Box::new(*number), Type::INT8),
+            Param::Bytes(bytes) => (Box::new(bytes.as_slice()), Type::BYTEA),
+        });
+    }
+    typed
+}
 
 pub fn public_name(url: &Url) -> String {
     let user = if url.username().is_empty() { String::new() } else { format!("{}@", url.username()) };
@@ -145,15 +159,20 @@ impl Engine for Postgres {
     }
 
     fn query(&mut self, statement: &str, params: &[Param], each: Each<'_>) -> Result<()> {
-        let mut owned: Vec<(Box<dyn ToSql + Sync>, Type)> = Vec::new();
-        for param in params {
-            owned.push(match param {
-                // PostgreSQL refuses NUL, which nothing stored holds: its symbol finds the same nothing.
-                Param::Text(text) => (Box::new(text.replace('\0', "\u{2400}")), Type::TEXT),
-                Param::Integer(number) => (Box::new(*number), Type::INT8),
-            });
-        }
+        let owned = typed(params);
         self.stream(statement, owned.iter().map(|(value, kind)| (value.as_ref(), kind.clone())).collect(), each)
+    }
+
+    fn query_bytes(&mut self, statement: &str, params: &[Param], each: EachBytes<'_>) -> Result<()> {
+        let owned = typed(params);
+        let values = owned.iter().map(|(value, kind)| -> Value<'_> { (value.as_ref(), kind.clone()) });
+        self.run(self.cancel.clone(), async |session| {
+            let mut rows = pin!(session.client.query_typed_raw(statement, values).await?);
+            while let Some(row) = rows.try_next().await? {
+                each(row.try_get(0)?)?;
+            }
+            Ok(())
+        })
     }
 
     fn lookup(&mut self, lookup: &Lookup, condition: &str, keys: &Batch, each: Each<'_>) -> Result<()> {

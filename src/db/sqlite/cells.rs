@@ -6,7 +6,7 @@ use rusqlite::types::{ToSqlOutput, ValueRef};
 
 use super::errors::explain;
 use crate::db::postgres::wire::unstorable;
-use crate::db::{Each, SqlType};
+use crate::db::{Each, Param, SqlType};
 use crate::error::Result;
 use crate::model::value::{Row, Text};
 
@@ -17,6 +17,21 @@ pub fn bind(statement: &mut Statement<'_>, position: usize, cell: &str, kind: Sq
         _ => ValueRef::Text(cell.as_bytes()),
     };
     statement.raw_bind_parameter(position, ToSqlOutput::Borrowed(value)).map_err(explain)
+}
+
+/// To SQLite `$2` is a name, whose position is that of its first use.
+pub fn bind_params(statement: &mut Statement<'_>, params: &[Param]) -> Result<()> {
+    for position in 1..=statement.parameter_count() {
+        let number = statement.parameter_name(position).and_then(|name| name[1..].parse::<usize>().ok());
+        match number.and_then(|number| params.get(number.wrapping_sub(1))) {
+            Some(Param::Text(text)) => statement.raw_bind_parameter(position, text.as_str()),
+            Some(Param::Integer(number)) => statement.raw_bind_parameter(position, number),
+            Some(Param::Bytes(bytes)) => statement.raw_bind_parameter(position, bytes),
+            None => Err(rusqlite::Error::InvalidParameterCount(params.len(), position)),
+        }
+        .map_err(explain)?;
+    }
+    Ok(())
 }
 
 pub fn for_each_row(statement: &mut Statement<'_>, cells: &mut Row, each: Each<'_>) -> Result<()> {

@@ -21,10 +21,11 @@ use std::time::SystemTime;
 use rusqlite::Connection;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 
-use self::cells::{bind, for_each_row};
+use self::cells::{bind, bind_params, for_each_row};
 use self::connect::{connect, tune_allocation};
 use self::errors::explain;
 use super::{Access, Batch, Each, Engine, Locks, Lookup, Param, SqlType, Table, quote};
+use crate::db::engine::EachBytes;
 use crate::error::{Error, Result};
 use crate::model::value::Row;
 use crate::progress::{Cancel, Watch};
@@ -96,16 +97,7 @@ impl Engine for Sqlite {
 
     fn query(&mut self, statement: &str, params: &[Param], each: Each<'_>) -> Result<()> {
         let mut statement = self.connection.prepare_cached(statement).map_err(explain)?;
-        // To SQLite `$2` is a name, whose position is that of its first use.
-        for position in 1..=statement.parameter_count() {
-            let number = statement.parameter_name(position).and_then(|name| name[1..].parse::<usize>().ok());
-            match number.and_then(|number| params.get(number.wrapping_sub(1))) {
-                Some(Param::Text(text)) => statement.raw_bind_parameter(position, text.as_str()),
-                Some(Param::Integer(number)) => statement.raw_bind_parameter(position, number),
-                None => Err(rusqlite::Error::InvalidParameterCount(params.len(), position)),
-            }
-            .map_err(explain)?;
-        }
+        bind_params(&mut statement, params)?;
         self.unless_overwritten(for_each_row(&mut statement, &mut Row::new(), each))
     }
 
@@ -123,6 +115,16 @@ impl Engine for Sqlite {
         self.connection.authorizer(None::<fn(AuthContext<'_>) -> Authorization>).map_err(explain)?;
         prepared.map_err(explain)?;
         Ok(names.try_iter().collect())
+    }
+
+    fn query_bytes(&mut self, statement: &str, params: &[Param], each: EachBytes<'_>) -> Result<()> {
+        let mut statement = self.connection.prepare_cached(statement).map_err(explain)?;
+        bind_params(&mut statement, params)?;
+        let mut rows = statement.raw_query();
+        while let Some(row) = rows.next().map_err(explain)? {
+            each(row.get_ref(0).map_err(explain)?.as_bytes().unwrap_or_default())?;
+        }
+        self.unless_overwritten(Ok(()))
     }
 
     fn lookup(&mut self, lookup: &Lookup, condition: &str, keys: &Batch, each: Each<'_>) -> Result<()> {

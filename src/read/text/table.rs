@@ -15,7 +15,7 @@ use crate::model::words::counted;
 use crate::read::bytes::Bytes;
 use crate::read::header::{self, Candidate};
 use crate::read::limits;
-use crate::read::table::{Layout, RawRow, RowFlaw, Table, Visit};
+use crate::read::table::{IsKnown, Layout, RawRow, RowFlaw, Table, Visit};
 
 pub struct TextTable {
     bytes: Bytes,
@@ -149,40 +149,12 @@ impl TextTable {
             && row.cells().all(|cell| cell.chars().all(|c| "-+ ".contains(c)))
     }
 
-    fn description(&self, encoding: &str, totals: u64) -> Vec<String> {
-        let form = match (&self.bytes, &self.pipes, self.dialect.tab_list) {
-            (Bytes::Memory(_), ..) => "pasted text",
-            (_, Some(_), _) => "SAP pipe list",
-            (_, _, true) => "SAP tab list",
-            _ if self.rule.is_some() => "fixed-width text",
-            _ => "text",
-        };
-        let separator = match self.dialect.separator.as_str() {
-            "\t" => "separator tab".to_owned(),
-            other => format!("separator \"{}\"", other.escape_debug()),
-        };
-        let mut phrases = vec![form.to_owned()];
-        if matches!(self.bytes, Bytes::Gzip(_)) {
-            phrases.push("gzip".to_owned());
-        }
-        phrases.push(encoding.to_owned());
-        if !self.is_list() && self.rule.is_none() {
-            phrases.push(separator);
-        }
-        phrases.push(self.header_line.map_or_else(|| "no header".to_owned(), |line| format!("header on line {line}")));
-        if totals > 0 {
-            phrases.push(format!("{} passed over", counted(totals, "starred total")));
-        }
-        phrases
-    }
-}
-
-impl Table for TextTable {
-    fn layout(&self) -> &Layout {
-        &self.layout
+    /// The first line may underline the header, and whether a quote among tabs is a stray depends on later lines.
+    fn stands_for_itself(&self, text: &str, line: u64) -> bool {
+        line > self.lines_before_rows + 1 && !(self.dialect.separator == b'\t' && text.contains('"'))
     }
 
-    fn scan(&self, visit: &mut Visit<'_>) -> Result<Vec<String>> {
+    fn walk(&self, mut is_known: Option<&mut IsKnown<'_>>, visit: &mut Visit<'_>) -> Result<Vec<String>> {
         let mut window = TextWindow::open(&self.bytes, &self.layout.name, self.encoding)?;
         while window.rest().len() < self.bytes_before_rows && !window.at_end {
             window.extend()?;
@@ -195,6 +167,16 @@ impl Table for TextTable {
             let text = window.rest();
             let line = window.line;
             let here = |error: Error| error.at(self.layout.place(line));
+            if let Some(is_known) = &mut is_known
+                && let Ok(extent) = split::line(text, window.at_end)
+                && self.stands_for_itself(&text[..extent.content], line)
+                && is_known(&text[..extent.content], line, window.progress())?
+            {
+                is_after_the_rows = false;
+                self.ends_its_last_line.set(extent.bytes > extent.content);
+                window.advance(extent.bytes, extent.lines);
+                continue;
+            }
             let cut = if self.pipes.is_some() || self.rule.is_some() {
                 split::line(text, window.at_end)
             } else {
@@ -252,6 +234,51 @@ impl Table for TextTable {
             window.advance(extent.bytes, extent.lines);
         }
         Ok(self.description(window.encoding(), totals))
+    }
+
+    fn description(&self, encoding: &str, totals: u64) -> Vec<String> {
+        let form = match (&self.bytes, &self.pipes, self.dialect.tab_list) {
+            (Bytes::Memory(_), ..) => "pasted text",
+            (_, Some(_), _) => "SAP pipe list",
+            (_, _, true) => "SAP tab list",
+            _ if self.rule.is_some() => "fixed-width text",
+            _ => "text",
+        };
+        let separator = match self.dialect.separator.as_str() {
+            "\t" => "separator tab".to_owned(),
+            other => format!("separator \"{}\"", other.escape_debug()),
+        };
+        let mut phrases = vec![form.to_owned()];
+        if matches!(self.bytes, Bytes::Gzip(_)) {
+            phrases.push("gzip".to_owned());
+        }
+        phrases.push(encoding.to_owned());
+        if !self.is_list() && self.rule.is_none() {
+            phrases.push(separator);
+        }
+        phrases.push(self.header_line.map_or_else(|| "no header".to_owned(), |line| format!("header on line {line}")));
+        if totals > 0 {
+            phrases.push(format!("{} passed over", counted(totals, "starred total")));
+        }
+        phrases
+    }
+}
+
+impl Table for TextTable {
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    fn scan(&self, visit: &mut Visit<'_>) -> Result<Vec<String>> {
+        self.walk(None, visit)
+    }
+
+    fn way_of_cutting(&self) -> Option<String> {
+        (!self.is_list() && self.rule.is_none()).then(|| format!("{:?} {}", self.dialect, self.least_fields))
+    }
+
+    fn scan_new(&self, is_known: &mut IsKnown<'_>, visit: &mut Visit<'_>) -> Result<Vec<String>> {
+        self.walk(Some(is_known), visit)
     }
 
     fn titles(&self) -> Result<Vec<String>> {

@@ -35,6 +35,16 @@ impl<'a> Totals<'a> {
         Self { table, columns, options, verdicts: has_none.then(HashMap::default), rows_seen: 0 }
     }
 
+    /// Whether the row is data, whatever the other rows are.
+    pub fn is_above_suspicion(&self, row: &RawRow<'_>) -> bool {
+        self.columns.sums.is_empty() || !self.columns.may_be_suspect(row)
+    }
+
+    /// For rows above suspicion that nobody asks about.
+    pub fn pass_over(&mut self, rows: u64) {
+        self.rows_seen += rows;
+    }
+
     /// None for a row of data.
     #[inline]
     pub fn next(&mut self, row: &RawRow<'_>) -> Result<Option<Verdict>> {

@@ -52,6 +52,8 @@ pub struct CellReader<'a> {
     decimal_mark: Convention,
     date_order: Convention,
     long_ids: LongIds,
+    /// How often an ID could be judged only by the others.
+    doubtful_ids: u64,
     /// The first code that stood beside an amount.
     currency: Option<Text>,
     surveyed_to_end: bool,
@@ -87,6 +89,7 @@ impl<'a> CellReader<'a> {
             decimal_mark: Convention::decimal_mark(options, table.layout()),
             date_order: Convention::date_order(options),
             long_ids: LongIds::default(),
+            doubtful_ids: 0,
             currency: None,
             surveyed_to_end: false,
         }
@@ -109,6 +112,17 @@ impl<'a> CellReader<'a> {
     /// The decimal marks and date orders that were stated or met, as phrases for the summary.
     pub fn conventions_used(&self) -> impl Iterator<Item = String> {
         self.decimal_mark.used().chain(self.date_order.used())
+    }
+
+    /// What the values so far have settled for the whole table.
+    pub fn conventions(&self) -> String {
+        format!("{:?} {:?} {:?}", self.decimal_mark.state(), self.date_order.state(), self.currency)
+    }
+
+    /// Changes with each row that settles a convention, or that has an ID which only the other rows can vouch for.
+    #[inline]
+    pub fn lessons(&self) -> ([bool; 4], [bool; 4], bool, u64) {
+        (self.decimal_mark.state(), self.date_order.state(), self.currency.is_some(), self.doubtful_ids)
     }
 
     /// Why the row as a whole is not data, if it is not.
@@ -207,8 +221,11 @@ impl<'a> CellReader<'a> {
         if let Some(why) = id::damage(text, native_type) {
             return Err(why.into());
         }
-        if native_type == NativeType::Untyped && !self.long_ids.are_intact() && id::may_be_cut(text) {
-            self.survey(|reader| reader.long_ids.are_intact())?;
+        if native_type == NativeType::Untyped && id::may_be_cut(text) {
+            self.doubtful_ids += 1;
+            if !self.long_ids.are_intact() {
+                self.survey(|reader| reader.long_ids.are_intact())?;
+            }
             if self.long_ids.are_cut() {
                 return Err(id::LOST_DIGITS.into());
             }

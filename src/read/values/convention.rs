@@ -92,6 +92,11 @@ impl Convention {
         self.stated.is_some() || (self.has_proof() && (!reads_both_ways || self.relied_on.is_some()))
     }
 
+    /// All that the values so far have taught it, but for their examples.
+    pub fn state(&self) -> [bool; 4] {
+        [self.proofs[0].is_some(), self.proofs[1].is_some(), self.relied_on.is_some(), self.first_by_default]
+    }
+
     pub fn has_proof(&self) -> bool {
         self.proofs.iter().any(Option::is_some)
     }
