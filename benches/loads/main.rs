@@ -4,6 +4,7 @@
 //! million, and a WORD picks the parts whose engine and name hold it.
 
 mod data;
+mod growth;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
@@ -235,6 +236,7 @@ fn main() {
         ("facts", Bench::facts),
         ("small", Bench::small_jobs),
         ("ranges", Bench::ranges),
+        ("growth", Bench::growth),
     ];
     for server in [None].into_iter().chain(std::env::var("KEYBRIDGE_BENCH_POSTGRES").map(Some)) {
         let engine = if server.is_some() { "postgres" } else { "sqlite" };

@@ -72,7 +72,7 @@ fn a_value_from_the_files_name_reaches_known_lines(engine: Engine) {
 }
 
 fn known_lines_still_count_as_repeats_and_in_totals(engine: Engine) {
-    let twins = Twins::new(engine, "kind = 'fact'", COLUMNS);
+    let twins = Twins::new(engine, "kind = 'fact'\nwindow = 'all'", COLUMNS);
     let extract = |more: &str| format!("id;name;price\n{}{more}", filler());
     twins.load("t.csv", &extract("Total;;435\n")).ok();
     twins.load("t.csv", &extract("g;x;5\nTotal;;440\n")).ok().counts("read=31 inserted=1 unchanged=30");
@@ -109,7 +109,7 @@ fn random_extracts_load_alike(engine: Engine) {
     let mut times_used = 0;
     for _ in 0..20 {
         for _ in 0..3 {
-            let (at, id) = (random.usize(..lines.len()), random.u32(..220));
+            let (at, id) = (random.usize(..lines.len()), random.u32(180..400));
             match random.u8(..8) {
                 0 => lines.push(lines[at].clone()),
                 1 => lines[at] = format!("{id};x;oops"),
@@ -123,6 +123,6 @@ fn random_extracts_load_alike(engine: Engine) {
         twins.load("t.csv", &format!("id;name;price\n{}\n", lines.join("\n")));
         times_used += u32::from(twins.has_used_the_list());
     }
-    assert!(times_used >= 3, "{times_used}");
+    assert!(times_used >= 5, "{times_used}");
     twins.0[0].verify();
 }
