@@ -1,5 +1,7 @@
 //! What tables and views the database has, whoever made them.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
 
 use super::{Dialect, Field, Name, SqlType, Store, quote, record};
@@ -66,6 +68,11 @@ impl Store {
             (self.dialect.folded(&name), Relation { name, kind })
         });
         Ok(relations.collect())
+    }
+
+    /// PostgreSQL's.
+    pub fn schemas(&mut self) -> Result<BTreeSet<Text>> {
+        Ok(self.rows("SELECT CAST(nspname AS text) FROM pg_catalog.pg_namespace", &[])?.into_iter().flatten().collect())
     }
 
     /// Whether the table or view exists, and this role, or else the login, may select from it.

@@ -8,6 +8,8 @@ use crate::progress::Watch;
 /// Gets each row of an answer; it may take the row's cells.
 pub type Each<'a> = &'a mut dyn FnMut(&mut Row) -> Result<()>;
 
+pub type StatementTest = Box<dyn Fn(&str) -> bool + Send>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
     Read,
@@ -32,6 +34,8 @@ pub trait Engine: Send {
     fn update(&mut self, table: &Table, rows: &Batch) -> Result<()>;
     /// How many bytes of its pages a writing transaction may keep in this process.
     fn limit_cache(&mut self, _bytes: usize) {}
+    /// Until the transaction ends, each SELECT that passes the test gives up the locks that it took on tables.
+    fn release_locks_of(&mut self, _reads: StatementTest) {}
     fn begin(&mut self, access: Access) -> Result<()>;
     fn commit(&mut self) -> Result<()>;
     fn rollback(&mut self);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::dialect::{Dialect, SqlType};
-use super::engine::{Access, Each, Engine};
+use super::engine::{Access, Each, Engine, StatementTest};
 use super::insert_buffer::InsertBuffer;
 use super::rehearsal::Rehearsal;
 use super::table::{Batch, Lookup, Param, Table};
@@ -48,6 +48,9 @@ pub struct Store {
     pub role: Option<String>,
     pub dialect: Dialect,
     pub watch: Watch,
+    database: Database,
+    /// A second connection, for what must be committed while this one's transaction is open.
+    pub second: Option<Box<Store>>,
 }
 
 impl Store {
@@ -65,9 +68,21 @@ impl Store {
             lock_depth: 0,
             dialect,
             watch: Watch::default(),
+            database: database.clone(),
+            second: None,
         };
         store.set_watch(watch);
         Ok(store)
+    }
+
+    /// Another connection to the same database.
+    pub fn open_another(&self) -> Result<Self> {
+        Self::open(&self.database, false, self.watch.clone())
+    }
+
+    /// Until the transaction ends, each SELECT that passes the test gives up the locks that it took on tables.
+    pub fn release_locks_of(&mut self, reads: StatementTest) -> Result<()> {
+        self.engine(None).map(|engine| engine.release_locks_of(reads))
     }
 
     pub fn set_watch(&mut self, watch: Watch) {

@@ -118,6 +118,12 @@ impl Execution {
         self.grow_layout_with(tx, rights)
     }
 
+    /// The same for a change that needs the new tables only to place rows in.
+    pub fn grow_layout_for_placing(&mut self, tx: &mut Tx<'_>) -> Result<()> {
+        let rights = Rights::read(tx.store)?;
+        self.sync.insert(SchemaSync::plan(tx.store, &tx.layout)?).grow_for_placing(tx.store, rights)
+    }
+
     /// With the rights as they were before anything was dropped.
     pub fn grow_layout_with(&mut self, tx: &mut Tx<'_>, rights: Rights) -> Result<()> {
         self.sync.insert(SchemaSync::plan(tx.store, &tx.layout)?).grow(tx.store, rights)

@@ -70,7 +70,7 @@ pub fn execute_edits(tx: &mut Tx<'_>, mut edits: Vec<Edit>, execution: &mut Exec
         tx.reload()?;
     }
     if tx.layout.languages != layout.languages {
-        execution.grow_layout(tx)?;
+        execution.grow_layout_for_placing(tx)?;
         // A removed country's tables stay until its rows are withdrawn from them.
         let removed = layout.countries.iter().filter(|country| !tx.layout.countries.contains(country));
         let countries = tx.layout.countries.iter().chain(removed).cloned().collect();

@@ -30,6 +30,8 @@ const WRITTEN_BY_LOADS: [&str; 14] = [
     "waits",
 ];
 const LONGEST_NAME: usize = 63;
+/// Each locks a table, its indexes and its long texts, and PostgreSQL's table of locks is small.
+const STATEMENTS_PER_TRANSACTION: usize = 500;
 
 /// The names of the roles.
 #[derive(Clone, Debug)]
@@ -141,7 +143,6 @@ fn script(tx: &mut Tx<'_>, roles: &Roles) -> Result<Vec<String>> {
         lines.push(format!("GRANT USAGE ON SCHEMA {schema} TO {reader}, {loader};"));
     }
     let table = |name: &Name| layout.dialect.table(name);
-    lines.extend(objects.iter().map(|(name, kind)| format!("ALTER {kind} {} OWNER TO {steward};", table(name))));
     let adopted: BTreeSet<_> = layout.adoptions.values().map(|adoption| &adoption.table).collect();
     if !adopted.is_empty() {
         lines.push("\n-- The views read adopted tables with their owner's rights.".into());
@@ -150,6 +151,17 @@ fn script(tx: &mut Tx<'_>, roles: &Roles) -> Result<Vec<String>> {
         lines.push(format!("GRANT USAGE ON SCHEMA {} TO {steward};", quote(&name.schema)));
         lines.push(format!("GRANT SELECT ON {} TO {steward};", table(name)));
     }
+    let is_in_steps = objects.len() > STATEMENTS_PER_TRANSACTION;
+    let (views, tables): (Vec<_>, Vec<_>) = objects.iter().partition(|(_, kind)| *kind == ObjectKind::View);
+    let first_step = lines.len();
+    if is_in_steps {
+        lines.push("\n-- So many tables take several transactions. Reports work after each; if one fails, run `keybridge grants` again.".into());
+        lines.extend(tables.iter().map(|(name, _)| format!("GRANT SELECT ON {} TO {steward};", table(name))));
+    }
+    // A view reads with its owner's rights, which the former owner loses with the tables.
+    lines.extend(
+        views.iter().chain(&tables).map(|(name, kind)| format!("ALTER {kind} {} OWNER TO {steward};", table(name))),
+    );
     lines.push(
         "\n-- Later tables and views copy their rights from keybridge.rights_of_loaded and rights_of_read_only.".into(),
     );
@@ -170,6 +182,11 @@ fn script(tx: &mut Tx<'_>, roles: &Roles) -> Result<Vec<String>> {
     for feed in &layout.definition().feeds {
         // These wait for a feed's first load, but a loader may not build them.
         lines.extend(late_indexes::lacking(tx.store, &layout, feed)?.into_iter().map(|statement| statement + ";"));
+    }
+    if is_in_steps {
+        for line in lines.iter_mut().skip(first_step + STATEMENTS_PER_TRANSACTION).step_by(STATEMENTS_PER_TRANSACTION) {
+            line.insert_str(0, "COMMIT;\nBEGIN;\n");
+        }
     }
     lines.push("COMMIT;".into());
     Ok(lines)

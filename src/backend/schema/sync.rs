@@ -1,12 +1,15 @@
 //! Brings the database's generated objects in line with a layout, and touches nothing that keybridge did not make.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use compact_str::format_compact;
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::ahead::{self, NewTable};
 use super::citus::{Distribution, view_prefix};
+use super::read_locks;
 use super::views::View;
 use super::views::as_adopted::Shape;
 use crate::backend::tables::adopted_names;
@@ -16,16 +19,19 @@ use crate::backend::tables::objects;
 use crate::backend::tables::objects::MadeObject;
 use crate::config::FILE_NAME;
 use crate::db::postgres::rights::{Rights, Template};
-use crate::db::{Dialect, Name, ObjectKind, Relation, Store, Table, quote};
+use crate::db::{Dialect, Name, NewColumns, ObjectKind, Relation, Store, Table, quote};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::definition::Feed;
+use crate::model::definition::{Feed, OWN_SCHEMA};
 use crate::model::steward::StewardTable;
 use crate::model::value::Text;
+
+/// On PostgreSQL, more country tables than this are made ahead of the transaction.
+const MOST_TABLES_AT_ONCE: usize = 200;
 
 enum WantedObject {
     Table(TablePlan),
     /// Its statement, and the ODS table whose first load it may wait for.
-    Index(String, Option<String>),
+    Index(String, Option<Name>),
     View(View),
 }
 
@@ -54,6 +60,8 @@ impl WantedObject {
 pub struct SchemaSync {
     dialect: Dialect,
     wanted: Vec<(Name, WantedObject)>,
+    /// Of the wanted objects.
+    fingerprints: HashMap<Name, Text>,
     made: BTreeMap<Name, MadeObject>,
     existing: HashMap<Name, Relation>,
     distribution: Distribution,
@@ -67,6 +75,9 @@ pub struct SchemaSync {
     refusal: Option<Error>,
     /// Another table has taken an adopted name, and the views still read the one that had it.
     reads_former_table: bool,
+    layout: Arc<Layout>,
+    /// [`Self::finish`] has yet to make the tables.
+    is_growth_put_off: bool,
 }
 
 fn create_table(dialect: Dialect, TablePlan { table, key, is_legacy, .. }: &TablePlan) -> String {
@@ -82,6 +93,10 @@ fn create_table(dialect: Dialect, TablePlan { table, key, is_legacy, .. }: &Tabl
 }
 
 impl TablePlan {
+    fn template(&self) -> Template {
+        if self.is_legacy { Template::ReadOnly } else { Template::Loaded }
+    }
+
     /// Each index's name and statement. The name is a hash, so that it never runs past 63 bytes or into another's.
     pub fn index_statements(&self, dialect: Dialect) -> Vec<(Name, String)> {
         let index = |columns: &String| {
@@ -106,7 +121,7 @@ impl SchemaSync {
         for feed in &layout.definition().feeds {
             for plan in layout.tables(feed) {
                 let (indexes, ods) =
-                    (plan.index_statements(dialect), (!plan.is_legacy).then(|| layout.current(feed).sql));
+                    (plan.index_statements(dialect), (!plan.is_legacy).then(|| layout.current(feed).name));
                 wanted.push((plan.table.name.clone(), WantedObject::Table(plan)));
                 wanted.extend(
                     indexes.into_iter().map(|(name, statement)| (name, WantedObject::Index(statement, ods.clone()))),
@@ -131,18 +146,24 @@ impl SchemaSync {
         let made = objects::all(store)?;
         let (existing, distribution) = (store.relations()?, Distribution::of(&layout));
         let astray = adopted_names::astray(store, &layout, |_| true)?.into_iter().next();
+        let view_prefix = view_prefix(&layout);
+        let fingerprints =
+            wanted.iter().map(|(name, wanted)| (name.clone(), wanted.fingerprint(dialect, view_prefix))).collect();
         let mut sync = Self {
             dialect,
             wanted,
+            fingerprints,
             made,
             existing,
             distribution,
-            view_prefix: view_prefix(&layout),
+            view_prefix,
             rights: Rights::default(),
             adopted,
             shapes,
             refusal: astray.map(|finding| Error { hint: finding.hint, ..Error::refused(finding.message) }),
             reads_former_table: false,
+            layout: Arc::new(layout),
+            is_growth_put_off: false,
         };
         sync.reads_former_table =
             sync.wanted.iter().any(|(name, wanted)| renamed.contains(name) && sync.is_current(name, wanted));
@@ -178,7 +199,7 @@ impl SchemaSync {
     }
 
     fn record_of(&self, name: &Name, wanted: &WantedObject) -> MadeObject {
-        let fingerprint = wanted.fingerprint(self.dialect, self.view_prefix);
+        let fingerprint = self.fingerprints[name].clone();
         MadeObject { schema_name: name.schema.clone(), name: name.name.clone(), kind: wanted.kind(), fingerprint }
     }
 
@@ -240,9 +261,76 @@ impl SchemaSync {
             self.wanted.iter().filter(|(_, wanted)| wanted.kind() == kind).map(|(name, _)| name).collect();
         self.made
             .iter()
-            .filter(|(name, made)| made.kind == kind && !wanted.contains(name))
+            .filter(|(name, made)| made.kind == kind && !made.is_spare() && !wanted.contains(name))
             .map(|(name, _)| name.clone())
             .collect()
+    }
+
+    fn can_make_ahead(&self, store: &Store) -> bool {
+        self.dialect == Dialect::Postgres && !store.is_rehearsing()
+    }
+
+    fn lacks_many_tables(&self) -> bool {
+        let lacking = self.wanted.iter().filter(|(name, wanted)| {
+            let is_there = self.kind_of(name).is_some() && !self.made.get(name).is_some_and(MadeObject::is_spare);
+            wanted.kind() == ObjectKind::Table && name.schema != OWN_SCHEMA && !is_there
+        });
+        lacking.count() > MOST_TABLES_AT_ONCE
+    }
+
+    /// As [`Self::grow`]. But while there is no row to place, many tables wait for [`Self::finish`], and so a preview
+    /// makes none.
+    pub fn grow_for_placing(&mut self, store: &mut Store, rights: Rights) -> Result<()> {
+        let mut can_wait = self.refusal.is_none() && self.lacks_many_tables();
+        for feed in &self.layout.definition().feeds {
+            can_wait = can_wait && !store.any(&self.layout.current(feed).sql, &[])?;
+        }
+        if !can_wait {
+            return self.grow(store, rights);
+        }
+        (self.rights, self.is_growth_put_off) = (rights, true);
+        Ok(())
+    }
+
+    /// Drops the spare tables that a killed change has left, and makes the lacking ones ahead if they are many.
+    fn make_ahead(&mut self, store: &mut Store) -> Result<()> {
+        // On Citus the transaction would lock them all the same, to distribute them.
+        let are_many = self.lacks_many_tables() && !self.layout.definition().citus;
+        if !are_many && !self.made.values().any(MadeObject::is_spare) {
+            return Ok(());
+        }
+        ahead::start(store)?;
+        (self.made, self.existing) = (objects::all(store)?, store.relations()?);
+        if !are_many {
+            return Ok(());
+        }
+        let (mut tables, mut has_rows) = (Vec::new(), HashMap::default());
+        for with_indexes in self.wanted.chunk_by(|_, (_, next)| next.kind() == ObjectKind::Index) {
+            let [(name, WantedObject::Table(plan)), wanted_indexes @ ..] = with_indexes else { continue };
+            if self.kind_of(name).is_some() {
+                continue;
+            }
+            let mut indexes = Vec::new();
+            for (index, wanted) in wanted_indexes {
+                let WantedObject::Index(statement, ods) = wanted else { continue };
+                let is_due = match ods {
+                    Some(ods) if self.kind_of(ods).is_none() => self.rights.are_shared(),
+                    _ => self.is_index_due(store, ods.as_ref(), &mut has_rows)?,
+                };
+                indexes.extend(is_due.then(|| (index.clone(), statement.clone())));
+            }
+            let statement = create_table(self.dialect, plan);
+            tables.push(NewTable { name: name.clone(), statement, template: plan.template(), indexes });
+        }
+        for table in ahead::make(store, tables, &self.rights)? {
+            let fingerprint = self.fingerprints[&table.name].clone();
+            self.made.insert(
+                table.name.clone(),
+                MadeObject { fingerprint, ..MadeObject::spare(&table.name, ObjectKind::Table) },
+            );
+        }
+        self.existing = store.relations()?;
+        Ok(())
     }
 
     /// Creates the tables, columns and indexes that are lacking.
@@ -251,13 +339,17 @@ impl SchemaSync {
             return Err(refusal);
         }
         self.rights = rights;
+        read_locks::release_if_many(store, &self.layout)?;
+        if self.can_make_ahead(store) {
+            self.make_ahead(store)?;
+        }
         for name in self.unwanted(ObjectKind::View) {
             self.drop_object(store, &name)?;
         }
         if self.dialect == Dialect::Postgres {
-            let present = store.rows("SELECT CAST(nspname AS text) FROM pg_catalog.pg_namespace", &[])?.concat();
+            let present = store.schemas()?;
             let schemas: std::collections::BTreeSet<_> = self.wanted.iter().map(|(name, _)| &name.schema).collect();
-            for schema in schemas.into_iter().filter(|schema| !present.contains(schema)) {
+            for schema in schemas.into_iter().filter(|schema| !present.contains(*schema)) {
                 self.rights.create_schema(store, schema)?;
             }
         }
@@ -273,25 +365,23 @@ impl SchemaSync {
                 store.script(&format!("ALTER VIEW {} RESET (check_option)", self.dialect.table(name)))?;
             }
         }
+        let mut new_columns = Vec::new();
         for (name, wanted) in &outdated {
             match (wanted, self.kind_of(name)) {
                 (WantedObject::Table(plan), None) => {
                     store.script(&create_table(self.dialect, plan))?;
-                    let template = if plan.is_legacy { Template::ReadOnly } else { Template::Loaded };
-                    self.rights.give(store, name, ObjectKind::Table, template)?;
+                    self.rights.give(store, name, ObjectKind::Table, plan.template())?;
                 }
                 (WantedObject::Table(TablePlan { table, .. }), Some(_)) => {
                     let present = store.fields(name)?;
-                    for field in
-                        table.fields.iter().filter(|field| present.iter().all(|known| known.name != field.name))
-                    {
-                        let column = self.dialect.column(&field.name, field.kind);
-                        store.script(&format!("ALTER TABLE {} ADD COLUMN {column}", table.sql))?;
-                    }
+                    let lacking =
+                        table.fields.iter().filter(|field| present.iter().all(|known| known.name != field.name));
+                    new_columns.push(NewColumns { table: name.clone(), fields: lacking.cloned().collect() });
                 }
                 (WantedObject::Index(..) | WantedObject::View(_), _) => {}
             }
         }
+        store.add_columns(new_columns)?;
         self.index(store)?;
         self.distribute(store)
     }
@@ -317,18 +407,32 @@ impl SchemaSync {
 
     /// Creates the lacking indexes, but for those that a first load will build. A loader's role could not.
     pub fn index(&self, store: &mut Store) -> Result<()> {
+        let mut has_rows = HashMap::default();
         for (_, wanted) in self.wanted.iter().filter(|(name, _)| self.kind_of(name).is_none()) {
-            match wanted {
-                WantedObject::Index(_, Some(ods)) if !self.rights.are_shared() && !store.any(ods, &[])? => {}
-                WantedObject::Index(statement, _) => store.create_index(statement)?,
-                _ => {}
+            if let WantedObject::Index(statement, ods) = wanted
+                && self.is_index_due(store, ods.as_ref(), &mut has_rows)?
+            {
+                store.create_index(statement)?;
             }
         }
         Ok(())
     }
 
+    /// `has_rows` remembers the answer for each ODS table.
+    fn is_index_due(&self, store: &mut Store, ods: Option<&Name>, has_rows: &mut HashMap<Name, bool>) -> Result<bool> {
+        let Some(ods) = ods.filter(|_| !self.rights.are_shared()) else { return Ok(true) };
+        if !has_rows.contains_key(ods) {
+            has_rows.insert(ods.clone(), store.any(&self.dialect.table(ods), &[])?);
+        }
+        Ok(has_rows[ods])
+    }
+
     /// Replaces the views that changed, or `all_views`, and drops what is no longer called for.
     pub fn finish(mut self, store: &mut Store, all_views: bool) -> Result<()> {
+        if self.is_growth_put_off {
+            let rights = std::mem::take(&mut self.rights);
+            self.grow(store, rights)?;
+        }
         let all_views = all_views || self.reads_former_table;
         let takes_a_tables_name = |sync: &Self, name: &Name| sync.kind_of(name) == Some(ObjectKind::Table);
         let mut after_drops = Vec::new();

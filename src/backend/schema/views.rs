@@ -3,9 +3,11 @@
 pub mod as_adopted;
 pub mod published;
 mod their_types;
+mod unique_key;
 
 use compact_str::format_compact;
 
+use self::unique_key::UniqueKey;
 use crate::backend::tables::layout::{Layout, SOURCE_KEY};
 use crate::backend::tables::mappings::StoredMapping;
 use crate::backend::tables::stand_ins::StandIn;
@@ -34,6 +36,7 @@ pub struct View {
     groups: Vec<Vec<Branch>>,
     /// Citus can run the whole of it shard by shard.
     on_workers: bool,
+    unique_key: Option<UniqueKey>,
 }
 
 /// An expression per field, and what follows FROM.
@@ -45,30 +48,47 @@ struct Branch {
 impl View {
     /// Its query, with the fields at these positions.
     pub fn select(&self, dialect: Dialect, order: &[usize]) -> String {
-        let branch = |branch: &Branch| {
-            let cells: Vec<_> =
-                order.iter().map(|&at| format!("{} AS {}", branch.cells[at], quote(&self.fields[at].name))).collect();
-            // Citus sends filters and sums to the workers only through a union that carries the distribution column.
-            let key = if self.on_workers { format!("t.{SOURCE_KEY}, ") } else { String::new() };
-            format!("SELECT {key}{}{}", cells.join(", "), branch.from)
+        let union = self.union(dialect, order);
+        match &self.unique_key {
+            Some(key) => key.declared_over(&union, order.iter().map(|&at| &self.fields[at])),
+            None => union,
+        }
+    }
+
+    fn union(&self, dialect: Dialect, order: &[usize]) -> String {
+        let names: Vec<_> = self.fields.iter().map(|field| quote(&field.name)).collect();
+        // Only a union's first branch names the columns. SQLite parses every view whenever it opens the file.
+        let chain = |branches: &mut dyn Iterator<Item = &Branch>| {
+            let mut text = String::new();
+            for (position, branch) in branches.enumerate() {
+                text += if position == 0 { "SELECT " } else { "\nUNION ALL SELECT " };
+                if self.on_workers {
+                    // Citus sends filters and sums to the workers only through a union with the distribution column.
+                    text.extend(["t.", SOURCE_KEY, ", "]);
+                }
+                for (column, &at) in order.iter().enumerate() {
+                    text.extend([if column == 0 { "" } else { ", " }, &branch.cells[at]]);
+                    if position == 0 {
+                        text.extend([" AS ", &names[at]]);
+                    }
+                }
+                text += branch.from.as_str();
+            }
+            text
         };
-        let group = |group: &Vec<Branch>| group.iter().map(branch).collect::<Vec<_>>().join("\nUNION ALL ");
         match self.groups.as_slice() {
-            [] => branch(&Branch {
-                cells: self.fields.iter().map(|field| dialect.cast("NULL", field.kind)).collect(),
-                from: " WHERE 1 = 0".into(),
-            }),
+            [] => {
+                let cells = self.fields.iter().map(|field| dialect.cast("NULL", field.kind)).collect();
+                chain(&mut std::iter::once(&Branch { cells, from: " WHERE 1 = 0".into() }))
+            }
             groups if self.on_workers => {
-                let shown: Vec<_> = order.iter().map(|&at| quote(&self.fields[at].name)).collect();
-                let union = groups.iter().map(group).collect::<Vec<_>>().join("\nUNION ALL ");
-                format!("SELECT {} FROM ({union}) on_workers", shown.join(", "))
+                let shown: Vec<_> = order.iter().map(|&at| names[at].as_str()).collect();
+                format!("SELECT {} FROM ({}) on_workers", shown.join(", "), chain(&mut groups.iter().flatten()))
             }
-            groups if groups.iter().map(Vec::len).sum::<usize>() <= 500 => {
-                groups.iter().map(group).collect::<Vec<_>>().join("\nUNION ALL ")
-            }
+            groups if groups.iter().map(Vec::len).sum::<usize>() <= 500 => chain(&mut groups.iter().flatten()),
             groups => groups
                 .iter()
-                .map(|one| format!("SELECT * FROM ({}) country", group(one)))
+                .map(|group| format!("SELECT * FROM ({}) country", chain(&mut group.iter())))
                 .collect::<Vec<_>>()
                 .join("\nUNION ALL "),
         }
@@ -132,6 +152,7 @@ impl Layout {
                     part_of: None,
                     groups: vec![vec![branch]],
                     on_workers: false,
+                    unique_key: None,
                 });
             }
         }
@@ -171,6 +192,7 @@ impl Layout {
             name,
             groups: countries.map(group).collect(),
             on_workers: false,
+            unique_key: UniqueKey::of(self, feed).filter(|_| precision == Precision::Numbers),
             fields,
             part_of: only.map(|_| self.in_warehouse(feed, "")),
         }
@@ -204,7 +226,7 @@ impl Layout {
     pub fn ods_view(&self, feed: &Feed) -> View {
         let Table { name, fields, .. } = self.ods(feed);
         let branch = Branch { cells: fields.iter().map(purged_rows::ods_cell).collect(), from: self.ods_source(feed) };
-        View { name, fields, part_of: None, groups: vec![vec![branch]], on_workers: false }
+        View { name, fields, part_of: None, groups: vec![vec![branch]], on_workers: false, unique_key: None }
     }
 
     /// Each source row that is not deleted, once for each country in which it is placed or held, or else without one.
@@ -233,6 +255,7 @@ impl Layout {
             part_of: None,
             groups: vec![vec![Branch { cells, from }]],
             on_workers: false,
+            unique_key: None,
         }
     }
 
@@ -255,6 +278,7 @@ impl Layout {
             part_of: None,
             groups: vec![vec![Branch { cells, from }]],
             on_workers: false,
+            unique_key: None,
         }
     }
 
@@ -278,6 +302,7 @@ impl Layout {
             part_of: None,
             groups: vec![vec![Branch { cells, from }]],
             on_workers: false,
+            unique_key: None,
         }
     }
 
@@ -287,6 +312,31 @@ impl Layout {
         } else {
             cell.to_owned()
         }
+    }
+}
+
+/// A stored ID and its year, as expressions of type text.
+struct IdText {
+    old_id: String,
+    year: Option<String>,
+}
+
+impl IdText {
+    /// `cell` gives a column's expression.
+    fn new(layout: &Layout, column: usize, id: IdColumn, cell: impl Fn(usize) -> String) -> Self {
+        let text = |column| format!("CAST({} AS text)", cell(column));
+        let is_padded = matches!(layout.definition().domains[id.domain].storage, Storage::Padded(_));
+        let old_id = if is_padded { dialect::without_zeros(&text(column)) } else { text(column) };
+        Self { old_id, year: id.year.map(text) }
+    }
+
+    fn dated(&self, id: &str) -> String {
+        self.year.as_ref().map_or(id.to_owned(), |year| format!("{year} || ':' || {id}"))
+    }
+
+    /// `prefix` gives the country and a colon.
+    fn key(&self, prefix: &str) -> String {
+        format!("{prefix} || {}", self.dated(&self.old_id))
     }
 }
 
@@ -419,12 +469,9 @@ impl CountryView<'_> {
     /// An ID column's `_source`, `_global` and `_key`.
     fn derived(&self, part: Part, column: usize, id: IdColumn, joins: &mut String) -> [String; 3] {
         let domain = &self.layout.definition().domains[id.domain];
-        let stored = format!("CAST({} AS text)", self.value(part, column));
-        let old_id =
-            if matches!(domain.storage, Storage::Padded(_)) { dialect::without_zeros(&stored) } else { stored };
-        let year = id.year.map(|year| format!("CAST({} AS text)", self.value(part, year)));
-        let dated = |id: &str| year.as_ref().map_or(id.to_owned(), |year| format!("{year} || ':' || {id}"));
-        let key = format!("{} || {}", literal(&format!("{}:", self.code)), dated(&old_id));
+        let text = IdText::new(self.layout, column, id, |column| self.value(part, column));
+        let (old_id, dated) = (&text.old_id, |id: &str| text.dated(id));
+        let key = text.key(&literal(&format!("{}:", self.code)));
         let source = match part {
             Part::Loaded | Part::Past => format!("t.{}", quote(&format!("{}_source", self.feed.columns[column].name))),
             Part::StandIns if self.feed.key == [column] => "NULLIF(t.source_id, '')".into(),
@@ -433,7 +480,7 @@ impl CountryView<'_> {
         let global = match part {
             Part::Loaded | Part::Past => dated(&source),
             Part::StandIns => format!("COALESCE({source}, {key})"),
-            Part::Legacy if !domain.renumbered => dated(&old_id),
+            Part::Legacy if !domain.renumbered => dated(old_id),
             Part::Legacy => {
                 let (mappings, m) =
                     (format!("{} m{column}", StoredMapping::table(self.layout.dialect).sql), format!("m{column}"));
@@ -441,7 +488,7 @@ impl CountryView<'_> {
                     "{m}.old_id = {old_id} AND {m}.domain = {} AND {m}.country = {} AND {m}.year = {} AND {m}.role <> 'rekey'",
                     literal(&domain.name),
                     literal(self.code),
-                    year.as_deref().unwrap_or("''"),
+                    text.year.as_deref().unwrap_or("''"),
                 );
                 // Each is the form that the database leaves out of a query that does not ask for the column.
                 let new_id = match self.layout.dialect {
@@ -522,12 +569,15 @@ impl CountryView<'_> {
         let legacy = self.layout.legacy_rows(self.feed, self.code);
         let Some(key) = self.feed.key.first().map(|&column| &self.feed.columns[column]) else { return Vec::new() };
         let dummy = self.cast(&literal(DUMMY), self.layout.stored_type(key));
+        let as_dummy = format!("SELECT 1 FROM {legacy} g WHERE g.{} = {dummy}", quote(&key.name));
         vec![
             format!("t.feed = {} AND t.country = {}", literal(&self.feed.name), literal(self.code)),
-            format!(
-                "(t.source_id <> '' OR NOT EXISTS (SELECT 1 FROM {legacy} g WHERE g.{} = {dummy}))",
-                quote(&key.name)
-            ),
+            // The first form keeps PostgreSQL from running a report in parallel, and Citus refuses the second.
+            if self.layout.definition().citus || self.layout.dialect == Dialect::Sqlite {
+                format!("(t.source_id <> '' OR NOT EXISTS ({as_dummy}))")
+            } else {
+                format!("NOT EXISTS ({as_dummy} AND t.source_id = '')")
+            },
         ]
     }
 }

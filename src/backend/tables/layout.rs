@@ -125,6 +125,13 @@ impl Layout {
         Name { schema, name: format_compact!("{}{suffix}", feed.name) }
     }
 
+    /// Whether a name in a country's schema is that of a feed's loaded, past or legacy rows.
+    pub fn is_country_table(&self, name: &str) -> bool {
+        name.rsplit_once('_').is_some_and(|(feed, suffix)| {
+            matches!(suffix, "loaded" | "past" | "legacy") && self.definition().feed(feed).is_some()
+        })
+    }
+
     /// The source key comes first in every table of a feed, then the feed's columns.
     fn keyed(&self, name: Name, rest: impl Iterator<Item = Field>) -> Table {
         Table::new(self.dialect, name, fields([(SOURCE_KEY, SqlType::Code)]).chain(rest).collect())

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::location::{Workspace, read_definition};
-use crate::backend::schema::{citus, roles};
+use crate::backend::schema::{ahead, citus, read_locks, roles};
 use crate::backend::tables::meta;
 use crate::backend::tables::transaction::{State, Tx};
 use crate::config::{Config, FILE_NAME, FeedSource};
@@ -100,6 +100,7 @@ impl Session {
             if access == Access::Write && state.layout.definition().citus {
                 citus::modify_in_sequence(&mut self.store)?;
             }
+            read_locks::release_if_many(&mut self.store, &state.layout)?;
             let now = timestamp_text(self.workspace.now());
             let mut tx = Tx::new(&mut self.store, state, now, &self.user, self.workspace.memory);
             let value = work(&mut tx)?;
@@ -108,6 +109,7 @@ impl Session {
         if !matches!(done, Ok((_, true))) {
             self.store.rollback();
         }
+        ahead::tidy_up(&mut self.store);
         done.map(|(value, _)| value)
     }
 

@@ -159,7 +159,7 @@ fn explain(error: &DbError) -> Error {
         }
         "42501" | "25006" => "this login lacks the right; `keybridge grants` prints the roles that have it",
         "54000" => "a row must fit one of PostgreSQL's 8 kB pages: split the feed, or declare fewer columns",
-        "53200" => "with many countries and feeds, raise the server's max_locks_per_transaction",
+        "53200" => "nothing was changed; change fewer countries or feeds at once, or raise max_locks_per_transaction",
         "53100" => "the server's disk is full; make room, and try again",
         "42P01" | "42703" => "if a table or view of keybridge's was dropped, `keybridge rebuild` makes it again",
         "2BP01" => {

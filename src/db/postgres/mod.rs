@@ -19,7 +19,7 @@ use bytes::Bytes;
 use futures_util::{SinkExt, TryStreamExt};
 use tokio_postgres::types::{ToSql, Type};
 
-use super::{Access, Batch, Dialect, Each, Engine, Field, Lookup, Param, SqlType, Table, quote};
+use super::{Access, Batch, Dialect, Each, Engine, Field, Lookup, Param, SqlType, StatementTest, Table, quote};
 use crate::error::{Error, Result};
 use crate::model::value::{Row, Text};
 use crate::progress::{Cancel, Watch};
@@ -44,6 +44,7 @@ pub struct Postgres {
     role: String,
     locked: bool,
     access: Access,
+    releases_locks: Option<StatementTest>,
     cancel: Cancel,
 }
 
@@ -66,6 +67,7 @@ impl Postgres {
             role: String::new(),
             locked: false,
             access: Access::Read,
+            releases_locks: None,
             cancel: watch.cancel.clone(),
         };
         postgres.connect()?;
@@ -98,8 +100,18 @@ impl Postgres {
         answer
     }
 
-    /// One round trip, with no statement kept: that would fail once `apply` has changed a column's type.
     fn stream(&mut self, statement: &str, values: Vec<Value<'_>>, each: Each<'_>) -> Result<()> {
+        if !(statement.starts_with("SELECT ") && self.releases_locks.as_ref().is_some_and(|test| test(statement))) {
+            return self.stream_rows(statement, values, each);
+        }
+        // Nothing else frees a lock before the transaction ends. The snapshot stays.
+        self.script("SAVEPOINT reading")?;
+        self.stream_rows(statement, values, each)?;
+        self.script("ROLLBACK TO SAVEPOINT reading; RELEASE SAVEPOINT reading")
+    }
+
+    /// One round trip, with no statement kept: that would fail once `apply` has changed a column's type.
+    fn stream_rows(&mut self, statement: &str, values: Vec<Value<'_>>, each: Each<'_>) -> Result<()> {
         let cancel = self.cancel.clone();
         self.run(cancel.clone(), async |session| {
             let mut rows = pin!(session.client.query_typed_raw(statement, values).await?);
@@ -244,6 +256,10 @@ impl Engine for Postgres {
         self.stream(&statement, values, &mut |_| Ok(()))
     }
 
+    fn release_locks_of(&mut self, reads: StatementTest) {
+        self.releases_locks = Some(reads);
+    }
+
     fn begin(&mut self, access: Access) -> Result<()> {
         self.access = access;
         let statement = match access {
@@ -255,11 +271,13 @@ impl Engine for Postgres {
     }
 
     fn commit(&mut self) -> Result<()> {
+        self.releases_locks = None;
         self.run_uncancellable("COMMIT")
             .map_err(|error| if self.connection.is_some() { error } else { Error::in_doubt() })
     }
 
     fn rollback(&mut self) {
+        self.releases_locks = None;
         if self.run_uncancellable("ROLLBACK").is_err() {
             self.connection = None;
         }

@@ -131,6 +131,7 @@ impl AsAdopted<'_> {
             part_of: None,
             groups: vec![branches],
             on_workers: false,
+            unique_key: None,
         }
     }
 
