@@ -10,6 +10,7 @@ use crate::progress::Watch;
 pub type Each<'a> = &'a mut dyn FnMut(&mut Row) -> Result<()>;
 
 pub type EachBytes<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
+pub type StatementTest = Box<dyn Fn(&str) -> bool + Send>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
@@ -37,6 +38,8 @@ pub trait Engine: Send {
     fn update(&mut self, table: &Table, rows: &Batch) -> Result<()>;
     /// How many bytes of its pages a writing transaction may keep in this process.
     fn limit_cache(&mut self, _bytes: usize) {}
+    /// Until the transaction ends, each SELECT that passes the test gives up the locks that it took on tables.
+    fn release_locks_of(&mut self, _reads: StatementTest) {}
     fn begin(&mut self, access: Access) -> Result<()>;
     fn commit(&mut self) -> Result<()>;
     fn rollback(&mut self);
