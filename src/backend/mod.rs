@@ -93,7 +93,7 @@ pub use reconcile::groups::{Group, ReconcileRequest, Reconciliation};
 pub use report::catalog::{Catalog, DomainInfo, FeedInfo, NamedId};
 pub use report::explain::{Meaning, Side};
 pub use report::file_states::{FileState, SourceFile};
-pub use report::held_groups::{HeldGroup, HeldReport, HeldTotal};
+pub use report::held_groups::{HeldCounts, HeldGroup, HeldTotal};
 pub use report::row_history::RowEvent;
 pub use report::run_changes::{ChangedRow, RunChanges};
 pub use report::status::{StatusItem, Topic};
@@ -285,8 +285,9 @@ impl Backend {
         self.session.read(|tx| report::status::status(tx, &latest, &mut self.usage, depth))
     }
 
-    pub fn held(&mut self, only: Option<&FeedName>) -> Result<HeldReport> {
-        self.session.read(|tx| report::held_groups::held_report(tx, only))
+    /// Gives `each` the groups of held and rejected rows, of one feed or of all.
+    pub fn held(&mut self, only: Option<&FeedName>, each: impl FnMut(HeldGroup) -> Result<()>) -> Result<HeldCounts> {
+        self.session.read(|tx| report::held_groups::each_held_group(tx, only, each))
     }
 
     /// Source rows that are held or rejected.

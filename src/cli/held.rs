@@ -1,13 +1,20 @@
 //! `keybridge held`, and the decisions on held rows
 
+use std::collections::BTreeSet;
+use std::io::{BufWriter, Seek, Write};
+
+use tempfile::SpooledTempFile;
+
 use super::change::{ChangeOptions, pair};
 use super::context::Context;
 use super::report::Report;
-use crate::backend::{Change, HeldAction, HeldGroup, HeldIn, HeldSelection};
+use crate::backend::{Change, HeldAction, HeldCounts, HeldGroup, HeldIn, HeldSelection};
 use crate::error::Result;
 use crate::model::words::{counted, grouped};
+use crate::spill::spill_failed;
 
 const MOST_GROUPS_SHOWN: usize = 200;
+const MOST_JSON_IN_MEMORY: usize = 1 << 20;
 
 /// List the held rows by cause and value, or decide on them
 #[derive(clap::Args)]
@@ -172,11 +179,52 @@ impl Held {
     }
 }
 
+/// What is kept of the groups as they pass by.
+#[derive(Default)]
+struct Listing {
+    first: Vec<HeldGroup>,
+    count: usize,
+    has_notes: bool,
+    /// Each after its cause.
+    hints: BTreeSet<(&'static str, &'static str)>,
+    /// All groups as JSON, with commas between them.
+    json: Option<BufWriter<SpooledTempFile>>,
+}
+
+impl Listing {
+    fn add(&mut self, group: HeldGroup) -> std::io::Result<()> {
+        if let Some(json) = &mut self.json {
+            json.write_all(if self.count == 0 { b"" } else { b"," })?;
+            serde_json::to_writer(json, &group)?;
+        }
+        self.count += 1;
+        self.has_notes |= !group.note.noted_at.is_empty();
+        self.hints.insert((group.cause.into_str(), group.hint));
+        if self.first.len() < MOST_GROUPS_SHOWN {
+            self.first.push(group);
+        }
+        Ok(())
+    }
+}
+
 fn list(context: &Context, feed: Option<&str>) -> Result<Report> {
-    let held = context.connect()?.held(feed.map(Into::into).as_ref())?;
-    let mut report = Report::new(&held);
+    let json = context.json.then(|| BufWriter::new(SpooledTempFile::new(MOST_JSON_IN_MEMORY)));
+    let mut groups = Listing { json, ..Listing::default() };
+    let held =
+        context.connect()?.held(feed.map(Into::into).as_ref(), |group| groups.add(group).map_err(spill_failed))?;
+    let mut report = Report::default();
+    if let Some(json) = groups.json {
+        let mut json = json.into_inner().map_err(|error| spill_failed(error.into_error()))?;
+        let HeldCounts { held, rejected, discarded } = held;
+        report.streamed_json = Some(Box::new(move |out| {
+            write!(out, r#"{{"held":{held},"rejected":{rejected},"discarded":{discarded},"groups":["#)?;
+            json.rewind()?;
+            std::io::copy(&mut json, out)?;
+            out.write_all(b"]}")
+        }));
+    }
     let mut columns = vec!["feed", "cause", "value", "country", "rows", "amount", "since"];
-    if held.groups.iter().any(|group| !group.note.noted_at.is_empty()) {
+    if groups.has_notes {
         columns.extend(["owner", "note"]);
     }
     let row = |HeldGroup { feed, cause, value, country, total, note, .. }: &HeldGroup| {
@@ -196,12 +244,12 @@ fn list(context: &Context, feed: Option<&str>) -> Result<Report> {
         .map(|cell: &str| cell.to_owned())[..columns.len()]
             .to_vec()
     };
-    let rows = held.groups.iter().take(MOST_GROUPS_SHOWN).map(row).collect();
+    let rows = groups.first.iter().map(row).collect();
     report.table(&columns, rows, "Nothing is held.");
-    if held.groups.len() > MOST_GROUPS_SHOWN {
+    if groups.count > MOST_GROUPS_SHOWN {
         report.line(format!(
             "… and {} more groups; `keybridge export held FILE` writes every row",
-            grouped(held.groups.len() - MOST_GROUPS_SHOWN)
+            grouped(groups.count - MOST_GROUPS_SHOWN)
         ));
     }
     if held.held + held.rejected + held.discarded > 0 {
@@ -212,9 +260,7 @@ fn list(context: &Context, feed: Option<&str>) -> Result<Report> {
             grouped(held.discarded)
         ));
     }
-    let hints: std::collections::BTreeSet<_> =
-        held.groups.iter().map(|group| (group.cause.into_str(), group.hint)).collect();
-    for (cause, hint) in hints {
+    for (cause, hint) in groups.hints {
         report.line(format!("  {cause}: {hint}"));
     }
     Ok(report)

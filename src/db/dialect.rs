@@ -163,10 +163,11 @@ impl Dialect {
         format!("{}({text}, {part}) > 0", if self == Dialect::Sqlite { "instr" } else { "strpos" })
     }
 
-    /// Everything that a table holds is ordered by its key, without a second copy of that key.
+    /// On SQLite, a table is ordered by its key, without a second copy of it; but with row IDs, its indexes are smaller.
     /// On PostgreSQL, a row that finds room in its own page is updated without touching any index.
-    pub fn table_options(self, is_updated: bool) -> &'static str {
+    pub fn table_options(self, is_updated: bool, has_row_ids: bool) -> &'static str {
         match self {
+            Dialect::Sqlite if has_row_ids => "",
             Dialect::Sqlite => " WITHOUT ROWID",
             Dialect::Postgres if is_updated => " WITH (fillfactor = 92)",
             Dialect::Postgres => "",

@@ -178,7 +178,7 @@ impl Store {
     /// each. Returns whether they do, and so were read.
     pub fn read_stretch(&mut self, lookup: &Lookup, keys: &Batch, each: Each<'_>) -> Result<bool> {
         let cells = (0..keys.cells()).map(|cell| keys.cell(cell));
-        let Some(table) = lookup.keyed_rows.as_ref().filter(|_| keys.cells() >= 1000 && cells.clone().is_sorted())
+        let Some(table) = lookup.keyed_rows.as_ref().filter(|_| keys.cells() >= 200 && cells.clone().is_sorted())
         else {
             return Ok(false);
         };

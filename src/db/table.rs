@@ -40,6 +40,13 @@ impl Table {
         self.fields.iter().position(|field| field.name == name)
     }
 
+    /// The same table, for reading only these fields. They keep their order.
+    #[must_use]
+    pub fn only(mut self, names: &[&str]) -> Self {
+        self.fields.retain(|field| names.contains(&field.name.as_str()));
+        self
+    }
+
     /// A name that the table's fields leave out is one of keybridge's own text columns.
     pub fn probes(&self, names: &[&str]) -> Vec<Probe> {
         let kind = |name: &str| self.position(name).map_or(SqlType::Code, |at| self.fields[at].kind);

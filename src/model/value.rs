@@ -70,6 +70,12 @@ pub fn trim(text: &str) -> &str {
     }
 }
 
+/// About what a row takes in memory.
+pub fn bytes_of(row: &[Text]) -> usize {
+    let on_the_heap = row.iter().filter(|cell| cell.is_heap_allocated()).map(Text::len);
+    size_of::<Row>() + size_of_val(row) + on_the_heap.sum::<usize>()
+}
+
 pub fn decimal_text(number: Decimal) -> Text {
     number.normalize().to_compact_string()
 }

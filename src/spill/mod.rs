@@ -10,4 +10,4 @@ mod sorter;
 
 pub use packing::{pack, text, unpack};
 pub use queue::{Queue, Queued};
-pub use sorter::{Sorted, Sorter};
+pub use sorter::{Sorted, Sorter, spill_failed};

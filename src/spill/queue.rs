@@ -3,7 +3,10 @@
 use super::sorter::{Sorted, Sorter};
 use crate::db::{FromRow, ToRow};
 use crate::error::Result;
-use crate::model::value::{Row, Text};
+use crate::model::value::{Row, Text, bytes_of};
+
+/// A batch of wide rows ends early, at this size.
+const MOST_BATCH_BYTES: usize = 4 << 20;
 
 pub struct Queue(Sorter);
 
@@ -48,10 +51,12 @@ impl Queued {
 
     /// Up to `most` rows; none at the end.
     pub fn next_batch(&mut self, most: usize) -> Result<Option<Vec<Row>>> {
-        let mut rows = Vec::new();
+        let (mut rows, mut bytes) = (Vec::new(), 0);
         while rows.len() < most
+            && bytes < MOST_BATCH_BYTES
             && let Some(row) = self.next_row()?
         {
+            bytes += bytes_of(&row);
             rows.push(row);
         }
         Ok(Some(rows).filter(|rows| !rows.is_empty()))

@@ -14,6 +14,8 @@ const SMALL: usize = 1 << 20;
 /// How many records are fetched into the processor's cache together.
 const FETCH_AHEAD: usize = 32;
 const READ_AHEAD: usize = 1 << 16;
+/// Where the runs are so many that the budget gives each less.
+const LEAST_READ_AHEAD: usize = 1 << 12;
 /// A record starts with the lengths of its key and its payload.
 const HEAD: usize = 8;
 
@@ -35,7 +37,7 @@ pub struct Sorter {
     count: u64,
 }
 
-fn spill_failed(error: std::io::Error) -> Error {
+pub fn spill_failed(error: std::io::Error) -> Error {
     Error::environment(format!("cannot use the spill folder: {error}"))
         .at(std::env::temp_dir().display().to_string())
         .hint("make room there, or name another folder in TMPDIR; nothing was changed")
@@ -153,9 +155,11 @@ impl Sorter {
         let file =
             self.spill.map(BufWriter::into_inner).transpose().map_err(|error| spill_failed(error.into_error()))?;
         let mut file = file.ok_or_else(|| spill_failed(std::io::ErrorKind::NotFound.into()))?;
+        self.records = Vec::new();
+        let read_ahead = (self.budget / self.run_ends.len()).clamp(LEAST_READ_AHEAD, READ_AHEAD);
         let mut heap = BinaryHeap::new();
         for (start, end) in [0].into_iter().chain(self.run_ends.iter().copied()).zip(self.run_ends.iter().copied()) {
-            let mut run = Run { prefix: [0; 2], buffer: Vec::new(), at: 0, unread: start, end };
+            let mut run = Run { prefix: [0; 2], buffer: Vec::new(), at: 0, unread: start, end, read_ahead };
             if run.fill(&mut file).map_err(spill_failed)? {
                 heap.push(Reverse(run));
             }
@@ -171,6 +175,7 @@ struct Run {
     at: usize,
     unread: u64,
     end: u64,
+    read_ahead: usize,
 }
 
 impl Run {
@@ -185,8 +190,10 @@ impl Run {
             if self.unread == self.end {
                 return Ok(false);
             }
+            let wanted = self.read_ahead.max(if rest.len() >= HEAD { lengths(rest).1 - rest.len() } else { 0 });
             self.buffer.drain(..std::mem::take(&mut self.at));
-            let (kept, more) = (self.buffer.len(), (self.end - self.unread).min(READ_AHEAD as u64));
+            let (kept, more) = (self.buffer.len(), (self.end - self.unread).min(wanted as u64));
+            self.buffer.reserve_exact(more as usize);
             self.buffer.resize(kept + more as usize, 0);
             file.seek(SeekFrom::Start(self.unread))?;
             file.read_exact(&mut self.buffer[kept..])?;

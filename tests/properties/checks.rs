@@ -156,7 +156,7 @@ impl Story {
             .filter(|(_, causes)| *causes != "discarded")
             .map(|((feed, key, _), _)| (feed, key))
             .collect();
-        assert_eq!(self.backend.held(None).unwrap().held, held.len() as u64);
+        assert_eq!(self.backend.held(None, |_| Ok(())).unwrap().held, held.len() as u64);
     }
 
     pub fn check_everything(&mut self) {

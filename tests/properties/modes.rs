@@ -110,9 +110,16 @@ fn open(engine: Engine, feeds: &[(Name, Name)], code: Name) -> Bench {
 
 /// With the rejected lines that are open.
 fn held(bench: &mut Bench) -> Vec<Vec<String>> {
-    let held = serde_json::to_value(bench.backend.held(None).unwrap()).unwrap();
+    let mut groups = Vec::new();
+    bench
+        .backend
+        .held(None, |group| {
+            groups.push(serde_json::json!(group));
+            Ok(())
+        })
+        .unwrap();
     let cells = |group: &serde_json::Value| ["feed", "cause", "country", "rows"].map(|part| group[part].to_string());
-    held["groups"].as_array().unwrap().iter().map(|group| cells(group).into()).collect()
+    groups.iter().map(|group| cells(group).into()).collect()
 }
 
 fn compare(bench: &mut Bench, twin: &mut Bench, feed: Name, story: &str) {

@@ -27,6 +27,7 @@ mod loading;
 mod look_alikes;
 mod mappings;
 mod matching;
+mod memory;
 mod mending;
 mod mishaps;
 mod promotion;

@@ -183,7 +183,7 @@ fn hold_rows(tx: &Tx<'_>, feed: &Feed, selection: &HeldSelection) -> Grid {
     columns
         .extend(Layout::source_fields(feed).map(|field| Col { key: false, ..field_column(&tx.layout, feed, &field) }));
     let (from, key) = (format!("{} h CROSS JOIN {ods} t", holds.sql), format!("h.{SOURCE_KEY}"));
-    // One group's rows stand together in the index of causes; any wider choice is read in the order of the keys.
+    // One group's rows stand together in the index of values; any wider choice is read in the order of the keys.
     let is_one_group = selection.cause.is_some() && selection.value.is_some();
     let mut grid = Grid::new(columns, from, &if is_one_group { ["h.country", &key] } else { [&key, "h.country"] });
     let condition = match is_one_group {

@@ -77,6 +77,21 @@ impl Grid {
         Ok(())
     }
 
+    /// Every row in order. Where none needs finishing, they come straight from the database.
+    fn each_row(&self, tx: &mut Tx<'_>, mut each: impl FnMut(&[Text]) -> Result<()>) -> Result<()> {
+        if self.finish.is_some() || !self.late_tests.is_empty() {
+            return self.scan(tx, false, |row| each(&row).map(|()| true));
+        }
+        let (watch, mut done) = (tx.store.watch.clone(), 0_u64);
+        tx.store.each(&self.select(false), &self.params.0, |row| {
+            if done.is_multiple_of(BATCH as u64) {
+                watch.working("reading", (done, 0), done)?;
+            }
+            done += 1;
+            each(row)
+        })
+    }
+
     fn count_values(&self, tx: &mut Tx<'_>, column: usize) -> Result<HashMap<Text, u64>> {
         let mut counts = HashMap::default();
         self.scan(tx, false, |mut row| {
@@ -214,7 +229,7 @@ pub fn export(
             let columns: Vec<_> =
                 grid.columns.iter().map(|column| (column.name.clone(), exported_type(column))).collect();
             let mut writer = open(&columns)?;
-            grid.scan(tx, false, |row| writer.row(&row).map(|()| true))?;
+            grid.each_row(tx, |row| writer.row(row))?;
             writer.finish()
         }
     }

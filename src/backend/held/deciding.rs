@@ -11,7 +11,7 @@ use crate::backend::change::entry::{Entry, OpenReject, OwnTarget, WaitingRow};
 use crate::backend::change::execution::Execution;
 use crate::backend::change::outcome::Plan;
 use crate::backend::tables::decisions::{DecisionRow, RunAsText};
-use crate::backend::tables::holds::StoredHold;
+use crate::backend::tables::holds::{CausesInCountry, StoredHold};
 use crate::backend::tables::rejects::StoredReject;
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::tables::{decisions, holds, ods, rejects, waits};
@@ -36,9 +36,36 @@ struct HeldRow {
 
 /// Those of these source keys that are held or discarded.
 fn held_rows(tx: &mut Tx<'_>, feed: &Feed, keys: &BTreeSet<Text>) -> Result<HashMap<HeldPlace, HeldRow>> {
+    let causes = holds::keeping_out(tx.store, feed, keys)?;
+    with_runs(tx, feed, keys, causes)
+}
+
+/// The same for the keys of these holds. Only a row's first hold in a country names all its causes.
+fn held_rows_of(
+    tx: &mut Tx<'_>,
+    feed: &Feed,
+    keys: &BTreeSet<Text>,
+    holds: &[StoredHold],
+) -> Result<HashMap<HeldPlace, HeldRow>> {
+    let later = holds.iter().filter(|hold| !hold.keeps_out()).map(|hold| hold.source_key.clone());
+    let mut causes = holds::keeping_out(tx.store, feed, &later.collect())?;
+    causes.extend(holds.iter().filter(|hold| hold.keeps_out()).map(|hold| CausesInCountry {
+        source_key: hold.source_key.clone(),
+        country: hold.country.clone(),
+        causes: hold.causes.clone(),
+    }));
+    with_runs(tx, feed, keys, causes)
+}
+
+fn with_runs(
+    tx: &mut Tx<'_>,
+    feed: &Feed,
+    keys: &BTreeSet<Text>,
+    causes: Vec<CausesInCountry>,
+) -> Result<HashMap<HeldPlace, HeldRow>> {
     let runs = ods::runs_of(tx, feed, keys)?;
-    let mut held = HashMap::default();
-    for hold in holds::of_keys(tx.store, feed, keys)?.into_iter().filter(StoredHold::keeps_out) {
+    let mut held = HashMap::with_capacity_and_hasher(causes.len(), Default::default());
+    for hold in causes {
         if let Some(&run) = runs.get(&hold.source_key) {
             held.insert((hold.source_key, hold.country), HeldRow { causes: hold.causes.0, run });
         }
@@ -112,7 +139,7 @@ fn plan_feed(
     let mut last = None;
     while let Some(batch) = selected.next_distinct_as::<StoredHold>(BATCH)? {
         let keys = batch.iter().map(|hold| hold.source_key.clone()).collect();
-        let held = held_rows(tx, feed, &keys)?;
+        let held = held_rows_of(tx, feed, &keys, &batch)?;
         let mut decided = stored_decisions(tx, feed, &keys)?;
         let mut released = Vec::new();
         for StoredHold { source_key, country, subject, .. } in batch {
@@ -178,6 +205,7 @@ pub fn execute_decisions(tx: &mut Tx<'_>, entries: &[Entry<DecisionRow>], execut
         let feed = layout.feed(name)?;
         let keys = entries.iter().map(|(_, row)| row.source_key.clone()).collect();
         let mut rows = stored_decisions(tx, feed, &keys)?;
+        let decided_before = rows.keys().map(|(key, _)| key.clone()).collect();
         let held = if is_undo { HashMap::default() } else { held_rows(tx, feed, &keys)? };
         for (entry, row) in entries {
             let place = place_of(row);
@@ -189,7 +217,7 @@ pub fn execute_decisions(tx: &mut Tx<'_>, entries: &[Entry<DecisionRow>], execut
                 rows.insert(place, after.clone());
             }
         }
-        decisions::replace(tx.store, name, &keys, rows.values())?;
+        decisions::replace(tx.store, name, &decided_before, rows.values())?;
         execution.placing.affected.source_keys(tx, feed, &keys)?;
     }
     Ok(())

@@ -10,6 +10,7 @@ use super::slicing::{SliceFile, Slices, slice_title};
 use super::unchanged_filter::Sifted;
 use crate::backend::placing::placing_run::Placing;
 use crate::backend::tables::journal::JournalWrites;
+use crate::backend::tables::portions::Portions;
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::tables::{ods, rejects, routing_values};
 use crate::db::Batch;
@@ -20,11 +21,8 @@ use crate::model::diff::{Counts, Effect, Incoming, LineKind, Place, Stamp, Store
 use crate::model::place::{Cause, SourceRow};
 use crate::model::repeats::{Contest, Objection};
 use crate::model::replay::{IdleLine, MOST_LISTED};
-use crate::model::value::{EMPTY, Text};
+use crate::model::value::{EMPTY, Text, bytes_of};
 use crate::spill::{Sorted, Sorter, text};
-
-/// A batch is written early once its rows hold this many bytes.
-const MOST_BATCH_BYTES: usize = 16 << 20;
 
 /// A key that may have changed; without a line, it is absent from a full extract.
 struct Candidate {
@@ -90,6 +88,7 @@ impl Merge<'_> {
         let step = format!("loading {}", self.feed.name);
         let mut absent = tx.sorter(16);
         let mut candidates = Vec::new();
+        let mut portions = Portions::for_placing(tx, self.feed);
         let mut first = Vec::new();
         let (mut bytes, mut done) = (0, 0u64);
         while let Some((key, line)) = lines.peek() {
@@ -101,7 +100,7 @@ impl Merge<'_> {
                 if line.kind == LineKind::Row && stored_hash == Some(line.hash) {
                     self.counts.unchanged += 1;
                 } else {
-                    bytes += first.len();
+                    bytes += bytes_of(&line.values);
                     line.slice = self.feed.slice_of(&line.values, self.slices.map_or("", |(file, _)| &file.slice));
                     candidates.push(Candidate { key, line: Some(line), expected: stored_hash.is_some() });
                 }
@@ -110,19 +109,21 @@ impl Merge<'_> {
                 tx.store.watch.working(&step, (done, line_count), done)?;
             }
             done += 1;
-            if candidates.len() >= BATCH || bytes > MOST_BATCH_BYTES {
+            if candidates.len() >= BATCH || bytes > portions.bytes {
                 bytes = 0;
-                self.write(tx, std::mem::take(&mut candidates), closes_rejects)?;
+                self.write(tx, std::mem::take(&mut candidates), &mut portions, closes_rejects)?;
             }
         }
         advance_to(&mut deletable, None, &mut absent)?;
-        self.write(tx, candidates, closes_rejects)?;
+        self.write(tx, candidates, &mut portions, closes_rejects)?;
         Ok(absent)
     }
 
     /// Deletes rows that the extract lacks. The keys are sorted.
     pub fn delete(&mut self, tx: &mut Tx<'_>, keys: Vec<Text>) -> Result<()> {
-        self.write(tx, keys.into_iter().map(|key| Candidate { key, line: None, expected: true }).collect(), false)
+        let candidates = keys.into_iter().map(|key| Candidate { key, line: None, expected: true }).collect();
+        let mut portions = Portions::for_placing(tx, self.feed);
+        self.write(tx, candidates, &mut portions, false)
     }
 
     /// Which of a key's lines counts, of `first` and those that follow it.
@@ -231,10 +232,35 @@ impl Merge<'_> {
         Ok(())
     }
 
-    fn write(&mut self, tx: &mut Tx<'_>, candidates: Vec<Candidate>, closes_rejects: bool) -> Result<()> {
+    /// The stored rows may be far wider than the lines that replace or delete them.
+    fn write(
+        &mut self,
+        tx: &mut Tx<'_>,
+        mut candidates: Vec<Candidate>,
+        portions: &mut Portions,
+        closes_rejects: bool,
+    ) -> Result<()> {
+        while !candidates.is_empty() {
+            let (count, found) = portions.read(&candidates, |candidates, room| {
+                let keys = candidates.iter().filter(|_| !self.first_load).map(|candidate| &candidate.key);
+                ods::fetch_within(tx.store, &tx.layout, self.feed, &Batch::singles(keys), room)
+            })?;
+            let rest = candidates.split_off(count);
+            self.write_portion(tx, std::mem::replace(&mut candidates, rest), found, closes_rejects)?;
+        }
+        Ok(())
+    }
+
+    /// `found` has those of the candidates that are stored, in the same order.
+    fn write_portion(
+        &mut self,
+        tx: &mut Tx<'_>,
+        candidates: Vec<Candidate>,
+        found: Vec<Stored>,
+        closes_rejects: bool,
+    ) -> Result<()> {
         let feed = self.feed;
-        let keys = Batch::singles(candidates.iter().filter(|_| !self.first_load).map(|candidate| &candidate.key));
-        let mut found = ods::fetch(tx, feed, &keys)?.into_iter().peekable();
+        let mut found = found.into_iter().peekable();
         let mut versions = JournalWrites::default();
         let mut rows = Vec::with_capacity(candidates.len());
         let mut fresh = Vec::new();

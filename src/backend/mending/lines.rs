@@ -38,7 +38,7 @@ pub fn execute_lines(tx: &mut Tx<'_>, entries: &[Entry<MendedLine>], execution: 
             // Where the run itself was taken back, so was the line.
             lines.retain(|line| stored.get(&line.source_key).is_some_and(|stored| stored.row.run >= line.run));
         }
-        let mut rows = if lets_in { let_in(tx, feed, &lines, stored)? } else { take_out(tx, feed, &lines, stored)? };
+        let rows = if lets_in { let_in(tx, feed, &lines, stored)? } else { take_out(tx, feed, &lines, stored)? };
         for line in &mut lines {
             if lets_in {
                 line.address = None;
@@ -48,8 +48,7 @@ pub fn execute_lines(tx: &mut Tx<'_>, entries: &[Entry<MendedLine>], execution: 
             execution.placing.totals.count_reject(line, if lets_in { -1 } else { 1 });
         }
         rejects::update(tx.store, &lines)?;
-        ods::add_past(tx, feed, &mut rows)?;
-        execution.placing.undone(tx, feed, &rows.into_iter().map(|stored| stored.row).collect::<Vec<_>>())?;
+        execution.placing.undone(tx, feed, rows)?;
     }
     Ok(())
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use crate::backend::tables::address::IdScope;
 use crate::backend::tables::ods::{By, PurgedFacts};
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{codes, mappings, mends, ods, routing_values};
+use crate::backend::tables::{codes, holds, mappings, mends, ods, routing_values};
 use crate::db::Batch;
 use crate::error::Result;
-use crate::model::definition::Feed;
+use crate::model::definition::{Feed, Kind};
 use crate::model::id;
 use crate::model::key::key_of_parts;
 use crate::model::types::{DomainIx, NewId, WarehouseId};
@@ -103,7 +103,20 @@ impl AffectedRows {
     }
 
     pub fn source_keys(&mut self, tx: &mut Tx<'_>, feed: &Feed, keys: &BTreeSet<Text>) -> Result<()> {
-        self.matching(tx, feed, By::SourceKey, &Batch::singles(keys))
+        if feed.kind == Kind::Text {
+            return self.matching(tx, feed, By::SourceKey, &Batch::singles(keys));
+        }
+        // A key without a row is passed over when the rows are read.
+        keys.iter().try_for_each(|key| self.unit(feed, std::slice::from_ref(key)))
+    }
+
+    /// The rows for which it matters that masters with these new IDs have entered a country.
+    pub fn lacking_masters(&mut self, tx: &mut Tx<'_>, feed: &Feed, column: usize, ids: &Batch) -> Result<()> {
+        if feed.kind == Kind::Text {
+            // Where its master stands in some other country, a text is left out without a hold.
+            return self.matching(tx, feed, By::Id(column), ids);
+        }
+        holds::each_lacking_master(tx.store, feed, ids, |key| self.unit(feed, &[key]))
     }
 
     /// The rows whose routing column has, in any spelling, one of these [`Feed::routing_value`]s.

@@ -9,8 +9,29 @@ use crate::db::{Batch, Store};
 use crate::error::Result;
 use crate::model::value::{Row, Text};
 
-/// A table is read whole only up to this size.
-const MOST_WHOLE: usize = 400_000;
+/// The bytes that several caches share.
+pub struct Budget {
+    left_for_whole: usize,
+    /// By key, since the caches last forgot.
+    looked_up: usize,
+    most_looked_up: usize,
+}
+
+impl Budget {
+    /// Two thirds are for tables that are read whole.
+    pub fn new(bytes: usize) -> Self {
+        Self { left_for_whole: bytes / 3 * 2, looked_up: 0, most_looked_up: bytes / 3 }
+    }
+
+    /// Whether the caches must forget now. If so, counting starts again.
+    pub fn starts_over(&mut self) -> bool {
+        let is_spent = self.looked_up > self.most_looked_up;
+        if is_spent {
+            self.looked_up = 0;
+        }
+        is_spent
+    }
+}
 
 pub struct Cache<V> {
     known: HashMap<Text, V>,
@@ -30,6 +51,9 @@ impl<V> Default for Cache<V> {
 }
 
 impl<V: Default> Cache<V> {
+    /// With the map's free slots, and what an answer has on the heap.
+    const BYTES_PER_ANSWER: usize = 3 * size_of::<(Text, V)>();
+
     /// None where the key has no row; and where that is not known yet, which sets `missed`.
     pub fn get(&mut self, key: &str, parts: &[Text], missed: &mut bool) -> Option<&V> {
         let found = self.known.get(key);
@@ -40,10 +64,10 @@ impl<V: Default> Cache<V> {
         found
     }
 
-    /// Forgets what can be looked up again, to bound memory.
-    pub fn trim(&mut self, most: usize) {
-        if !self.whole && self.known.len() > most {
-            self.known.clear();
+    /// Forgets what can be looked up again.
+    pub fn forget(&mut self) {
+        if !self.whole {
+            self.known = HashMap::default();
         }
     }
 
@@ -65,6 +89,7 @@ impl<V: Default> Cache<V> {
     pub fn fetch<'a>(
         &mut self,
         store: &mut Store,
+        budget: &mut Budget,
         read: impl FnOnce() -> KeyedRead<'a>,
         fold: impl Fn(&mut V, &mut Row) -> Result<()>,
     ) -> Result<()> {
@@ -77,15 +102,18 @@ impl<V: Default> Cache<V> {
         asked.dedup();
         let take = |known: &mut HashMap<Text, V>, row: &mut Row| fold(known.entry(read.key_in(row)).or_default(), row);
         self.looked_up += asked.len();
-        let affordable = (self.looked_up * 4).min(MOST_WHOLE);
+        let affordable = (self.looked_up * 4).min(budget.left_for_whole / Self::BYTES_PER_ANSWER).max(1);
         if affordable > self.larger_than * 2 {
             self.whole = !read.has_more_rows_than(store, affordable)?;
             self.larger_than = affordable;
             if self.whole {
                 self.known.clear();
-                return read.read_whole(store, |row| take(&mut self.known, row));
+                read.read_whole(store, |row| take(&mut self.known, row))?;
+                budget.left_for_whole = budget.left_for_whole.saturating_sub(self.known.len() * Self::BYTES_PER_ANSWER);
+                return Ok(());
             }
         }
+        budget.looked_up += asked.len() * Self::BYTES_PER_ANSWER;
         for (key, _) in &asked {
             self.known.insert(key.clone(), V::default());
         }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::cache::Cache;
+use super::cache::{Budget, Cache};
 use crate::backend::tables::address::IdScope;
 use crate::backend::tables::codes::CodedId;
 use crate::backend::tables::country_rows::Presence;
@@ -14,13 +14,14 @@ use crate::backend::tables::historic_ids::HistoricYear;
 use crate::backend::tables::holds::HoldCause;
 use crate::backend::tables::layout::Layout;
 use crate::backend::tables::mappings::{MappedId, TargetYear};
-use crate::backend::tables::transaction::{BATCH, Tx};
+use crate::backend::tables::transaction::Tx;
 use crate::backend::tables::{
     codes, country_rows, decisions, historic_ids, holds, legacy, mappings, mends, ods, waits,
 };
 use crate::db::{FromRow, Store};
 use crate::error::Result;
 use crate::model::code::PartnerCode;
+use crate::model::definition::Feed;
 use crate::model::id::folded;
 use crate::model::key::key_of_parts;
 use crate::model::mapping::{Role, year_matches};
@@ -28,6 +29,10 @@ use crate::model::place::{Facts, Header, HeaderHold, IdAt, Placer, SourceRow, St
 use crate::model::release::{BoundDecision, Decision, decision_in_force};
 use crate::model::types::{CountryCode, CountryIx, DomainIx, FeedIx, NewId, WarehouseId, Year};
 use crate::model::value::{Row, Text};
+
+const LEAST_BYTES: usize = 4 << 20;
+/// For answers that serve one source row each, so that reading many ahead gains nothing.
+const SOURCE_BYTES: usize = 2 << 20;
 
 /// Of one domain in one country, by ID.
 #[derive(Default)]
@@ -69,6 +74,9 @@ pub struct Caches {
     tables: Vec<Vec<OfTables>>,
     sources: Vec<OfSources>,
     codes: Cache<Option<NewId>>,
+    /// For all but `sources`.
+    budget: Budget,
+    sources_budget: Budget,
     missed: bool,
 }
 
@@ -86,6 +94,8 @@ impl Caches {
             codes: Cache::default(),
             layout: tx.layout.clone(),
             stewards: tx.stewards.clone(),
+            budget: Budget::new(tx.memory(3).max(LEAST_BYTES)),
+            sources_budget: Budget::new(SOURCE_BYTES),
             missed: false,
         }
     }
@@ -97,7 +107,7 @@ impl Caches {
         count: usize,
         mut step: impl FnMut(&mut Placer<'_, Self>, usize) -> T,
     ) -> Result<Vec<T>> {
-        self.trim();
+        self.trim_shared();
         let (layout, stewards) = (self.layout.clone(), self.stewards.clone());
         let mut results: Vec<Option<T>> = defaults(count);
         loop {
@@ -110,6 +120,7 @@ impl Caches {
                 open |= self.missed;
             }
             if !open {
+                self.forget_sources();
                 return Ok(results.into_iter().flatten().collect());
             }
             self.fetch_ids(store)?;
@@ -118,23 +129,36 @@ impl Caches {
         }
     }
 
-    fn trim(&mut self) {
-        let most = (256 * BATCH / self.stewards.countries.len().max(4)).max(BATCH);
-        self.codes.trim(64 * BATCH);
+    /// Nearly every row is asked for its decision. Fetching those first spares placing each row twice.
+    pub fn fetch_decisions(&mut self, store: &mut Store, feed: &Feed, rows: &[SourceRow]) -> Result<()> {
+        for row in rows {
+            self.sources[feed.index].decisions.get(&row.key, &[], &mut self.missed);
+        }
+        self.fetch_sources(store)
+    }
+
+    fn trim_shared(&mut self) {
+        if !self.budget.starts_over() {
+            return;
+        }
+        self.codes.forget();
         for ids in self.ids.iter_mut().flatten() {
-            ids.mappings.trim(most);
-            ids.historic.trim(most);
-            ids.targets.trim(most);
+            ids.mappings.forget();
+            ids.historic.forget();
+            ids.targets.forget();
         }
         for tables in self.tables.iter_mut().flatten() {
-            tables.legacy.trim(most);
-            tables.placed.trim(most);
+            tables.legacy.forget();
+            tables.placed.forget();
         }
+    }
+
+    fn forget_sources(&mut self) {
         for sources in &mut self.sources {
-            sources.versions.trim(BATCH);
-            sources.holds.trim(BATCH);
-            sources.decisions.trim(BATCH);
-            sources.waits.trim(BATCH);
+            sources.versions.forget();
+            sources.holds.forget();
+            sources.decisions.forget();
+            sources.waits.forget();
         }
     }
 
@@ -142,6 +166,7 @@ impl Caches {
         let dialect = store.dialect;
         self.codes.fetch(
             store,
+            &mut self.budget,
             || codes::translations(dialect),
             |found, row| CodedId::from_row(row).map(|coded| *found = Some(coded.id)),
         )?;
@@ -156,14 +181,16 @@ impl Caches {
                     }
                     Ok(())
                 };
-                ids.mappings.fetch(store, || mappings::translations(dialect, scope), add_mapping)?;
+                ids.mappings.fetch(store, &mut self.budget, || mappings::translations(dialect, scope), add_mapping)?;
                 ids.historic.fetch(
                     store,
+                    &mut self.budget,
                     || historic_ids::years(dialect, scope),
                     |years, row| HistoricYear::from_row(row).map(|found| years.push(found.year)),
                 )?;
                 ids.targets.fetch(
                     store,
+                    &mut self.budget,
                     || mappings::targets(dialect, scope),
                     |years, row| TargetYear::from_row(row).map(|found| years.push(found.year)),
                 )?;
@@ -176,9 +203,10 @@ impl Caches {
         let layout = &self.layout;
         for (feed, by_country) in layout.definition().feeds.iter().zip(&mut self.tables) {
             for (country, tables) in self.stewards.countries.iter().zip(by_country) {
-                tables.legacy.fetch(store, || legacy::keys(layout, feed, &country.code), is_there)?;
+                tables.legacy.fetch(store, &mut self.budget, || legacy::keys(layout, feed, &country.code), is_there)?;
                 tables.placed.fetch(
                     store,
+                    &mut self.budget,
                     || country_rows::presence(layout, feed, &country.code),
                     |found, row| Presence::from_row(row).map(|placed| *found = Some(!placed.replaced_on.is_empty())),
                 )?;
@@ -201,14 +229,19 @@ impl Caches {
                 *found = (!cause.is_bridge()).then_some(HeaderHold { country, cause });
                 Ok(())
             };
-            sources.holds.fetch(store, || holds::causes(dialect, feed), add_hold)?;
+            sources.holds.fetch(store, &mut self.sources_budget, || holds::causes(dialect, feed), add_hold)?;
             let add_decision = |found: &mut Vec<BoundDecision>, row: &mut Row| {
                 let DecisionOfKey { country, run: RunAsText(run), decision, .. } = DecisionOfKey::from_row(row)?;
                 found.push(BoundDecision { country, run, decision });
                 Ok(())
             };
-            sources.decisions.fetch(store, || decisions::by_key(dialect, &feed.name), add_decision)?;
-            sources.waits.fetch(store, || waits::by_key(dialect, &feed.name), is_there)?;
+            sources.decisions.fetch(
+                store,
+                &mut self.sources_budget,
+                || decisions::by_key(dialect, &feed.name),
+                add_decision,
+            )?;
+            sources.waits.fetch(store, &mut self.sources_budget, || waits::by_key(dialect, &feed.name), is_there)?;
         }
         Ok(())
     }

@@ -5,11 +5,12 @@
 //! 1. Their source rows are read, and the model places each. [`caches`] answers its questions in batches.
 //! 2. [`write`] compares the result with the stored rows, so that only differences are written.
 //! 3. [`totals`] counts the holds in and out, and [`preview`] sums up what has moved.
-//! 4. Rows that depend on a changed one, such as facts that wait for a master, become affected in turn.
+//! 4. The [`dependants`] of a changed row, such as facts that wait for a master, become affected in turn.
 
 pub mod affected_rows;
 pub mod cache;
 pub mod caches;
+pub mod dependants;
 pub mod next_version;
 pub mod placing_run;
 pub mod preview;

@@ -1,10 +1,11 @@
 //! One pass of placing, over the feeds in their order.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::affected_rows::AffectedRows;
 use super::caches::Caches;
+use super::dependants::{Changed, Dependants};
 use super::next_version::join_to_stored;
 use super::preview::{Flows, Preview, RowChange, Shift};
 use super::totals::Totals;
@@ -13,7 +14,7 @@ use super::write::{Destinations, Differing, InCountry, ReadBack, hold_rows};
 use crate::backend::tables::country_rows::LoadedRow;
 use crate::backend::tables::journal::JournalWrites;
 use crate::backend::tables::layout::Layout;
-use crate::backend::tables::ods::{By, PurgedFacts};
+use crate::backend::tables::portions::Portions;
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::tables::waits::Wait;
 use crate::backend::tables::{mends, ods};
@@ -22,8 +23,9 @@ use crate::error::Result;
 use crate::model::definition::{Feed, Kind};
 use crate::model::diff::Stored;
 use crate::model::finding::Finding;
-use crate::model::key::{cells_of, key_of};
+use crate::model::key::{cells_of, hash_text, key_of};
 use crate::model::place::{Placement, SourceRow};
+use crate::model::row_hash::RowHasher;
 use crate::model::types::{CountryIx, FeedIx};
 use crate::model::value::{Row, Text};
 
@@ -58,6 +60,10 @@ pub struct Placing {
     caches: Option<(FeedIx, Caches)>,
     /// By table.
     pub differences: BTreeMap<String, Differing>,
+    /// By table, how many stored rows were compared.
+    pub rows_read: BTreeMap<String, u64>,
+    /// When verifying: by feed, the source rows that no longer match their hashes.
+    pub altered: BTreeMap<FeedIx, Differing>,
     /// Of the feed that is being loaded, by the layout's countries.
     pub deletes_by_country: Vec<CountryDeletes>,
     placed_ids: PlacedIds,
@@ -69,38 +75,6 @@ pub struct CountryDeletes {
     /// The source has deleted them.
     pub deleted: u64,
     pub arrived: u64,
-}
-
-/// What placing has changed for one source row.
-struct Changed {
-    /// It entered or left a country.
-    presence: bool,
-    anything: bool,
-    /// It stood in some country before.
-    was_placed: bool,
-}
-
-/// Keys of masters or headers whose dependants must be placed again.
-#[derive(Default)]
-struct Changes {
-    /// No purged fact can depend on a row that was not placed.
-    not_placed_before: BTreeSet<Row>,
-    placed_before: BTreeSet<Row>,
-}
-
-impl Changes {
-    fn note(&mut self, key: Row, changed: &Changed) {
-        if changed.was_placed {
-            self.placed_before.insert(key);
-        } else {
-            self.not_placed_before.insert(key);
-        }
-    }
-
-    fn affect(&self, tx: &mut Tx<'_>, affected: &mut AffectedRows, feed: &Feed, by: By<'_>) -> Result<()> {
-        affected.searching(tx, feed, (by, PurgedFacts::LeftOut), &Batch::of(&self.not_placed_before))?;
-        affected.searching(tx, feed, (by, PurgedFacts::Included), &Batch::of(&self.placed_before))
-    }
 }
 
 /// Since when a row takes a legacy row's place, and under which key.
@@ -124,6 +98,8 @@ impl Placing {
             flows: Flows::default(),
             caches: None,
             differences: BTreeMap::new(),
+            rows_read: BTreeMap::new(),
+            altered: BTreeMap::new(),
             deletes_by_country: vec![CountryDeletes::default(); tx.layout.countries.len()],
             placed_ids: PlacedIds::new(tx),
         }
@@ -158,8 +134,21 @@ impl Placing {
     }
 
     /// Places rows to which an undo has given other versions. One that is gone comes as a tombstone.
-    pub fn undone(&mut self, tx: &mut Tx<'_>, feed: &Feed, rows: &[SourceRow]) -> Result<()> {
-        let mut rows = rows.to_vec();
+    pub fn undone(&mut self, tx: &mut Tx<'_>, feed: &Feed, mut rows: Vec<Stored>) -> Result<()> {
+        let mut portions = Portions::for_placing(tx, feed);
+        while !rows.is_empty() {
+            let (count, portion) = portions.read(&rows, |rows, room| {
+                let mut rows: Vec<_> =
+                    rows.iter().filter(|stored| room.admits(&stored.row.current.values)).cloned().collect();
+                ods::add_past(tx, feed, &mut rows, room).map(|()| rows)
+            })?;
+            rows.drain(..count);
+            self.place_undone(tx, feed, portion.into_iter().map(|stored| stored.row).collect())?;
+        }
+        Ok(())
+    }
+
+    fn place_undone(&mut self, tx: &mut Tx<'_>, feed: &Feed, mut rows: Vec<SourceRow>) -> Result<()> {
         if feed.kind == Kind::Text {
             self.affect_texts(feed, &rows)?;
             rows.retain(|row| row.created.is_empty());
@@ -194,38 +183,71 @@ impl Placing {
         let step = format!("{} {}", if self.purpose == Purpose::Verify { "verifying" } else { "placing" }, feed.name);
         let mut done = 0;
         let mut unwritten = None;
-        while let Some(batch) = units.next_distinct(BATCH)? {
-            tx.store.watch.working(&step, (done, total), done)?;
-            done += batch.len() as u64;
-            let stored = ods::fetch_units(tx, feed, &Batch::of(batch))?;
-            let purged: Vec<Stored> = stored.iter().filter(|stored| stored.purged).cloned().collect();
-            let mut rows: Vec<_> = stored.into_iter().map(|stored| stored.row).collect();
-            if feed.kind == Kind::Text {
-                let columns = feed.warehouse_key();
-                rows.sort_by_cached_key(|row| key_of(&row.current.values, &columns));
+        let mut portions = Portions::for_placing(tx, feed);
+        while let Some(mut batch) = units.next_distinct(BATCH)? {
+            while !batch.is_empty() {
+                tx.store.watch.working(&step, (done, total), done)?;
+                let (count, stored) =
+                    portions.read(&batch, |units, room| ods::fetch_units(tx, feed, &Batch::of(units), room))?;
+                batch.drain(..count);
+                done += count as u64;
+                unwritten = Some(self.place_stored(tx, feed, stored, unwritten, occasion)?);
             }
-            let mut destinations = self.destinations(tx, feed, &rows)?;
-            // Reads wait for writes. Held back until now, the last batch is written while this one is placed.
-            if let Some(last) = unwritten.take() {
-                self.store(tx, feed, &last)?;
-            }
-            let placements = rows.iter().zip(self.placements(tx, feed, &rows)?).collect();
-            self.compare_all(tx, feed, placements, &mut destinations, occasion)?;
-            // The journal notes the rows of a load or an undo itself.
-            if self.purpose == Purpose::Update {
-                tx.touched.rows(feed, &destinations.touched_keys);
-            }
-            if !purged.is_empty() && self.purpose != Purpose::Verify {
-                // Its country's row is all that is left of a purged fact.
-                let mut writes = JournalWrites::default();
-                for stored in purged.into_iter().filter(|stored| destinations.changed_keys.contains(&stored.row.key)) {
-                    writes.restore(stored);
-                }
-                writes.write(tx, feed)?;
-            }
-            unwritten = Some(destinations);
         }
         unwritten.map_or(Ok(()), |last| self.store(tx, feed, &last))
+    }
+
+    /// Writes the `last` portion, and returns what is to be written for this one.
+    fn place_stored(
+        &mut self,
+        tx: &mut Tx<'_>,
+        feed: &Feed,
+        stored: Vec<Stored>,
+        last: Option<Destinations>,
+        occasion: Occasion,
+    ) -> Result<Destinations> {
+        if self.purpose == Purpose::Verify {
+            self.note_altered(feed, &stored);
+        }
+        let purged: Vec<Stored> = stored.iter().filter(|stored| stored.purged).cloned().collect();
+        let mut rows: Vec<_> = stored.into_iter().map(|stored| stored.row).collect();
+        if feed.kind == Kind::Text {
+            let columns = feed.warehouse_key();
+            rows.sort_by_cached_key(|row| key_of(&row.current.values, &columns));
+        }
+        let mut destinations = self.destinations(tx, feed, &rows)?;
+        self.caches(tx, feed).fetch_decisions(tx.store, feed, &rows)?;
+        // Reads wait for writes. Held back until now, the last portion is written while this one is placed.
+        if let Some(last) = last {
+            self.store(tx, feed, &last)?;
+        }
+        let placements = rows.iter().zip(self.placements(tx, feed, &rows)?).collect();
+        self.compare_all(tx, feed, placements, &mut destinations, occasion)?;
+        // The journal notes the rows of a load or an undo itself.
+        if self.purpose == Purpose::Update {
+            tx.touched.rows(feed, &destinations.touched_keys);
+        }
+        if !purged.is_empty() && self.purpose != Purpose::Verify {
+            // Its country's row is all that is left of a purged fact.
+            let mut writes = JournalWrites::default();
+            for stored in purged.into_iter().filter(|stored| destinations.changed_keys.contains(&stored.row.key)) {
+                writes.restore(stored);
+            }
+            writes.write(tx, feed)?;
+        }
+        Ok(destinations)
+    }
+
+    fn note_altered(&mut self, feed: &Feed, rows: &[Stored]) {
+        let mut hasher = RowHasher::new(feed);
+        for stored in rows.iter().filter(|stored| hash_text(hasher.hash(&stored.row.current.values)) != stored.hash) {
+            self.altered.entry(feed.index).or_default().note(&stored.row.key);
+        }
+    }
+
+    fn caches(&mut self, tx: &Tx<'_>, feed: &Feed) -> &mut Caches {
+        self.caches.take_if(|(known, _)| *known != feed.index);
+        &mut self.caches.get_or_insert_with(|| (feed.index, Caches::new(tx))).1
     }
 
     fn placements(&mut self, tx: &mut Tx<'_>, feed: &Feed, rows: &[SourceRow]) -> Result<Vec<Placement>> {
@@ -233,8 +255,7 @@ impl Placing {
         if tx.layout.mended.contains(&feed.name) {
             mends::lay_over(tx.store, &tx.layout, feed, rows.to_mut())?;
         }
-        self.caches.take_if(|(known, _)| *known != feed.index);
-        let (_, caches) = self.caches.get_or_insert_with(|| (feed.index, Caches::new(tx)));
+        let caches = self.caches(tx, feed);
         if feed.kind != Kind::Text {
             return caches.answer(tx.store, rows.len(), |placer, index| placer.place(feed, &rows[index]));
         }
@@ -262,44 +283,18 @@ impl Placing {
     ) -> Result<()> {
         let layout = tx.layout.clone();
         let is_purged = layout.is_purged(feed);
-        let mut referrers = Vec::new();
-        for (referrer, column) in layout.definition().references_to(feed.index) {
-            if self.affected.is_open(tx, referrer)? {
-                referrers.push((referrer, column));
-            }
-        }
-        let mut items = Vec::new();
-        for item in &layout.definition().feeds {
-            if let Some((_, on)) = item.parent().filter(|(parent, _)| *parent == feed.index)
-                && self.affected.is_open(tx, item)?
-            {
-                items.push((item, on));
-            }
-        }
-        let mut masters = Changes::default();
-        let mut headers = Changes::default();
+        let mut dependants = Dependants::of(tx, &layout, feed, &mut self.affected)?;
         for (row, placement) in placements {
             if self.purpose == Purpose::Update {
                 self.placed_ids.note(&layout, feed, &placement)?;
             }
             let changed = self.compare(&layout, feed, row, placement, destinations, occasion);
-            if changed.presence && !referrers.is_empty() {
-                masters.note(vec![row.key.clone()], &changed);
-            }
-            if (changed.anything || occasion != Occasion::Affected) && !items.is_empty() {
-                headers.note(cells_of(&row.current.values, &feed.key), &changed);
-            }
+            dependants.note(row, &changed, occasion != Occasion::Affected);
             if changed.anything && is_purged {
                 destinations.changed_keys.insert(row.key.clone());
             }
         }
-        for (referrer, column) in referrers {
-            masters.affect(tx, &mut self.affected, referrer, By::Id(column))?;
-        }
-        for (item, on) in items {
-            headers.affect(tx, &mut self.affected, item, By::Columns(on))?;
-        }
-        Ok(())
+        dependants.affect(tx, &mut self.affected)
     }
 
     fn compare(
@@ -317,19 +312,24 @@ impl Placing {
         let placed: Vec<_> =
             std::mem::take(&mut placement.rows).into_iter().map(|placed| InCountry::new(row, placed)).collect();
         let placed_in = |country: usize| placed.iter().find(|rows| rows.country == CountryIx(country));
-        let shifts = destinations.loaded.iter().enumerate().filter_map(|(country, loaded)| {
-            let before = loaded.stored(key).first();
-            let after = placed_in(country).map(|rows| &rows.loaded);
-            (before != after).then_some(Shift { country: CountryIx(country), before, after })
-        });
-        let presence = shifts.clone().any(|shift| shift.before.is_none() || shift.after.is_none());
-        let was_placed = destinations.loaded.iter().any(|loaded| !loaded.stored(key).is_empty());
-        for shift in shifts.clone().filter(|shift| replaced(feed, shift.before) != replaced(feed, shift.after)) {
+        let (mut shifts, mut was_placed) = (Vec::new(), false);
+        for (country, loaded) in destinations.loaded.iter().enumerate() {
+            let (before, after) = (loaded.stored(key).first(), placed_in(country).map(|rows| &rows.loaded));
+            was_placed |= before.is_some();
+            if before != after {
+                shifts.push(Shift { country: CountryIx(country), before, after });
+            }
+        }
+        let entered_a_country = shifts.iter().any(|shift| shift.before.is_none());
+        // All rows of a country that is being removed are affected already.
+        let remains = |country: CountryIx| layout.languages.contains_key(&layout.countries[country]);
+        let left_a_country = shifts.iter().any(|shift| shift.after.is_none() && remains(shift.country));
+        for shift in shifts.iter().filter(|shift| replaced(feed, shift.before) != replaced(feed, shift.after)) {
             destinations.touched_legacy.insert(shift.country);
         }
         match occasion {
             Occasion::Loaded => {
-                for shift in shifts {
+                for shift in &shifts {
                     let is_live = |row: Option<&LoadedRow>| row.is_some_and(|row| !row.deleted);
                     let country = &mut self.deletes_by_country[shift.country];
                     country.deleted += u64::from(is_live(shift.before) && row.current.deleted);
@@ -338,7 +338,6 @@ impl Placing {
             }
             Occasion::Affected if self.purpose == Purpose::Verify => {}
             Occasion::Affected | Occasion::Undone => {
-                let shifts: Vec<_> = shifts.collect();
                 let holds_before = destinations.holds.stored(key);
                 let change = RowChange { shifts: &shifts, holds_before, holds_after: &holds, placement: &placement };
                 self.flows.record(layout, feed, &change);
@@ -351,8 +350,10 @@ impl Placing {
         if anything || self.purpose != Purpose::Update {
             self.totals.count(&feed.name, &holds, 1);
         }
-        for (country, loaded) in destinations.loaded.iter_mut().enumerate() {
-            anything |= loaded.set(key, placed_in(country).map_or(&[], |rows| std::slice::from_ref(&rows.loaded)));
+        let shifted: Vec<_> = shifts.into_iter().map(|shift| shift.country.0).collect();
+        for country in shifted {
+            let after = placed_in(country).map_or(&[][..], |rows| std::slice::from_ref(&rows.loaded));
+            anything |= destinations.loaded[CountryIx(country)].set(key, after);
         }
         let mut is_touched = anything;
         for (country, past) in destinations.past.iter_mut().enumerate() {
@@ -364,7 +365,7 @@ impl Placing {
         if feed.manual_release {
             destinations.waits.set(key, placement.waits);
         }
-        Changed { presence, anything, was_placed }
+        Changed { entered_a_country, left_a_country, anything, was_placed }
     }
 
     fn store(&mut self, tx: &mut Tx<'_>, feed: &Feed, destinations: &Destinations) -> Result<()> {
@@ -373,7 +374,11 @@ impl Placing {
             self.note_differences(dialect, &writes.table.name, &writes.differing);
         }
         self.note_differences(dialect, &Wait::table_name(), &destinations.waits.differing);
+        self.totals.spill_if_large(tx.memory(1))?;
         if self.purpose == Purpose::Verify {
+            for writes in destinations.writes() {
+                *self.rows_read.entry(dialect.plain(&writes.table.name)).or_default() += writes.rows_read;
+            }
             return Ok(());
         }
         for &country in &destinations.touched_legacy {
@@ -385,7 +390,7 @@ impl Placing {
         if destinations.waits.differing.count > 0 {
             destinations.waits.write(tx.store, feed)?;
         }
-        if self.totals.is_large() { self.totals.flush(tx.store) } else { Ok(()) }
+        Ok(())
     }
 
     fn note_differences(&mut self, dialect: Dialect, table: &Name, differing: &Differing) {

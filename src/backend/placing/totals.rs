@@ -82,8 +82,10 @@ impl Totals {
         }
     }
 
-    pub fn is_large(&self) -> bool {
-        self.held.is_large() || self.stand_ins.is_large()
+    /// Rows come by key and groups by value, so writing early would write each group again and again.
+    pub fn spill_if_large(&mut self, memory: usize) -> Result<()> {
+        self.held.spill_beyond(memory / 8)?;
+        self.stand_ins.spill_beyond(memory / 16)
     }
 
     pub fn flush(&mut self, store: &mut Store) -> Result<()> {

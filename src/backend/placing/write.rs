@@ -39,6 +39,8 @@ pub struct TableWrites {
     new: Batch,
     changed: Updates,
     pub differing: Differing,
+    /// How many stored rows were compared.
+    pub rows_read: u64,
 }
 
 impl TableWrites {
@@ -58,8 +60,10 @@ pub struct Compared<R> {
 
 impl<R: PlacedRow> Compared<R> {
     fn read<'a>(store: &mut Store, table: Table, keys: impl Iterator<Item = &'a Text>) -> Result<Self> {
-        let mut stored: HashMap<Text, Vec<R>> = HashMap::default();
-        for row in store.find_as::<R>(&table.by(&[SOURCE_KEY]), &Batch::singles(keys))? {
+        let rows = store.find_as::<R>(&table.by(&[SOURCE_KEY]), &Batch::singles(keys))?;
+        let rows_read = rows.len() as u64;
+        let mut stored: HashMap<Text, Vec<R>> = HashMap::with_capacity_and_hasher(rows.len(), Default::default());
+        for row in rows {
             stored.entry(row.source_key().clone()).or_insert_with(|| Vec::with_capacity(1)).push(row);
         }
         let writes = TableWrites {
@@ -68,6 +72,7 @@ impl<R: PlacedRow> Compared<R> {
             new: Batch::default(),
             changed: Updates::default(),
             differing: Differing::default(),
+            rows_read,
         };
         Ok(Self { stored, writes, scratch: Default::default() })
     }
@@ -79,8 +84,8 @@ impl<R: PlacedRow> Compared<R> {
     /// Makes `rows` the key's rows. Returns whether that changes anything.
     pub fn set(&mut self, key: &str, rows: &[R]) -> bool {
         let stored = self.stored.get(key).map_or(&[][..], Vec::as_slice);
+        // The source key finds a key's only row, whatever else its table's key has.
         if let ([stored], [row]) = (stored, rows)
-            && R::IS_ONE_PER_KEY
             && stored != row
         {
             let [before, after] = &mut self.scratch;

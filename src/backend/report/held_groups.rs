@@ -51,12 +51,11 @@ pub struct HeldGroup {
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct HeldReport {
+pub struct HeldCounts {
     /// Source rows, each counted once.
     pub held: u64,
     pub rejected: u64,
     pub discarded: u64,
-    pub groups: Vec<HeldGroup>,
 }
 
 /// Without a cause, the feed's source rows that are held in any country.
@@ -103,36 +102,41 @@ pub fn count_held(tx: &mut Tx<'_>) -> Result<u64> {
     Ok(count)
 }
 
-pub fn held_report(tx: &mut Tx<'_>, only: Option<&FeedName>) -> Result<HeldReport> {
-    let mut report = HeldReport::default();
+/// There may be a group for each row, so they are handed over one by one.
+pub fn each_held_group(
+    tx: &mut Tx<'_>,
+    only: Option<&FeedName>,
+    mut each: impl FnMut(HeldGroup) -> Result<()>,
+) -> Result<HeldCounts> {
+    let mut counts = HeldCounts::default();
     let layout = tx.layout.clone();
     let only = only.map(|name| layout.feed(name)).transpose()?;
     let notes = HeldNotes::read(tx)?;
-    for feed in tx.layout.definition().feeds.iter().filter(|feed| only.is_none_or(|only| only == *feed)) {
-        report.held += held_count(tx.store, &feed.name)?;
-        report.rejected += rejects::count_open(tx.store, &feed.name)?;
-        report.discarded += held_total(tx.store, feed, Some(Cause::Discarded))?.rows;
-        let mut last_address = EMPTY;
+    for feed in layout.definition().feeds.iter().filter(|feed| only.is_none_or(|only| only == *feed)) {
+        counts.held += held_count(tx.store, &feed.name)?;
+        counts.rejected += rejects::count_open(tx.store, &feed.name)?;
+        counts.discarded += held_total(tx.store, feed, Some(Cause::Discarded))?.rows;
+        let (mut open_address, mut open) = (EMPTY, None);
         held_totals::each_of_feed(tx.store, &feed.name, |total| {
             let Some(cause) = total.cause.filter(|cause| *cause != Cause::Discarded) else { return Ok(()) };
-            if last_address != total.address {
-                last_address = total.address.clone();
-                report.groups.push(HeldGroup {
-                    feed: feed.name.clone(),
-                    cause,
-                    value: total.value.clone(),
-                    country: total.country.clone(),
-                    subject: total.subject.clone(),
-                    total: HeldTotal::default(),
-                    hint: hint(feed, cause, &total.subject),
-                    note: notes.of(&feed.name, cause, &total.value, total.country.as_ref()).unwrap_or_default(),
-                });
+            if open_address != total.address {
+                open_address = total.address.clone();
+                open.take().map_or(Ok(()), &mut each)?;
             }
-            if let Some(group) = report.groups.last_mut() {
-                group.total.add(&total, feed.amount.is_some() && cause.is_held());
-            }
+            let group = open.get_or_insert_with(|| HeldGroup {
+                feed: feed.name.clone(),
+                cause,
+                value: total.value.clone(),
+                country: total.country.clone(),
+                subject: total.subject.clone(),
+                total: HeldTotal::default(),
+                hint: hint(feed, cause, &total.subject),
+                note: notes.of(&feed.name, cause, &total.value, total.country.as_ref()).unwrap_or_default(),
+            });
+            group.total.add(&total, feed.amount.is_some() && cause.is_held());
             Ok(())
         })?;
+        open.map_or(Ok(()), &mut each)?;
     }
-    Ok(report)
+    Ok(counts)
 }

@@ -69,7 +69,7 @@ pub struct SchemaSync {
     reads_former_table: bool,
 }
 
-fn create_table(dialect: Dialect, TablePlan { table, key, is_legacy, .. }: &TablePlan) -> String {
+fn create_table(dialect: Dialect, TablePlan { table, key, is_legacy, has_row_ids, .. }: &TablePlan) -> String {
     let columns: Vec<_> = table.fields.iter().map(|field| dialect.column(&field.name, field.kind)).collect();
     let key: Vec<_> = key.iter().map(|column| quote(column)).collect();
     format!(
@@ -77,7 +77,7 @@ fn create_table(dialect: Dialect, TablePlan { table, key, is_legacy, .. }: &Tabl
         table.sql,
         columns.join(", "),
         key.join(", "),
-        dialect.table_options(key.len() == 1 && !is_legacy)
+        dialect.table_options(key.len() == 1 && !is_legacy, *has_row_ids)
     )
 }
 

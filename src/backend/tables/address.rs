@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use compact_str::format_compact;
 
-use crate::db::{Batch, Lookup, Params, Record, Store};
+use crate::db::{Batch, Field, Lookup, Params, Record, SqlType, Store, Table};
 use crate::error::Result;
 use crate::model::id;
 use crate::model::id::Domain;
@@ -17,7 +17,7 @@ use crate::model::value::{Row, Text};
 const SEPARATOR: &str = "\u{1f}";
 
 pub fn address(parts: &[&str]) -> Text {
-    let mut address = Text::default();
+    let mut address = Text::with_capacity(parts.iter().map(|part| part.len() + 1).sum::<usize>().saturating_sub(1));
     for (index, part) in parts.iter().enumerate() {
         if index > 0 {
             address.push_str(SEPARATOR);
@@ -43,6 +43,22 @@ pub fn under(column: &str, parts: &[&str], params: &mut Params) -> String {
 /// The addresses of a feed's source keys.
 pub fn key_addresses(feed: &FeedName, keys: impl IntoIterator<Item = impl AsRef<str>>) -> Batch {
     Batch::singles(keys.into_iter().map(|key| address(&[feed, key.as_ref()])))
+}
+
+/// Reads a table's rows for these source keys of a feed. Sorted keys that lie close together are read in one scan.
+pub fn each_of_keys(
+    store: &mut Store,
+    table: &Table,
+    feed: &FeedName,
+    keys: impl IntoIterator<Item = impl AsRef<str>>,
+    mut each: impl FnMut(&mut Row) -> Result<()>,
+) -> Result<()> {
+    let mut address_first = table.clone();
+    address_first.fields.insert(0, Field::new("address", SqlType::Code));
+    store.lookup(&address_first.by(&["address"]), &key_addresses(feed, keys), |row| {
+        row.remove(0);
+        each(row)
+    })
 }
 
 /// The IDs of one domain in one country.

@@ -18,9 +18,6 @@ use crate::model::value::{Row, Text, flag_text};
 
 /// A row of a table that placing fills. All rows of one source key are read and replaced together.
 pub trait PlacedRow: FromRow + PartialEq {
-    /// The source key alone is its table's key.
-    const IS_ONE_PER_KEY: bool = false;
-
     fn source_key(&self) -> &Text;
     fn push_to(&self, batch: &mut Batch);
 }
@@ -58,8 +55,6 @@ impl FromRow for LoadedRow {
 }
 
 impl PlacedRow for LoadedRow {
-    const IS_ONE_PER_KEY: bool = true;
-
     fn source_key(&self) -> &Text {
         &self.source_key
     }
@@ -191,6 +186,10 @@ fn placed_by_code(
 fn strays(layout: &Layout, feed: &Feed, table: &Table) -> String {
     let ods = layout.current(feed).sql;
     format!("FROM {} AS t WHERE NOT EXISTS (SELECT 1 FROM {ods} o WHERE o.{SOURCE_KEY} = t.{SOURCE_KEY})", table.sql)
+}
+
+pub fn count(tx: &mut Tx<'_>, table: &Table) -> Result<u64> {
+    tx.store.one(&format!("SELECT COUNT(*) FROM {}", table.sql), &[])
 }
 
 /// The rows of a computed table that no source row accounts for.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::address::{address, key_addresses};
+use super::address::{address, each_of_keys, key_addresses};
 use super::keyed_read::{KeyForm, KeyedRead};
-use crate::db::{Batch, Dialect, Field, Record, SqlType, Store, record};
+use crate::db::{Batch, Dialect, Field, FromRow, Record, SqlType, Store, record};
 use crate::error::Result;
 use crate::model::release::Decision;
 use crate::model::types::{CountryCode, FeedName};
@@ -45,14 +45,16 @@ impl crate::db::Column for RunAsText {
 }
 
 pub fn of_keys(store: &mut Store, feed: &FeedName, keys: &BTreeSet<Text>) -> Result<Vec<DecisionRow>> {
-    store.find_records(&["address"], &key_addresses(feed, keys))
+    let (table, mut found) = (DecisionRow::table(store.dialect), Vec::new());
+    each_of_keys(store, &table, feed, keys, |row| DecisionRow::from_row(row).map(|decision| found.push(decision)))?;
+    Ok(found)
 }
 
 pub fn by_key(dialect: Dialect, feed: &FeedName) -> KeyedRead<'_> {
-    KeyedRead::of::<DecisionOfKey>(dialect, "address", KeyForm::SourceKeysOf(feed))
+    KeyedRead::of::<DecisionOfKey>(dialect, "address", KeyForm::SourceKeysOf(feed, DecisionOfKey::table(dialect)))
 }
 
-/// Makes `rows` all the decisions of these keys.
+/// Removes the decisions of these keys, and stores `rows`.
 pub fn replace<'a>(
     store: &mut Store,
     feed: &FeedName,

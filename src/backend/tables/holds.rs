@@ -6,7 +6,7 @@ use std::fmt;
 use compact_str::{ToCompactString, format_compact};
 
 use super::keyed_read::{KeyForm, KeyedRead};
-use crate::db::{Batch, Dialect, Lookup, Name, Params, Record, Store, Table, record};
+use crate::db::{Batch, Dialect, FromRow, Lookup, Name, Params, Record, Store, Table, record};
 use crate::error::Result;
 use crate::model::definition::{Feed, OWN_SCHEMA};
 use crate::model::place::Cause;
@@ -37,6 +37,14 @@ record! {
         pub source_key as "_source_key": Text,
         pub country: Option<CountryCode>,
         pub cause: Cause,
+    }
+}
+
+record! {
+    pub struct CausesInCountry {
+        pub source_key as "_source_key": Text,
+        pub country: Option<CountryCode>,
+        pub causes: CauseList,
     }
 }
 
@@ -77,6 +85,28 @@ pub fn table(dialect: Dialect, feed: &Feed) -> Table {
 
 pub fn of_keys(store: &mut Store, feed: &Feed, keys: &BTreeSet<Text>) -> Result<Vec<StoredHold>> {
     store.find_as(&table(store.dialect, feed).by(&["_source_key"]), &Batch::singles(keys))
+}
+
+/// For each country that keeps one of these source rows out, why.
+pub fn keeping_out(store: &mut Store, feed: &Feed, keys: &BTreeSet<Text>) -> Result<Vec<CausesInCountry>> {
+    let narrow = Table { fields: CausesInCountry::fields(), ..table(store.dialect, feed) };
+    let mut found: Vec<CausesInCountry> = store.find_as(&narrow.by(&["_source_key"]), &Batch::singles(keys))?;
+    found.retain(|row| !row.causes.0.is_empty());
+    Ok(found)
+}
+
+/// The source keys that are held or bridged for lack of a master with one of these new IDs.
+pub fn each_lacking_master(
+    store: &mut Store,
+    feed: &Feed,
+    ids: &Batch,
+    mut each: impl FnMut(Text) -> Result<()>,
+) -> Result<()> {
+    let narrow = Table { fields: HoldCause::fields(), ..table(store.dialect, feed) };
+    store.lookup(&narrow.by(&["value"]), ids, |row| {
+        let HoldCause { source_key, cause, .. } = HoldCause::from_row(row)?;
+        if cause == Cause::MissingMaster || cause.is_bridge() { each(source_key) } else { Ok(()) }
+    })
 }
 
 pub fn causes(dialect: Dialect, feed: &Feed) -> KeyedRead<'static> {

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::layout::{Layout, SOURCE_KEY};
+use super::portions::Room;
 use super::transaction::Tx;
 use crate::db::{Batch, Cells, Column, FromRow, Lookup, Params, Record, Store, Updates, record};
 use crate::error::Result;
@@ -177,13 +178,28 @@ pub fn versions<'a>(
     feed: &Feed,
     wanted: impl Iterator<Item = (i64, &'a Text)>,
 ) -> Result<Vec<Stored>> {
+    versions_within(store, layout, feed, wanted, &mut Room::unlimited())
+}
+
+pub fn versions_within<'a>(
+    store: &mut Store,
+    layout: &Layout,
+    feed: &Feed,
+    wanted: impl Iterator<Item = (i64, &'a Text)>,
+    room: &mut Room,
+) -> Result<Vec<Stored>> {
     let mut by_run: BTreeMap<i64, Vec<&Text>> = BTreeMap::new();
     for (run, key) in wanted {
         by_run.entry(run).or_default().push(key);
     }
     let table = layout.journal(feed);
     let mut found = Vec::new();
-    let mut keep = |row: &mut Row| read_version(feed, row).map(|stored| found.push(stored));
+    let mut keep = |row: &mut Row| {
+        if room.admits(row) {
+            found.push(read_version(feed, row)?);
+        }
+        Ok(())
+    };
     let mut pairs = Batch::default();
     for (run, keys) in by_run {
         // PostgreSQL takes any one run for small, and would filter all of it. So scattered keys go as pairs.
@@ -205,12 +221,23 @@ pub fn earlier_versions(
     latest: &[Stored],
     is_enough: impl Fn(&Stored) -> bool,
 ) -> Result<HashMap<Text, Vec<Stored>>> {
+    earlier_versions_within(store, layout, feed, latest, is_enough, &mut Room::unlimited())
+}
+
+pub fn earlier_versions_within(
+    store: &mut Store,
+    layout: &Layout,
+    feed: &Feed,
+    latest: &[Stored],
+    is_enough: impl Fn(&Stored) -> bool,
+    room: &mut Room,
+) -> Result<HashMap<Text, Vec<Stored>>> {
     let step_back =
         |version: &Stored| Some((version.follows.filter(|_| !is_enough(version))?, version.row.key.clone()));
     let mut wanted: Vec<(i64, Text)> = latest.iter().filter_map(step_back).collect();
     let mut earlier: HashMap<Text, Vec<Stored>> = HashMap::default();
-    while !wanted.is_empty() {
-        let found = versions(store, layout, feed, wanted.iter().map(|(run, key)| (*run, key)))?;
+    while !wanted.is_empty() && !room.is_overrun() {
+        let found = versions_within(store, layout, feed, wanted.iter().map(|(run, key)| (*run, key)), room)?;
         // A version only ever follows an earlier run's, so a table that was edited by hand cannot lead in a circle.
         wanted = found.iter().filter(|version| version.follows < Some(version.row.run)).filter_map(step_back).collect();
         wanted.sort_unstable();

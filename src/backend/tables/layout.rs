@@ -43,6 +43,8 @@ pub struct TablePlan {
     pub indexes: Vec<String>,
     /// It holds imported history, which loads never write.
     pub is_legacy: bool,
+    /// Its indexes have many entries per value, and a load adds to all of them, so each entry must be small.
+    pub has_row_ids: bool,
 }
 
 /// A table whose rows cannot be computed again.
@@ -258,10 +260,12 @@ impl Layout {
             key: [&[SOURCE_KEY], further_keys].concat(),
             indexes,
             is_legacy: false,
+            has_row_ids: false,
         };
         let is_master = feed.kind == Kind::Master;
         let by_key = column_list(feed, &feed.warehouse_key());
-        let by_cause = format!("(cause, value, country, {SOURCE_KEY})");
+        // Without the cause, so that releasing a row to a stand-in leaves the index as it is.
+        let by_value = format!("(value, country, {SOURCE_KEY})");
         let mut of_current = Vec::new();
         if feed.mode == Mode::Slice {
             of_current.push("(_slice)".into());
@@ -273,7 +277,7 @@ impl Layout {
             // By run first, so that a run only appends.
             TablePlan { key: vec!["_run", SOURCE_KEY], ..plan(self.journal(feed), &[], Self::source_indexes(feed)) },
             plan(self.current(feed), &[], of_current),
-            plan(self.holds(feed), &["country", "position"], vec![by_cause]),
+            plan(self.holds(feed), &["country", "position"], vec![by_value]),
         ];
         for country in &self.countries {
             // Reports look masters and texts up by key; the views look for the facts that replace legacy ones.
@@ -284,7 +288,9 @@ impl Layout {
             };
             plans.push(plan(self.loaded(feed, country), &[], by_key_where_needed));
             if is_master {
-                plans.push(plan(self.past(feed, country), &["_valid_from"], vec![by_key.clone()]));
+                // By its end first, so that a load only appends, and does not touch a page for each master.
+                let past = plan(self.past(feed, country), &[], vec![format!("({SOURCE_KEY})"), by_key.clone()]);
+                plans.push(TablePlan { key: vec!["_valid_to", SOURCE_KEY], has_row_ids: true, ..past });
             }
             if self.adoption(feed, country).is_none() {
                 let indexes = if feed.key.is_empty() { Vec::new() } else { vec![by_key.clone()] };

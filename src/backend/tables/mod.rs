@@ -46,6 +46,7 @@ pub mod objects;
 pub mod ods;
 pub mod ods_ids;
 pub mod ods_window;
+pub mod portions;
 pub mod purged_rows;
 pub mod purges;
 pub mod refusals;

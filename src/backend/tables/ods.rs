@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::journal::{JournalWrites, read_version};
 use super::layout::{Layout, SOURCE_KEY, id_probe, value_cells};
+use super::portions::{Portions, Room};
 use super::transaction::{BATCH, Tx};
 use super::{journal, purged_rows};
 use crate::db::{Batch, Lookup, Store, quote};
@@ -24,11 +25,26 @@ pub fn has_rows(tx: &mut Tx<'_>, feed: &Feed) -> Result<bool> {
 
 /// In key order, without earlier versions. A key whose version is lost is an error.
 pub fn fetch_in(store: &mut Store, layout: &Layout, feed: &Feed, keys: &Batch) -> Result<Vec<Stored>> {
+    fetch_within(store, layout, feed, keys, &mut Room::unlimited())
+}
+
+pub fn fetch_within(
+    store: &mut Store,
+    layout: &Layout,
+    feed: &Feed,
+    keys: &Batch,
+    room: &mut Room,
+) -> Result<Vec<Stored>> {
     let current = journal::current_of(store, layout, feed, keys)?;
     let (purged, kept): (Vec<_>, Vec<_>) = current.iter().partition(|current| current.is_purged());
-    let mut rows = journal::versions(store, layout, feed, kept.iter().map(|current| (current.run, &current.key)))?;
+    let wanted = kept.iter().map(|current| (current.run, &current.key));
+    let mut rows = journal::versions_within(store, layout, feed, wanted, room)?;
     if !purged.is_empty() {
-        rows.extend(purged_rows::read_back(store, layout, feed, &purged)?);
+        let read_back = purged_rows::read_back(store, layout, feed, &purged)?;
+        rows.extend(read_back.into_iter().filter(|stored| room.admits(&stored.row.current.values)));
+    }
+    if room.is_overrun() {
+        return Ok(Vec::new());
     }
     rows.sort_unstable_by(|a, b| a.row.key.cmp(&b.row.key));
     for (at, current) in current.into_iter().enumerate() {
@@ -51,11 +67,11 @@ pub fn fetch(tx: &mut Tx<'_>, feed: &Feed, keys: &Batch) -> Result<Vec<Stored>> 
 }
 
 /// Gives masters their earlier versions.
-pub fn add_past(tx: &mut Tx<'_>, feed: &Feed, rows: &mut [Stored]) -> Result<()> {
+pub fn add_past(tx: &mut Tx<'_>, feed: &Feed, rows: &mut [Stored], room: &mut Room) -> Result<()> {
     if feed.kind != Kind::Master {
         return Ok(());
     }
-    let mut earlier = journal::earlier_versions(tx.store, &tx.layout, feed, rows, |_| false)?;
+    let mut earlier = journal::earlier_versions_within(tx.store, &tx.layout, feed, rows, |_| false, room)?;
     for Stored { row, .. } in rows {
         if let Some(earlier) = earlier.remove(&row.key) {
             row.past = past_versions(earlier.into_iter().map(|stored| stored.row).collect(), &row.current);
@@ -71,15 +87,16 @@ fn select_units(feed: &Feed, from: &str) -> String {
 }
 
 /// In key order, masters with their earlier versions.
-pub fn fetch_units(tx: &mut Tx<'_>, feed: &Feed, units: &Batch) -> Result<Vec<Stored>> {
+pub fn fetch_units(tx: &mut Tx<'_>, feed: &Feed, units: &Batch, room: &mut Room) -> Result<Vec<Stored>> {
     if feed.kind == Kind::Text {
         let table = tx.layout.journal(feed);
         let by_unit = table.probes(&feed.names(&feed.warehouse_key()));
         let keys = tx.store.find_as(&Lookup::new(format!("SELECT {SOURCE_KEY} FROM {}", table.sql), by_unit), units)?;
-        return fetch(tx, feed, &Batch::singles(keys.into_iter().collect::<BTreeSet<Text>>()));
+        let keys = Batch::singles(keys.into_iter().collect::<BTreeSet<Text>>());
+        return fetch_within(tx.store, &tx.layout, feed, &keys, room);
     }
-    let mut rows = fetch(tx, feed, units)?;
-    add_past(tx, feed, &mut rows)?;
+    let mut rows = fetch_within(tx.store, &tx.layout, feed, units, room)?;
+    add_past(tx, feed, &mut rows, room)?;
     Ok(rows)
 }
 
@@ -154,11 +171,16 @@ pub fn each_batch(
     let total = keys.count();
     let mut keys = keys.finish()?;
     let mut done = 0;
-    while let Some(batch) = keys.next_keys(BATCH)? {
-        tx.store.watch.working(&format!("reading {}", feed.name), (done, total), done)?;
-        done += batch.len() as u64;
-        let rows = fetch(tx, feed, &Batch::singles(batch))?;
-        each(tx, rows)?;
+    let mut portions = Portions::for_reading(tx);
+    while let Some(mut batch) = keys.next_keys(BATCH)? {
+        while !batch.is_empty() {
+            tx.store.watch.working(&format!("reading {}", feed.name), (done, total), done)?;
+            let (count, rows) = portions
+                .read(&batch, |keys, room| fetch_within(tx.store, &tx.layout, feed, &Batch::singles(keys), room))?;
+            batch.drain(..count);
+            done += count as u64;
+            each(tx, rows)?;
+        }
     }
     Ok(())
 }
@@ -179,8 +201,8 @@ pub fn restore_purged(tx: &mut Tx<'_>, feed: &Feed) -> Result<()> {
 
 /// By source key, the run that wrote its current version.
 pub fn runs_of(tx: &mut Tx<'_>, feed: &Feed, keys: &BTreeSet<Text>) -> Result<HashMap<Text, i64>> {
-    let current = journal::current_of(tx.store, &tx.layout, feed, &Batch::singles(keys))?;
-    Ok(current.into_iter().map(|current| (current.key, current.run)).collect())
+    let narrow = tx.layout.current(feed).only(&[SOURCE_KEY, "_run"]);
+    Ok(tx.store.find_as::<(Text, i64)>(&narrow.by(&[SOURCE_KEY]), &Batch::singles(keys))?.into_iter().collect())
 }
 
 /// The first source keys that start so.

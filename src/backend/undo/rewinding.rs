@@ -185,8 +185,6 @@ fn place_again(tx: &mut Tx<'_>, feed: &Feed, turns: Vec<Turn>, placing: &mut Pla
         let current = Version { deleted: true, ..row.current };
         Stored { row: SourceRow { current, created: EMPTY, ..row }, ..Stored::default() }
     };
-    let mut rows: Vec<_> =
-        turns.into_iter().map(|Turn { with, without }| without.unwrap_or_else(|| tombstone(with))).collect();
-    ods::add_past(tx, feed, &mut rows)?;
-    placing.undone(tx, feed, &rows.into_iter().map(|stored| stored.row).collect::<Vec<_>>())
+    let rows = turns.into_iter().map(|Turn { with, without }| without.unwrap_or_else(|| tombstone(with)));
+    placing.undone(tx, feed, rows.collect())
 }

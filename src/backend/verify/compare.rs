@@ -5,7 +5,7 @@
 
 use serde::Serialize;
 
-use super::sources::{altered_sources, changed_history, recount_history};
+use super::sources::{altered_sources, changed_history, recount_history, refuse_lost_texts};
 use crate::backend::history::upkeep::names_astray;
 use crate::backend::placing::placing_run::{Placing, Purpose};
 use crate::backend::placing::preview::Preview;
@@ -43,7 +43,7 @@ fn compare(tx: &mut Tx<'_>) -> Result<Verification> {
     differences.extend(names_astray(tx)?);
     if differences.is_empty() {
         for feed in &layout.definition().feeds {
-            differences.extend(altered_sources(tx, feed)?);
+            refuse_lost_texts(tx, feed)?;
             for country in &layout.countries {
                 differences.extend(changed_history(tx, feed, country)?);
             }
@@ -101,21 +101,17 @@ pub fn place_afresh(tx: &mut Tx<'_>, differences: &mut Vec<String>) -> Result<Pr
 
 fn place_all(tx: &mut Tx<'_>, purpose: Purpose, differences: &mut Vec<String>) -> Result<(Placing, Preview)> {
     let layout = tx.layout.clone();
-    for feed in &layout.definition().feeds {
-        for table in layout.computed(feed) {
-            let count = country_rows::count_strays(tx, feed, &table)?;
-            if count == 0 {
-                continue;
-            }
-            let name = layout.dialect.plain(&table.name);
-            differences.push(format!("{name}: {} that no source row accounts for", counted(count, "row")));
-            if purpose == Purpose::Rebuild {
-                country_rows::delete_strays(tx, feed, &table)?;
-            }
-        }
-    }
     let mut placing = Placing::new(tx, purpose, tx.now.clone());
+    if purpose == Purpose::Rebuild {
+        find_strays(tx, purpose, &placing, differences)?;
+    }
     let preview = placing.finish(tx, None)?;
+    for (feed, altered) in &placing.altered {
+        differences.push(altered_sources(tx, &layout.definition().feeds[*feed], altered));
+    }
+    if purpose == Purpose::Verify {
+        find_strays(tx, purpose, &placing, differences)?;
+    }
     let described = placing.differences.iter().map(|(table, Differing { count, first })| {
         format!("{table}: {} not as placed, such as {}", counted(*count, "source key"), quoted(first))
     });
@@ -123,9 +119,34 @@ fn place_all(tx: &mut Tx<'_>, purpose: Purpose, differences: &mut Vec<String>) -
     Ok((placing, preview))
 }
 
+/// Rows that no source row accounts for. A table has none if placing has read as many rows as it holds.
+fn find_strays(tx: &mut Tx<'_>, purpose: Purpose, placing: &Placing, differences: &mut Vec<String>) -> Result<()> {
+    let layout = tx.layout.clone();
+    for feed in &layout.definition().feeds {
+        for table in layout.computed(feed) {
+            let name = layout.dialect.plain(&table.name);
+            if let Some(&read) = placing.rows_read.get(&name)
+                && read == country_rows::count(tx, &table)?
+            {
+                continue;
+            }
+            let count = country_rows::count_strays(tx, feed, &table)?;
+            if count == 0 {
+                continue;
+            }
+            differences.push(format!("{name}: {} that no source row accounts for", counted(count, "row")));
+            if purpose == Purpose::Rebuild {
+                country_rows::delete_strays(tx, feed, &table)?;
+            }
+        }
+    }
+    Ok(())
+}
+
 fn count_rejects(tx: &mut Tx<'_>, placing: &mut Placing) -> Result<()> {
+    let memory = tx.memory(1);
     rejects::each_open(tx.store, |reject| {
         placing.totals.count_reject(&reject, 1);
-        Ok(())
+        placing.totals.spill_if_large(memory)
     })
 }

@@ -13,32 +13,25 @@ use crate::backend::tables::ods;
 use crate::backend::tables::ods::Which;
 use crate::backend::tables::transaction::Tx;
 use crate::error::{ErrorKind, Result};
-use crate::model::definition::Feed;
+use crate::model::definition::{Feed, Kind};
 use crate::model::finding::Finding;
-use crate::model::key::hash_text;
-use crate::model::row_hash::RowHasher;
 use crate::model::types::CountryCode;
 use crate::model::words::{counted, quoted};
 
 /// A source row that no longer matches its hash was edited by hand, and no load would notice.
-pub fn altered_sources(tx: &mut Tx<'_>, feed: &Feed) -> Result<Option<String>> {
-    let mut hasher = RowHasher::new(feed);
-    let mut altered = Differing::default();
-    ods::each_batch(tx, feed, Which::All, |_, rows| {
-        for stored in rows.iter().filter(|stored| hash_text(hasher.hash(&stored.row.current.values)) != stored.hash) {
-            altered.note(&stored.row.key);
-        }
-        Ok(())
-    })?;
+pub fn altered_sources(tx: &Tx<'_>, feed: &Feed, altered: &Differing) -> String {
     let [name, current] =
         [tx.layout.ods(feed), tx.layout.current(feed)].map(|table| tx.layout.dialect.plain(&table.name));
-    Ok((altered.count > 0).then(|| {
-        format!(
-            "{name}: {} edited by hand, such as {}; set their _update_hash in {current} to NULL and load them again",
-            counted(altered.count, "row"),
-            quoted(&altered.first)
-        )
-    }))
+    format!(
+        "{name}: {} edited by hand, such as {}; set their _update_hash in {current} to NULL and load them again",
+        counted(altered.count, "row"),
+        quoted(&altered.first)
+    )
+}
+
+/// Placing finds texts through the journal, so it would not notice one that is lost from there. Reading them does.
+pub fn refuse_lost_texts(tx: &mut Tx<'_>, feed: &Feed) -> Result<()> {
+    if feed.kind == Kind::Text { ods::each_batch(tx, feed, Which::All, |_, _| Ok(())) } else { Ok(()) }
 }
 
 pub fn changed_history(tx: &mut Tx<'_>, feed: &Feed, country: &CountryCode) -> Result<Vec<String>> {

@@ -80,7 +80,7 @@ impl<F: Facts> Placer<'_, F> {
         let definition = self.definition;
         let code = Some(&self.stewards.countries[country].code);
         // Room for what the country table adds, so that the row is allocated once.
-        let mut values = Vec::with_capacity(source.len() * 2 + 5);
+        let mut values = Vec::with_capacity(source.len() + 2 * feed.id_columns().count());
         values.extend_from_slice(source);
         let mut row =
             Translated { values, holds: Vec::new(), missing: Vec::new(), key_stands: true, replaces_legacy: false };

@@ -170,12 +170,19 @@ impl Held {
 /// For rows that a look-up has led to.
 fn fix_without_its_group(cause: Cause, selections: Vec<HeldSelection>, cx: &mut Context) {
     let Some(HeldSelection { feed, value, .. }) = selections.first().cloned() else { return };
-    let read = move |backend: &mut Backend| backend.held(Some(&feed));
-    dialogs::wait_for("Reading the group", cx, read, move |held, cx| {
-        match held.groups.iter().find(|group| group.cause == cause && Some(&group.value) == value.as_ref()) {
-            Some(group) => fix(cause, &group.subject, selections, cx),
-            None => cx.warn("These rows are no longer held"),
-        }
+    let read = move |backend: &mut Backend| {
+        let mut subject = None;
+        backend.held(Some(&feed), |group| {
+            if group.cause == cause && Some(&group.value) == value.as_ref() {
+                subject.get_or_insert(group.subject);
+            }
+            Ok(())
+        })?;
+        Ok(subject)
+    };
+    dialogs::wait_for("Reading the group", cx, read, move |subject, cx| match subject {
+        Some(subject) => fix(cause, &subject, selections, cx),
+        None => cx.warn("These rows are no longer held"),
     });
 }
 
