@@ -82,15 +82,10 @@ impl Totals {
         }
     }
 
-    /// The stand-ins wait for the end if they can, since writing them holds other writers up.
-    pub fn flush_if_large(&mut self, store: &mut Store) -> Result<()> {
-        if self.stand_ins.is_large() {
-            self.flush(store)
-        } else if self.held.is_large() {
-            self.held.flush(store, |_, _| {})
-        } else {
-            Ok(())
-        }
+    /// Rows come by key and groups by value, so writing early would write each group again and again.
+    pub fn spill_if_large(&mut self, memory: usize) -> Result<()> {
+        self.held.spill_beyond(memory / 8)?;
+        self.stand_ins.spill_beyond(memory / 16)
     }
 
     pub fn flush(&mut self, store: &mut Store) -> Result<()> {

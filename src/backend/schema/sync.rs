@@ -80,7 +80,7 @@ pub struct SchemaSync {
     is_growth_put_off: bool,
 }
 
-fn create_table(dialect: Dialect, TablePlan { table, key, is_legacy, .. }: &TablePlan) -> String {
+fn create_table(dialect: Dialect, TablePlan { table, key, is_legacy, has_row_ids, .. }: &TablePlan) -> String {
     let columns: Vec<_> = table.fields.iter().map(|field| dialect.column(&field.name, field.kind)).collect();
     let key: Vec<_> = key.iter().map(|column| quote(column)).collect();
     format!(
@@ -88,7 +88,7 @@ fn create_table(dialect: Dialect, TablePlan { table, key, is_legacy, .. }: &Tabl
         table.sql,
         columns.join(", "),
         key.join(", "),
-        dialect.table_options(key.len() == 1 && !is_legacy)
+        dialect.table_options(key.len() == 1 && !is_legacy, *has_row_ids)
     )
 }
 
