@@ -239,7 +239,7 @@ impl Backend {
 
     /// The findings that these edits would get, each with its `edit`, without taking the lock: for forms and drafts.
     pub fn check(&mut self, edits: &[Edit]) -> Result<Vec<Finding>> {
-        self.session.read(|tx| edit::review::review(tx, &mut edits.to_vec()))
+        self.session.read(|tx| edit::review::findings_of(tx, edits))
     }
 
     /// Reads a file or a paste into edits; writes nothing.

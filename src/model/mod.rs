@@ -46,6 +46,7 @@ pub mod mend;
 pub mod place;
 pub mod publishing;
 pub mod range;
+pub mod range_index;
 pub mod reconcile;
 pub mod release;
 pub mod repeats;

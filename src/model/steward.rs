@@ -80,6 +80,11 @@ pub enum StewardTable {
 impl StewardTable {
     pub const ALL: &'static [Self] = Self::VARIANTS;
 
+    /// Whether it is held in memory whole.
+    pub fn is_small(self) -> bool {
+        !matches!(self, Self::Mappings | Self::Codes)
+    }
+
     /// The cells of a row, in order.
     pub fn columns(self) -> &'static [&'static str] {
         match self {

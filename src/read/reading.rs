@@ -38,8 +38,6 @@ pub struct Reading {
     pub summary: String,
     /// Which wanted columns every part has.
     pub present: Vec<bool>,
-    /// Whether every part is a workbook, whose text needs no [`unguard`](crate::export::unguard).
-    pub from_workbook: bool,
     pub parts: Vec<PartRead>,
 }
 
@@ -105,6 +103,11 @@ fn read_table(
     each: &mut dyn FnMut(Record<'_>) -> Result<()>,
 ) -> Result<Reading> {
     let mut builder = RecordBuilder::new(table, file, wanted, options)?;
+    let from_workbook = table.layout().workbook;
+    let each = &mut |mut record: Record<'_>| {
+        record.from_workbook = from_workbook;
+        each(record)
+    };
     let mut summary = table.scan(&mut |row| builder.records(row, each).map(ControlFlow::Continue))?;
     summary.extend(builder.remarks());
     let layout = table.layout();
@@ -114,12 +117,7 @@ fn read_table(
         ends_its_last_line: table.ends_its_last_line(),
         unmatched_total: builder.unmatched_total.map(|line| layout.place(line)),
     };
-    Ok(Reading {
-        summary: summary.join(", "),
-        present: builder.into_present(),
-        from_workbook: layout.workbook,
-        parts: vec![part],
-    })
+    Ok(Reading { summary: summary.join(", "), present: builder.into_present(), parts: vec![part] })
 }
 
 fn joined(parts: &[Reading]) -> Option<Reading> {
@@ -133,7 +131,6 @@ fn joined(parts: &[Reading]) -> Option<Reading> {
     Some(Reading {
         summary,
         present: (0..columns).map(|column| parts.iter().all(|part| part.present[column])).collect(),
-        from_workbook: parts.iter().all(|part| part.from_workbook),
         parts: parts.iter().flat_map(|part| part.parts.clone()).collect(),
     })
 }

@@ -35,6 +35,8 @@ pub struct Record<'a> {
     pub faults: &'a [Fault],
     /// How much of the whole input is read, and its size (0 when unknown), in any one unit.
     pub progress: (u64, u64),
+    /// A workbook's text needs no [`unguard`](crate::export::unguard).
+    pub from_workbook: bool,
     row: &'a RawRow<'a>,
     headers: &'a [String],
     /// Where the columns stand that were not asked for.
@@ -219,6 +221,7 @@ impl<'a> RecordBuilder<'a> {
             present: &self.present,
             faults: &self.faults,
             progress: (row.progress, 0),
+            from_workbook: false,
             row,
             headers: self.headers,
             unread: &self.unread_positions,

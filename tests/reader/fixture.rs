@@ -33,6 +33,7 @@ pub fn lenient_feed() -> Vec<Wanted> {
 pub struct Outcome {
     /// Each row's values, joined by `|`.
     pub rows: Vec<String>,
+    pub from_workbook: bool,
     pub lines: Vec<u64>,
     /// `line 3, column Some(1): message`.
     pub faults: Vec<String>,
@@ -60,6 +61,7 @@ pub fn read_input(input: &Input, wanted: &[Wanted], options: &ReadOptions) -> Re
     outcome.reading = read::read(input, wanted, options, &mut |record| {
         outcome.rows.push(record.values.join("|"));
         outcome.lines.push(record.line);
+        outcome.from_workbook = record.from_workbook;
         for fault in record.faults {
             outcome.faults.push(format!("line {}, column {:?}: {}", record.line, fault.column, fault.message));
         }

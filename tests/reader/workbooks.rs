@@ -30,7 +30,7 @@ fn the_sheet_is_picked_by_its_headers_whatever_the_extension() {
     let outcome = read(&bytes);
     outcome.is(&CLEAN);
     assert_eq!(outcome.lines, [4, 6]);
-    assert!(outcome.reading.from_workbook);
+    assert!(outcome.from_workbook);
     mentions(&outcome.reading.summary, &["xlsx, sheet \"Data\", header on line 3"]);
     read(gzip(&bytes)).is(&CLEAN);
 }

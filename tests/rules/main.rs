@@ -21,6 +21,7 @@ mod history;
 mod holds;
 mod ids;
 mod inputs;
+mod large_changes;
 mod late;
 mod layouts;
 mod loading;

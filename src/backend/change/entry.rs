@@ -21,6 +21,14 @@ use crate::model::types::{CountryCode, DomainName, FeedName, WarehouseId, Year};
 use crate::model::value::{Row, Text};
 use crate::spill::{Queue, Queued};
 
+/// A batch of a change's rows ends once their [`bytes_of`] reach this.
+pub const BATCH_BYTES: usize = 1 << 20;
+
+/// About how much memory these rows take.
+pub fn bytes_of<'a>(rows: impl IntoIterator<Item = &'a Row>) -> usize {
+    rows.into_iter().flatten().map(|cell| size_of::<Text>() + cell.len()).sum()
+}
+
 /// The table that an entry is of.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -202,7 +210,7 @@ record! {
 
 impl Entries {
     pub fn new(tx: &Tx<'_>) -> Self {
-        Self(tx.queue(8))
+        Self(tx.queue(16))
     }
 
     pub fn push(&mut self, target: &Target, entry: &Entry) -> Result<()> {
@@ -214,6 +222,10 @@ impl Entries {
     pub fn push_own<R: ToRow>(&mut self, target: OwnTarget, entry: &Entry<R>) -> Result<()> {
         let [before, after] = [&entry.before, &entry.after].map(|side| side.as_ref().map(R::to_row));
         self.push(&Target::Own(target), &Entry { before, after, line: entry.line })
+    }
+
+    pub fn count(&self) -> u64 {
+        self.0.count()
     }
 
     pub fn batches(self) -> Result<Batches> {
@@ -240,11 +252,15 @@ impl Batches {
         Ok(Some((target, Entry { before, after, line })))
     }
 
-    /// Up to `most` consecutive entries of one target.
+    /// Up to `most` consecutive entries of one target; fewer if they are wide.
     pub fn next(&mut self, most: usize) -> Result<Option<(Target, Vec<Entry>)>> {
         let Some((name, _)) = self.next.clone() else { return Ok(None) };
-        let mut entries = Vec::new();
-        while let Some((_, entry)) = self.next.take_if(|(next, _)| *next == name && entries.len() < most) {
+        let (mut entries, mut bytes) = (Vec::new(), 0);
+        while entries.len() < most
+            && bytes < BATCH_BYTES
+            && let Some((_, entry)) = self.next.take_if(|(next, _)| *next == name)
+        {
+            bytes += bytes_of(entry.before.iter().chain(&entry.after));
             entries.push(entry);
             self.next = self.read()?;
         }

@@ -42,7 +42,7 @@ impl Execution {
         Self {
             outcome,
             placing: Placing::new(tx, Purpose::Update, tx.now.clone()),
-            historic: HistoricIndex::default(),
+            historic: HistoricIndex::new(tx),
             done: Entries::new(tx),
             sync: None,
             only_adds_feeds: false,
@@ -62,10 +62,6 @@ impl Execution {
         }
         self.outcome.findings.sort_by_key(|finding| (finding.level, finding.line));
         Ok(())
-    }
-
-    pub fn flush_historic(&mut self, tx: &mut Tx<'_>) -> Result<()> {
-        self.historic.flush(tx, &mut self.placing.affected, &mut self.outcome)
     }
 
     pub fn recount_historic(&mut self, tx: &mut Tx<'_>, feed: &Feed, country: &CountryCode) -> Result<()> {

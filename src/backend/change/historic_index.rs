@@ -1,16 +1,16 @@
 //! Keeps the index of historic IDs in step with the legacy rows, and follows each ID that comes or goes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::legacy_scan::{Miscounted, index_differences};
-use super::outcome::Outcome;
+use super::outcome::{MOST_FINDINGS, Outcome};
 use crate::backend::placing::affected_rows::AffectedRows;
 use crate::backend::ranges::dense_history::TouchedNumbers;
 use crate::backend::ranges::taken::MappedYears;
 use crate::backend::tables::address::IdScope;
 use crate::backend::tables::historic_ids::{HistoricId, origin_of};
 use crate::backend::tables::running_totals::RunningTotals;
-use crate::backend::tables::transaction::Tx;
+use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::tables::{historic_ids, mappings};
 use crate::error::Result;
 use crate::model::check::conflicts_with_history;
@@ -19,23 +19,22 @@ use crate::model::finding::{Code, Finding};
 use crate::model::mapping::{Mapping, Role, year_matches};
 use crate::model::types::{CountryCode, DomainName, WarehouseId, Year};
 use crate::model::value::{EMPTY, Text};
+use crate::spill::Sorter;
 
 type ScopeKey = (DomainName, CountryCode);
 
-#[derive(Default)]
 pub struct HistoricIndex {
-    counts: RunningTotals<HistoricId>,
+    /// By address, so that each ID is written once and in the table's order, however its rows are scattered.
+    counts: Sorter,
     touched: BTreeMap<ScopeKey, TouchedScope>,
-    /// Those that have been counted in since the last flush.
-    pending: BTreeSet<ScopeKey>,
-    /// Mappings whose old IDs are no longer historic; whether that is an error shows at the end.
-    orphaned: Vec<Mapping>,
 }
 
 /// A domain and country whose IDs change.
 struct TouchedScope {
     had_history: bool,
     numbers: TouchedNumbers,
+    /// The first mappings whose old IDs are no longer historic; whether that is an error shows at the end.
+    orphaned: Vec<Mapping>,
 }
 
 /// An ID that has become historic in a year, or has ceased to be.
@@ -48,19 +47,30 @@ struct Flip {
 }
 
 impl HistoricIndex {
-    /// A negative `row_count` counts rows out.
-    pub fn count(&mut self, id: HistoricId) {
-        self.pending.insert((id.domain.clone(), id.country.clone()));
-        self.counts.add(id);
+    pub fn new(tx: &Tx<'_>) -> Self {
+        Self { counts: tx.sorter(8), touched: BTreeMap::new() }
     }
 
-    pub fn count_row(&mut self, definition: &Definition, feed: &Feed, country: &CountryCode, row: &[Text], sign: i64) {
+    /// A negative `row_count` counts rows out.
+    pub fn count(&mut self, id: HistoricId) -> Result<()> {
+        self.counts.push_as(&id.address, &id)
+    }
+
+    pub fn count_row(
+        &mut self,
+        definition: &Definition,
+        feed: &Feed,
+        country: &CountryCode,
+        row: &[Text],
+        sign: i64,
+    ) -> Result<()> {
         for (column, id) in feed.id_columns().filter(|(column, _)| !row[*column].is_empty()) {
             let scope = IdScope { domain: &definition.domains[id.domain], country };
             let label = feed.label_of(column).map_or(EMPTY, |label| row[label].clone());
             let old_id = scope.domain.old_id(&row[column]);
-            self.count(HistoricId::new(scope, origin_of(feed, column), old_id, id.year_in(row), label).times(sign));
+            self.count(HistoricId::new(scope, origin_of(feed, column), old_id, id.year_in(row), label).times(sign))?;
         }
+        Ok(())
     }
 
     /// Brings the index in line with a feed's legacy rows as they stand.
@@ -72,24 +82,54 @@ impl HistoricIndex {
         affected: &mut AffectedRows,
         outcome: &mut Outcome,
     ) -> Result<()> {
-        index_differences(tx, feed, country, |tx, Miscounted { found, indexed }| {
-            self.count(found.clone().times(-indexed));
-            self.count(found);
-            if self.counts.is_large() { self.flush(tx, affected, outcome) } else { Ok(()) }
+        self.flush(tx, affected, outcome)?;
+        index_differences(tx, feed, country, |_, Miscounted { found, indexed }| {
+            if indexed != 0 {
+                self.count(found.clone().times(-indexed))?;
+            }
+            self.count(found)
         })?;
         self.flush(tx, affected, outcome)
     }
 
-    pub fn flush(&mut self, tx: &mut Tx<'_>, affected: &mut AffectedRows, outcome: &mut Outcome) -> Result<()> {
+    fn flush(&mut self, tx: &mut Tx<'_>, affected: &mut AffectedRows, outcome: &mut Outcome) -> Result<()> {
         let layout = tx.layout.clone();
-        for key in std::mem::take(&mut self.pending) {
-            if let Some(scope) = scope_of(layout.definition(), &key).filter(|_| !self.touched.contains_key(&key)) {
-                let had_history = historic_ids::any_in(tx.store, scope)?;
-                self.touched.insert(key, TouchedScope { had_history, numbers: TouchedNumbers::default() });
+        let (total, mut done) = (self.counts.count(), 0);
+        let mut counts = std::mem::replace(&mut self.counts, tx.sorter(8)).finish()?;
+        let (mut totals, mut addresses) = (RunningTotals::default(), 0);
+        while let Some(id) = counts.next_as::<HistoricId>()? {
+            done += 1;
+            if counts.is_at(&id.address) {
+                totals.add(id);
+                continue;
+            }
+            let key = (id.domain.clone(), id.country.clone());
+            if !self.touched.contains_key(&key)
+                && let Some(scope) = scope_of(layout.definition(), &key)
+            {
+                let (had_history, numbers) = (historic_ids::any_in(tx.store, scope)?, TouchedNumbers::default());
+                self.touched.insert(key, TouchedScope { had_history, numbers, orphaned: Vec::new() });
+            }
+            totals.add(id);
+            addresses += 1;
+            if addresses % BATCH == 0 || done == total {
+                tx.store.watch.working("indexing", (done, total), done)?;
+                self.write(tx, &mut totals, affected, outcome)?;
             }
         }
+        Ok(())
+    }
+
+    fn write(
+        &mut self,
+        tx: &mut Tx<'_>,
+        totals: &mut RunningTotals<HistoricId>,
+        affected: &mut AffectedRows,
+        outcome: &mut Outcome,
+    ) -> Result<()> {
+        let layout = tx.layout.clone();
         let mut flips: BTreeMap<ScopeKey, Vec<Flip>> = BTreeMap::new();
-        self.counts.flush(tx.store, |before, after| {
+        totals.flush(tx.store, |before, after| {
             for (rows, others, came) in [(after, before, true), (before, after, false)] {
                 for row in rows.chunk_by(|a, b| a.year == b.year).filter_map(<[_]>::first) {
                     if others.iter().any(|other| year_matches(other.year, row.year)) {
@@ -130,14 +170,15 @@ impl HistoricIndex {
                 year_matches(flip.year, mapping.year) && (mapping.old_id == flip.id || mapping.role == Role::Rekey)
             });
             if flip.came && aimed.is_empty() && domain.renumbered {
-                let over_it =
-                    stewards.ranges_of(domain.index).filter(|range| range.covers(country, flip.year, &flip.id));
+                let over_it = stewards
+                    .ranges_over(domain.index, &flip.id)
+                    .filter(|range| range.covers(country, flip.year, &flip.id));
                 in_ranges.extend(over_it.map(|range| (flip, range)));
             }
             for mapping in aimed.into_iter().filter(|mapping| !flip.remaining.contains(&mapping.year)) {
                 match conflicts_with_history(mapping, flip.came) {
                     Some(finding) if flip.came => outcome.find(finding.as_warning()),
-                    Some(_) => self.orphaned.push(mapping.clone()),
+                    Some(_) => self.note_orphan(mapping),
                     None => {}
                 }
             }
@@ -159,22 +200,27 @@ impl HistoricIndex {
         Ok(())
     }
 
+    fn note_orphan(&mut self, mapping: &Mapping) {
+        let touched = self.touched.get_mut(&(mapping.domain.clone(), mapping.country.clone()));
+        if let Some(touched) = touched.filter(|touched| touched.orphaned.len() < MOST_FINDINGS) {
+            touched.orphaned.push(mapping.clone());
+        }
+    }
+
     /// What can only be said once all of a change's IDs are counted.
     pub fn finish(&mut self, tx: &mut Tx<'_>, affected: &mut AffectedRows, outcome: &mut Outcome) -> Result<()> {
         self.flush(tx, affected, outcome)?;
         let layout = tx.layout.clone();
-        for (key, TouchedScope { had_history, numbers }) in std::mem::take(&mut self.touched) {
+        for (key, TouchedScope { had_history, numbers, orphaned }) in std::mem::take(&mut self.touched) {
             let Some(scope) = scope_of(layout.definition(), &key) else { continue };
             let (domain, country) = &key;
             let has_history = historic_ids::any_in(tx.store, scope)?;
             numbers.summarise(tx.store, scope)?;
-            let mut orphaned =
-                self.orphaned.iter().filter(|mapping| mapping.domain == *domain && mapping.country == *country);
             if has_history {
-                for finding in orphaned.filter_map(|mapping| conflicts_with_history(mapping, false)) {
+                for finding in orphaned.iter().filter_map(|mapping| conflicts_with_history(mapping, false)) {
                     outcome.find(finding);
                 }
-            } else if orphaned.next().is_some() {
+            } else if !orphaned.is_empty() {
                 outcome.find(Finding::new(
                     Code::NoHistory,
                     format!("{country} will have {domain} mappings, but no history"),

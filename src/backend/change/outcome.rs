@@ -8,7 +8,7 @@ use crate::backend::tables::transaction::Tx;
 use crate::model::finding::{Finding, Level};
 
 /// A faulty file of a million rows is no clearer for a million findings.
-const MOST_FINDINGS: usize = 1000;
+pub const MOST_FINDINGS: usize = 1000;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Outcome {

@@ -4,6 +4,7 @@ use crate::backend::apply::new_definition::execute_definition;
 use crate::backend::change::entry::{Entry, OwnTarget, Target, typed_entries};
 use crate::backend::change::execution::Execution;
 use crate::backend::change::outcome::Plan;
+use crate::backend::edit::queue::TypedEdits;
 use crate::backend::edit::write_edits::execute_edits;
 use crate::backend::held::deciding::{execute_decisions, execute_rejects, execute_waits};
 use crate::backend::history::adopt::execute_adoptions;
@@ -21,7 +22,7 @@ use crate::model::steward::{Edit, StewardTable};
 pub fn execute(tx: &mut Tx<'_>, plan: Plan) -> Result<Execution> {
     let mut execution = Execution::new(tx, plan.outcome);
     let mut batches = plan.entries.batches()?;
-    let mut edits = Vec::new();
+    let mut edits = TypedEdits::new(tx);
     let mut done = 0;
     while let Some((target, entries)) = batches.next(BATCH)? {
         tx.store.watch.working("checking", (done, batches.total), done)?;
@@ -30,12 +31,9 @@ pub fn execute(tx: &mut Tx<'_>, plan: Plan) -> Result<Execution> {
         match &target {
             // These are checked together, since one may make room for another.
             &Target::Steward(table) => {
-                edits.extend(entries.into_iter().map(|Entry { before, after, line }| Edit {
-                    table,
-                    before,
-                    after,
-                    line,
-                }));
+                for Entry { before, after, line } in entries {
+                    edits.push(&Edit { table, before, after, line })?;
+                }
                 continue;
             }
             _ if execution.outcome.has_errors() => {}
@@ -44,6 +42,7 @@ pub fn execute(tx: &mut Tx<'_>, plan: Plan) -> Result<Execution> {
         }
         execution.record(tx, &target, &entries)?;
     }
+    drop(batches);
     if !edits.is_empty() {
         execute_edits(tx, edits, &mut execution)?;
     }

@@ -1,30 +1,33 @@
-//! Gathers what the model's checks need to know about edits of the steward tables. Writes nothing.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! Checks a change's edits of the steward tables, in memory that does not grow with its mappings and codes. Writes
+//! nothing.
 
 use foldhash::{HashMap, HashSet};
 
+use super::neighbours::{Neighbours, SpotRows};
+use super::queue::{TypedEdits, push_edit};
+use super::review_large::{EditBatch, review_batch};
+use crate::backend::change::entry::{BATCH_BYTES, bytes_of};
 use crate::backend::ranges::taken::Taken;
 use crate::backend::tables::address::IdScope;
-use crate::backend::tables::country_rows::PlacedId;
-use crate::backend::tables::historic_ids::HistoricYear;
-use crate::backend::tables::ods_ids::IdsIn;
 use crate::backend::tables::transaction::{BATCH, Tx};
-use crate::backend::tables::{codes, country_rows, historic_ids, legacy, mappings};
+use crate::backend::tables::{historic_ids, legacy, mappings};
+use crate::db::FromRow;
 use crate::error::Result;
 use crate::model::check;
-use crate::model::check::{Check, Findings, Number, StewardRows, Surroundings, numbers_of};
+use crate::model::check::{Check, Findings, Number, Verdict};
 use crate::model::country::Country;
-use crate::model::definition::{Definition, Kind, Route};
+use crate::model::definition::Definition;
 use crate::model::finding::{Code, Finding};
-use crate::model::mapping::{Mapping, year_matches};
+use crate::model::mapping::known_domain;
 use crate::model::place::StewardData;
 use crate::model::range::Range;
+use crate::model::range_index::RangeIndex;
 use crate::model::steward::{Edit, MappingCells, RangeCells, StewardTable};
-use crate::model::types::{CountryCode, DomainIx, NewId, WarehouseId};
+use crate::model::types::{CountryCode, DomainIx};
 use crate::model::value::{Row, Text, Type};
 use crate::model::words::quoted;
 use crate::read::{Cell, id_damage, typed_value};
+use crate::spill::Queued;
 
 /// Of one range's collisions, this many are named.
 const MOST_NAMED: usize = 5;
@@ -65,123 +68,165 @@ pub fn canonical_row(
     check::canonical(table, &row, definition, countries)
 }
 
-/// Makes the edits' rows canonical, and returns what they introduce.
-pub fn review(tx: &mut Tx<'_>, edits: &mut [Edit]) -> Result<Vec<Finding>> {
-    let layout = tx.layout.clone();
-    let stewards_before = tx.stewards.clone();
-    let mut findings = Findings::default();
-    let definition = layout.definition();
-    make_canonical(edits, definition, &stewards_before, &mut findings);
-    let edits = &*edits;
-    let sound = edits
-        .iter()
-        .enumerate()
-        .filter(|(index, edit)| edit.table == StewardTable::Mappings && !findings.blames(*index));
-    let mappings: Vec<_> = sound.flat_map(|(_, edit)| edit.sides()).filter_map(|row| Mapping::from_row(row)).collect();
+/// All findings of edits that are in memory anyway.
+pub fn findings_of(tx: &mut Tx<'_>, edits: &[Edit]) -> Result<Vec<Finding>> {
+    let mut typed = TypedEdits::new(tx);
+    edits.iter().try_for_each(|edit| typed.push(edit))?;
+    review(tx, typed, usize::MAX, |_, _| Ok(()))
+}
 
-    let small_edits: Vec<_> = edits.iter().filter(|edit| edit.table == StewardTable::Countries).cloned().collect();
-    let letters = tx.steward_rows.edited(&small_edits, &mut Findings::default()).parsed(definition);
-    let numbers: BTreeSet<Number> = mappings
-        .iter()
-        .filter_map(|mapping| numbers_of(mapping, definition, &letters))
-        .flat_map(|(target, own)| [Some(target), own])
-        .flatten()
-        .collect();
-    let mut before = with_mappings_near(tx, &letters, &mappings, &numbers)?;
-    let edited_codes = edits.iter().filter(|edit| edit.table == StewardTable::Codes).flat_map(Edit::sides);
-    for row in codes::like(tx.store, edited_codes)? {
-        before.insert(StewardTable::Codes, row);
-    }
-    let after = before.edited(edits, &mut findings);
+/// A batch of canonical edits, once it is checked.
+pub struct Reviewed<'a> {
+    pub edits: Vec<Edit>,
+    /// The small tables as the change leaves them.
+    pub stewards: &'a StewardData,
+    /// Whether the change has an error so far.
+    pub has_errors: bool,
+}
+
+/// Returns what the edits introduce: up to `most` errors, and as many warnings. `each` gets all edits in their order,
+/// and must leave the steward tables as they are.
+pub fn review(
+    tx: &mut Tx<'_>,
+    TypedEdits { all, small }: TypedEdits,
+    most: usize,
+    mut each: impl FnMut(&mut Tx<'_>, Reviewed<'_>) -> Result<()>,
+) -> Result<Vec<Finding>> {
+    let (layout, before, stewards_before) = (tx.layout.clone(), tx.steward_rows.clone(), tx.stewards.clone());
+    let definition = layout.definition();
+    let (positions, mut small): (Vec<_>, Vec<_>) = small.into_iter().unzip();
+    let (mut findings, mut verdict) = (Findings::default(), Verdict::new(most));
+    let countries = make_small_canonical(&mut small, definition, &stewards_before, &mut findings);
+    let after = before.edited(&small, &mut findings);
     let stewards = after.parsed(definition);
-    let ranged = edits
-        .iter()
-        .filter(|edit| edit.table == StewardTable::Ranges)
-        .filter_map(|edit| Some(definition.domain(&RangeCells::of(edit.after.as_ref()?).domain)?.index));
-    let mut with_history = HashSet::default();
-    for domain in numbers.iter().map(|number| number.domain).chain(ranged).collect::<BTreeSet<_>>() {
-        for country in &layout.countries {
-            if historic_ids::any_in(tx.store, IdScope { domain: &definition.domains[domain], country })? {
-                with_history.insert((domain, country.clone()));
-            }
-        }
-    }
+    let total = all.count();
+    let mut prepared = prepare(tx, all.finish()?, &small, &countries, &mut verdict)?;
     let check = Check {
         definition,
-        edits,
+        edits: &small,
         before: &before,
         after: &after,
         stewards_before: &stewards_before,
         stewards: &stewards,
-        with_history: &with_history,
+        with_history: &with_history(tx, &prepared.domains)?,
     };
-    check.countries(&large_uses(tx, edits, &stewards)?, &mut findings);
+    check.countries(&large_uses(tx, &prepared.removed_mappings, &stewards)?, &mut findings);
     check.rules(&mut findings);
-    let settled = check.mappings(&surroundings(tx, &stewards, &numbers)?, &mut findings);
-    masters_elsewhere(tx, edits, &stewards, &mut findings)?;
-    for (index, range) in check.ranges(&mut findings) {
-        for finding in new_collisions(tx, &range, &stewards, &settled)? {
+    let (range_edits, ranges): (Vec<_>, Vec<_>) = check.ranges(&mut findings).into_iter().unzip();
+    let (range_index, mut settled) = (RangeIndex::new(&ranges), HashSet::default());
+    let mut start = 0;
+    for (number, &size) in prepared.batch_sizes.iter().enumerate() {
+        tx.store.watch.working("checking", (start as u64, total), start as u64)?;
+        let batch = EditBatch { start, edits: prepared.edits.next_batch_as(size)?.unwrap_or_default() };
+        let numbers = review_batch(tx, &check, &batch, prepared.neighbours.of(number)?, &mut verdict)?;
+        settled.extend(numbers.into_iter().filter(|it| !range_index.holding(it.domain, &it.id).is_empty()));
+        each(tx, Reviewed { edits: batch.edits, stewards: &stewards, has_errors: verdict.has_errors() })?;
+        start += size;
+    }
+    for (index, range) in range_edits.into_iter().zip(&ranges) {
+        for finding in new_collisions(tx, range, &stewards, &settled)? {
             findings.add(index, finding);
         }
     }
-    Ok(findings.finish(edits))
+    verdict.extend(findings.placed(&small, |index| Some(positions[index])));
+    Ok(verdict.finish())
 }
 
-/// Warns of each new mapping whose master is loaded, but only in other countries.
-fn masters_elsewhere(tx: &mut Tx<'_>, edits: &[Edit], stewards: &StewardData, findings: &mut Findings) -> Result<()> {
-    let layout = tx.layout.clone();
-    for domain in &layout.definition().domains {
-        let mut masters = layout.definition().owners_of(domain.index);
-        masters.retain(|(feed, _)| feed.kind == Kind::Master);
-        if masters.iter().all(|(feed, _)| feed.route == Route::All) {
-            continue;
+/// All edits in their canonical form, cut into batches.
+struct Prepared {
+    edits: Queued,
+    batch_sizes: Vec<usize>,
+    neighbours: Neighbours,
+    /// Those of its mappings and ranges.
+    domains: HashSet<DomainIx>,
+    removed_mappings: HashMap<CountryCode, u64>,
+}
+
+/// `small` are the edits of the small tables, which are canonical already.
+fn prepare(
+    tx: &mut Tx<'_>,
+    mut typed: Queued,
+    small: &[Edit],
+    countries: &[Country],
+    verdict: &mut Verdict,
+) -> Result<Prepared> {
+    let definition = tx.layout.definition();
+    let (mut small, mut edits, mut spot_rows) = (small.iter().cloned(), tx.queue(16), SpotRows::new(tx));
+    let (mut domains, mut removed_mappings) = (HashSet::default(), HashMap::default());
+    let (mut batch_sizes, mut size, mut bytes) = (Vec::new(), 0, 0);
+    while let Some(mut row) = typed.next_row()? {
+        let (position, mut edit) = (edits.count() as usize, Edit::from_row(&mut row)?);
+        if edit.table.is_small() {
+            edit = small.next().unwrap_or(edit);
+        } else if let Err(finding) = make_canonical(&mut edit, definition, countries) {
+            verdict.extend([Finding { edit: Some(position), ..finding.on_line(edit.line) }]);
         }
-        let mut added = Vec::new();
-        for (index, edit) in edits.iter().enumerate().filter(|(_, edit)| edit.table == StewardTable::Mappings) {
-            let [was, now] = [&edit.before, &edit.after].map(|row| row.as_deref().and_then(Mapping::from_row));
-            let is_new = |now: &Mapping| now.domain == domain.name && was.as_ref() != Some(now);
-            added.extend(now.filter(|now| is_new(now) && !findings.blames(index)).map(|now| (index, now)));
+        let domain = match edit.table {
+            StewardTable::Mappings => edit.after.as_ref().map(|row| MappingCells::of(row).domain),
+            StewardTable::Ranges => edit.after.as_ref().map(|row| RangeCells::of(row).domain),
+            _ => None,
+        };
+        domains.extend(domain.and_then(|name| known_domain(&name, definition).ok()).map(|domain| domain.index));
+        if let Some(row) = edit.before.as_ref().filter(|_| edit.table == StewardTable::Mappings) {
+            *removed_mappings.entry(MappingCells::of(row).country.into()).or_default() += 1;
         }
-        for batch in added.chunks(BATCH) {
-            let ids = batch.iter().map(|(_, mapping)| mapping.new_id.clone()).collect();
-            let mut homes: HashMap<NewId, BTreeSet<CountryCode>> = HashMap::default();
-            for &(feed, column) in &masters {
-                for stored in (IdsIn { feed, column }).rows(tx, &ids)?.iter().filter(|it| !it.row.current.deleted) {
-                    let values = &stored.row.current.values;
-                    let codes = stewards.countries.iter().map(|country| &country.code);
-                    let here = codes.filter(|code| stewards.sends_to(feed, values, code)).cloned();
-                    homes.entry((&values[column]).into()).or_default().extend(here);
-                }
-            }
-            for (index, mapping) in batch {
-                if let Some(finding) = homes.get(&mapping.new_id).and_then(|it| check::other_country(mapping, it)) {
-                    findings.add(*index, finding);
-                }
+        spot_rows.note(definition, batch_sizes.len(), position, &edit)?;
+        push_edit(&mut edits, &[], &edit)?;
+        size += 1;
+        bytes += bytes_of(edit.sides());
+        if size == BATCH || bytes >= BATCH_BYTES {
+            tx.store.watch.cancel.check()?;
+            batch_sizes.push(std::mem::take(&mut size));
+            bytes = 0;
+        }
+    }
+    if size > 0 {
+        batch_sizes.push(size);
+    }
+    drop(typed);
+    let neighbours = spot_rows.into_neighbours(tx)?;
+    Ok(Prepared { edits: edits.finish()?, batch_sizes, neighbours, domains, removed_mappings })
+}
+
+/// Those of the domains, each with a country, that have historic IDs.
+fn with_history(tx: &mut Tx<'_>, domains: &HashSet<DomainIx>) -> Result<HashSet<(DomainIx, CountryCode)>> {
+    let mut found = HashSet::default();
+    for &domain in domains {
+        for country in &tx.layout.countries {
+            if historic_ids::any_in(tx.store, IdScope { domain: &tx.layout.definition().domains[domain], country })? {
+                found.insert((domain, country.clone()));
             }
         }
     }
+    Ok(found)
+}
+
+/// A faulty edit is left without rows.
+fn make_canonical(edit: &mut Edit, definition: &Definition, countries: &[Country]) -> Result<(), Finding> {
+    let (before, typed) = (edit.before.take(), edit.after.take());
+    if before.as_ref().is_some_and(|row| row.len() != edit.table.columns().len()) {
+        return Err(Finding::new(Code::Stale, "the row to change is not one of this table's"));
+    }
+    edit.after = typed.map(|typed| canonical_row(edit.table, &typed, definition, countries)).transpose()?;
+    edit.before = before;
     Ok(())
 }
 
-/// Countries first, since the other rows may name one that the same change adds.
-fn make_canonical(edits: &mut [Edit], definition: &Definition, stewards: &StewardData, findings: &mut Findings) {
+/// Countries first, since the other rows may name one that the same change adds. Returns the countries to be named.
+fn make_small_canonical(
+    edits: &mut [Edit],
+    definition: &Definition,
+    stewards: &StewardData,
+    findings: &mut Findings,
+) -> Vec<Country> {
     let mut countries = stewards.countries.clone();
     for first in [true, false] {
         let mut added = Vec::new();
         for (index, edit) in
             edits.iter_mut().enumerate().filter(|(_, edit)| (edit.table == StewardTable::Countries) == first)
         {
-            if edit.before.as_ref().is_some_and(|row| row.len() != edit.table.columns().len()) {
-                findings.add(index, Finding::new(Code::Stale, "the row to change is not one of this table's"));
-                edit.before = None;
-            }
-            match edit.after.as_ref().map(|typed| canonical_row(edit.table, typed, definition, &countries)).transpose()
-            {
-                Ok(after) => edit.after = after,
-                Err(finding) => {
-                    findings.add(index, finding);
-                    (edit.before, edit.after) = (None, None);
-                }
+            if let Err(finding) = make_canonical(edit, definition, &countries) {
+                findings.add(index, finding);
             }
             if first {
                 countries.retain(|country| {
@@ -192,102 +237,19 @@ fn make_canonical(edits: &mut [Edit], definition: &Definition, stewards: &Stewar
         }
         countries.append(&mut added);
     }
-}
-
-/// The small tables, and every stored mapping that shares an ID with the edited ones.
-fn with_mappings_near(
-    tx: &mut Tx<'_>,
-    stewards: &StewardData,
-    mappings: &[Mapping],
-    numbers: &BTreeSet<Number>,
-) -> Result<StewardRows> {
-    let layout = tx.layout.clone();
-    let definition = layout.definition();
-    let mut new_addresses = BTreeSet::new();
-    for Mapping { domain, country, new_id, .. } in mappings {
-        new_addresses.extend(definition.domain(domain).map(|domain| IdScope { domain, country }.new_address(new_id)));
-    }
-    let mut near = Vec::new();
-    for (scope, ids) in by_scope(definition, numbers) {
-        let passing = ids.iter().filter_map(|id| scope.domain.new_id_of(id, stewards.letter(scope.country)));
-        new_addresses.extend(passing.map(|id| scope.new_address(&id)));
-        near.extend(mappings::to_any_spelling(tx.store, scope, ids)?);
-    }
-    near.extend(mappings::by_new_addresses(tx.store, &new_addresses)?);
-    let mut rows = StewardRows::clone(&tx.steward_rows);
-    for stored in near {
-        rows.insert(StewardTable::Mappings, stored.steward_row());
-    }
-    Ok(rows)
-}
-
-/// The IDs by domain and country.
-fn by_scope<'a>(definition: &'a Definition, numbers: &'a BTreeSet<Number>) -> Vec<(IdScope<'a>, Vec<&'a WarehouseId>)> {
-    let mut scopes: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for number in numbers {
-        scopes.entry((number.domain, &number.country)).or_default().push(&number.id);
-    }
-    let scope = |(domain, country): (DomainIx, _)| IdScope { domain: &definition.domains[domain], country };
-    scopes.into_iter().map(|(key, ids)| (scope(key), ids)).collect()
-}
-
-fn surroundings(tx: &mut Tx<'_>, stewards: &StewardData, numbers: &BTreeSet<Number>) -> Result<Surroundings> {
-    let layout = tx.layout.clone();
-    let domains = &layout.definition().domains;
-    // By folded number without its year.
-    let mut sightings: HashMap<Number, Vec<HistoricYear>> = HashMap::default();
-    for (scope, ids) in by_scope(layout.definition(), numbers) {
-        for historic in historic_ids::in_any_spelling(tx.store, scope, ids)? {
-            let number = Number {
-                domain: scope.domain.index,
-                country: scope.country.clone(),
-                year: None,
-                id: historic.id.folded(),
-            };
-            sightings.entry(number).or_default().push(historic);
-        }
-    }
-    let mut found = Surroundings::default();
-    let mut candidates: BTreeMap<(DomainIx, &CountryCode), BTreeSet<NewId>> = BTreeMap::new();
-    for number in numbers {
-        let all_years = sightings.get(&Number { year: None, ..number.folded() }).into_iter().flatten();
-        let spellings: Vec<_> = all_years
-            .filter(|historic| year_matches(historic.year, number.year))
-            .map(|historic| &historic.id)
-            .collect();
-        if !spellings.is_empty() {
-            found.historic_in_any_case.insert(number.folded());
-        }
-        if spellings.contains(&&number.id) {
-            found.historic.insert(number.clone());
-        } else if layout.countries.contains(&number.country) {
-            let passing = domains[number.domain].new_id_of(&number.id, stewards.letter(&number.country));
-            candidates.entry((number.domain, &number.country)).or_default().extend(passing);
-        }
-    }
-    for ((index, country), new_ids) in candidates {
-        let domain = &domains[index];
-        for (feed, column) in layout.definition().columns_of(index) {
-            for PlacedId { new_id, stored_as, year } in country_rows::placed_ids(tx, feed, column, country, &new_ids)? {
-                let id = domain.old_id(&stored_as);
-                if domain.pass_through(&new_id, stewards.letter(country)).as_ref() == Some(&id) {
-                    found.passed_through.insert(Number { domain: index, country: country.clone(), year, id });
-                }
-            }
-        }
-    }
-    Ok(found)
+    countries
 }
 
 /// What each country that is being removed would still have in the tables that are too large to hold.
-fn large_uses(tx: &mut Tx<'_>, edits: &[Edit], stewards: &StewardData) -> Result<HashMap<CountryCode, &'static str>> {
+fn large_uses(
+    tx: &mut Tx<'_>,
+    removed_mappings: &HashMap<CountryCode, u64>,
+    stewards: &StewardData,
+) -> Result<HashMap<CountryCode, &'static str>> {
     let layout = tx.layout.clone();
     let mut uses = HashMap::default();
     for country in layout.countries.iter().filter(|country| stewards.country(country).is_none()) {
-        let rows_before =
-            edits.iter().filter(|edit| edit.table == StewardTable::Mappings).flat_map(|edit| &edit.before);
-        let removed = rows_before.filter(|row| *country == MappingCells::of(row).country).count();
-        if mappings::count_in(tx.store, country)? > removed as u64 {
+        if mappings::count_in(tx.store, country)? > removed_mappings.get(country).copied().unwrap_or(0) {
             uses.insert(country.clone(), "mappings");
         }
         let mut has_history = false;

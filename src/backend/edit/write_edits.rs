@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::review::review;
-use crate::backend::change::entry::{Entry, Target};
+use super::queue::TypedEdits;
+use super::review::{Reviewed, review};
+use crate::backend::change::entry::{Entries, Entry, Target};
 use crate::backend::change::execution::Execution;
-use crate::backend::change::outcome::Plan;
+use crate::backend::change::outcome::{MOST_FINDINGS, Plan};
 use crate::backend::placing::affected_rows::AffectedRows;
 use crate::backend::tables::layout::Layout;
 use crate::backend::tables::ods::PurgedFacts;
@@ -14,7 +15,7 @@ use crate::backend::tables::ods_ids::{IdsIn, id_columns};
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::tables::{codes, ods, steward_tables};
 use crate::error::{Error, Result};
-use crate::model::country::Rule;
+use crate::model::country::{Rule, Rules};
 use crate::model::definition::{Feed, Route};
 use crate::model::mapping::Mapping;
 use crate::model::place::StewardData;
@@ -23,7 +24,7 @@ use crate::model::types::{DomainIx, NewId};
 use crate::model::value::Text;
 use crate::model::words::grouped;
 
-/// A change's steward rows are checked together, in memory.
+/// Of edits that are held in memory, as a draft's are. An import has no such limit.
 pub const MOST_EDITS: usize = 1_000_000;
 
 pub fn too_many_edits() -> Error {
@@ -40,35 +41,100 @@ pub fn plan_edits(edits: &[Edit], plan: &mut Plan) -> Result<()> {
         plan.outcome.summary =
             format!("edit {}", tables.into_iter().map(|table| table.into_str()).collect::<Vec<_>>().join(", "));
     }
-    edits.iter().cloned().try_for_each(|Edit { table, before, after, line }| {
-        plan.entries.push(&Target::Steward(table), &Entry { before, after, line })
-    })
+    edits.iter().cloned().try_for_each(|edit| plan_edit(edit, &mut plan.entries))
 }
 
-pub fn execute_edits(tx: &mut Tx<'_>, mut edits: Vec<Edit>, execution: &mut Execution) -> Result<()> {
-    for finding in review(tx, &mut edits)? {
+pub fn plan_edit(Edit { table, before, after, line }: Edit, entries: &mut Entries) -> Result<()> {
+    entries.push(&Target::Steward(table), &Entry { before, after, line })
+}
+
+/// What checked edits will write. It waits until all are checked, since they are checked against the stored rows.
+struct Writes {
+    small: Vec<Edit>,
+    /// The rows of the large tables. All go before any comes, so that they may swap their IDs.
+    removed: Entries,
+    added: Entries,
+}
+
+impl Writes {
+    fn note(&mut self, table: StewardTable, Entry { before, after, line }: Entry) -> Result<()> {
+        if table.is_small() {
+            self.small.push(Edit { table, before, after, line });
+            return Ok(());
+        }
+        for (entries, row) in [(&mut self.removed, before), (&mut self.added, after)] {
+            if row.is_some() {
+                entries.push(&Target::Steward(table), &Entry::new(None, row))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the edits of the small tables.
+    fn store(self, tx: &mut Tx<'_>) -> Result<Vec<Edit>> {
+        let definition = tx.layout.definition();
+        for &table in StewardTable::ALL.iter().filter(|table| table.is_small()) {
+            let edits = || self.small.iter().filter(|edit| edit.table == table);
+            let removed: Vec<_> = edits().flat_map(|edit| &edit.before).collect();
+            let added: Vec<_> = edits().flat_map(|edit| &edit.after).collect();
+            steward_tables::write(tx.store, definition, table, &removed, &added)?;
+        }
+        let (total, mut done) = (self.removed.count() + self.added.count(), 0);
+        for (queue, adds) in [(self.removed, false), (self.added, true)] {
+            let mut batches = queue.batches()?;
+            while let Some((target, entries)) = batches.next(BATCH)? {
+                tx.store.watch.working("writing", (done, total), done)?;
+                done += entries.len() as u64;
+                let Target::Steward(table) = target else { continue };
+                let rows: Vec<_> = entries.iter().filter_map(Entry::either).collect();
+                let (removed, added) = if adds { (&[][..], &rows[..]) } else { (&rows[..], &[][..]) };
+                steward_tables::write(tx.store, definition, table, removed, added)?;
+            }
+        }
+        Ok(self.small)
+    }
+}
+
+/// Records a checked batch, and finds the rows that its mappings and codes affect.
+fn take_batch(tx: &mut Tx<'_>, batch: Reviewed<'_>, writes: &mut Writes, execution: &mut Execution) -> Result<()> {
+    let Reviewed { mut edits, stewards, has_errors } = batch;
+    edits.retain(|edit| edit.before != edit.after);
+    let will_write = !has_errors && !execution.outcome.has_errors();
+    if will_write {
+        // A new ID is found behind the codes as they were. The rows of a code that changes are affected anyway.
+        let (affected, of) =
+            (&mut execution.placing.affected, |table| edits.iter().filter(move |it| it.table == table));
+        affected_by_codes(tx, of(StewardTable::Codes), affected)?;
+        let translations = of(StewardTable::Mappings)
+            .map(|edit| [&edit.before, &edit.after].map(|row| row.as_deref().and_then(Mapping::from_row)));
+        affected_by_mappings(tx, stewards, translations.filter(|[was, is]| was != is).flatten().flatten(), affected)?;
+    }
+    let mut edits = edits.into_iter().peekable();
+    while let Some(table) = edits.peek().map(|edit| edit.table) {
+        let of_table = std::iter::from_fn(|| edits.next_if(|edit| edit.table == table));
+        let entries: Vec<_> = of_table.map(|Edit { before, after, line, .. }| Entry { before, after, line }).collect();
+        execution.record(tx, &Target::Steward(table), &entries)?;
+        if will_write {
+            entries.into_iter().try_for_each(|entry| writes.note(table, entry))?;
+        }
+    }
+    Ok(())
+}
+
+pub fn execute_edits(tx: &mut Tx<'_>, edits: TypedEdits, execution: &mut Execution) -> Result<()> {
+    let mut writes = Writes { small: Vec::new(), removed: Entries::new(tx), added: Entries::new(tx) };
+    for finding in review(tx, edits, MOST_FINDINGS, |tx, batch| take_batch(tx, batch, &mut writes, execution))? {
         execution.outcome.find(finding);
     }
-    edits.retain(|edit| edit.before != edit.after);
-    for group in edits.chunk_by(|a, b| a.table == b.table).flat_map(|group| group.chunks(BATCH)) {
-        let Some(first) = group.first() else { continue };
-        let entries: Vec<_> =
-            group.iter().cloned().map(|Edit { before, after, line, .. }| Entry { before, after, line }).collect();
-        execution.record(tx, &Target::Steward(first.table), &entries)?;
-    }
-    if execution.outcome.has_errors() || edits.is_empty() {
+    if execution.outcome.has_errors() {
         return Ok(());
     }
     let (layout, before) = (tx.layout.clone(), tx.stewards.clone());
-    let of = |table: StewardTable| edits.iter().filter(move |edit| edit.table == table);
-    for &table in StewardTable::ALL {
-        let removed: Vec<_> = of(table).flat_map(|edit| &edit.before).collect();
-        let added: Vec<_> = of(table).flat_map(|edit| &edit.after).collect();
-        steward_tables::write(tx.store, layout.definition(), table, &removed, &added)?;
+    let small = writes.store(tx)?;
+    if small.is_empty() {
+        return Ok(());
     }
-    if edits.iter().any(|edit| !matches!(edit.table, StewardTable::Mappings | StewardTable::Codes)) {
-        tx.reload()?;
-    }
+    tx.reload()?;
     if tx.layout.languages != layout.languages {
         execution.grow_layout(tx)?;
         // A removed country's tables stay until its rows are withdrawn from them.
@@ -78,13 +144,9 @@ pub fn execute_edits(tx: &mut Tx<'_>, mut edits: Vec<Edit>, execution: &mut Exec
     }
     let affected = &mut execution.placing.affected;
     affected_by_countries(tx, &before, affected)?;
-    let rules: Vec<_> = of(StewardTable::Rules).flat_map(Edit::sides).map(|row| Rule::from_row(row)).collect();
-    affected_by_rules(tx, &rules, affected)?;
-    affected_by_ranges(tx, &before, affected)?;
-    affected_by_codes(tx, of(StewardTable::Codes), affected)?;
-    let translations = of(StewardTable::Mappings)
-        .map(|edit| [&edit.before, &edit.after].map(|row| row.as_deref().and_then(Mapping::from_row)));
-    affected_by_mappings(tx, translations.filter(|[was, is]| was != is).flatten().flatten(), affected)
+    let rules = small.iter().filter(|edit| edit.table == StewardTable::Rules).flat_map(Edit::sides);
+    affected_by_rules(tx, &rules.map(|row| Rule::from_row(row)).collect::<Vec<_>>(), affected)?;
+    affected_by_ranges(tx, &before, affected)
 }
 
 fn affected_by_countries(tx: &mut Tx<'_>, before: &StewardData, affected: &mut AffectedRows) -> Result<()> {
@@ -143,20 +205,24 @@ fn affected_by_codes<'a>(
 /// The new ID is translated otherwise, and so is the one that would pass through as its target.
 fn affected_by_mappings(
     tx: &mut Tx<'_>,
+    stewards: &StewardData,
     mappings: impl Iterator<Item = Mapping>,
     affected: &mut AffectedRows,
 ) -> Result<()> {
-    let mut ids: BTreeMap<DomainIx, BTreeSet<NewId>> = BTreeMap::new();
+    let mut ids: BTreeMap<DomainIx, Vec<NewId>> = BTreeMap::new();
+    let mut scopes = BTreeSet::new();
     for mapping in mappings {
         let Some(domain) = tx.layout.definition().domain(&mapping.domain) else { continue };
-        tx.touched.mapping(tx.layout.definition(), &mapping.domain, &mapping.country);
         let ids = ids.entry(domain.index).or_default();
-        ids.extend(domain.new_id_of(&mapping.old_id, tx.stewards.letter(&mapping.country)));
+        ids.extend(domain.new_id_of(&mapping.old_id, stewards.letter(&mapping.country)));
         if mapping.translates() {
-            ids.insert(mapping.new_id);
+            ids.push(mapping.new_id);
+        }
+        if scopes.insert((domain.index, mapping.country.clone())) {
+            tx.touched.mapping(tx.layout.definition(), &domain.name, &mapping.country);
         }
     }
-    ids.iter().try_for_each(|(domain, ids)| affected.ids(tx, *domain, ids))
+    ids.into_iter().try_for_each(|(domain, ids)| affected.ids(tx, domain, &ids.into_iter().collect()))
 }
 
 /// Only where ranges are enforced. Source IDs are indexed as text, so their index is read through for the numbers.
@@ -165,11 +231,11 @@ fn affected_by_ranges(tx: &mut Tx<'_>, before: &StewardData, affected: &mut Affe
     for domain in layout.definition().domains.iter().filter(|domain| domain.enforce_ranges) {
         let gone = before.ranges_of(domain.index).filter(|range| !after.ranges.contains(range));
         let new = after.ranges_of(domain.index).filter(|range| !before.ranges.contains(range));
-        let changed: Vec<_> = gone.chain(new).collect();
-        if changed.is_empty() {
+        let changed = StewardData::new(Vec::new(), Rules::default(), gone.chain(new).cloned().collect());
+        if changed.ranges.is_empty() {
             continue;
         }
-        if changed.iter().any(|range| !range.types.is_empty()) {
+        if changed.ranges.iter().any(|range| !range.types.is_empty()) {
             // A type's first range shuts its documents out of all others.
             for (feed, column) in layout.definition().columns_of(domain.index) {
                 if feed.columns[column].id.is_some_and(|id| id.range_type.is_some()) {
@@ -179,7 +245,7 @@ fn affected_by_ranges(tx: &mut Tx<'_>, before: &StewardData, affected: &mut Affe
         }
         let mut ids = tx.sorter(8);
         let mut note = |id: NewId| {
-            let is_inside = changed.iter().any(|range| range.place_of(domain, None, &id).is_some());
+            let is_inside = changed.ranges_with(domain, None, &id).next().is_some();
             if is_inside { ids.push_as(&id, &id) } else { Ok(()) }
         };
         for IdsIn { feed, column } in id_columns(layout.definition(), domain.index) {

@@ -132,11 +132,11 @@ pub fn execute_ids(tx: &mut Tx<'_>, entries: &[Entry<ListedId>], execution: &mut
                 for (side, sign) in [(&entry.before, -1), (&entry.after, 1)] {
                     if let Some(ListedId { id, year, label, .. }) = side.clone() {
                         let historic = HistoricId::new(IdScope { domain, country }, EMPTY, id, year, label);
-                        execution.historic.count(historic.times(sign));
+                        execution.historic.count(historic.times(sign))?;
                     }
                 }
             }
         }
     }
-    execution.flush_historic(tx)
+    Ok(())
 }

@@ -136,17 +136,16 @@ pub fn execute_rows(
             return Ok(());
         }
         if let Some(before) = &entry.before {
-            execution.historic.count_row(layout.definition(), feed, country, before, -1);
+            execution.historic.count_row(layout.definition(), feed, country, before, -1)?;
         }
         if let Some(after) = &entry.after {
-            execution.historic.count_row(layout.definition(), feed, country, after, 1);
+            execution.historic.count_row(layout.definition(), feed, country, after, 1)?;
         }
     }
     let removed = entries.iter().flat_map(|entry| &entry.before);
     legacy::replace(tx, feed, country, removed, entries.iter().flat_map(|entry| &entry.after))?;
     let came_or_went = entries.iter().filter(|entry| entry.before.is_none() || entry.after.is_none());
-    affected_by_keys(tx, feed, country, &came_or_went.filter_map(Entry::either).collect::<Vec<_>>(), execution)?;
-    execution.flush_historic(tx)
+    affected_by_keys(tx, feed, country, &came_or_went.filter_map(Entry::either).collect::<Vec<_>>(), execution)
 }
 
 /// A legacy row is a master to facts, and something to replace or clash with, even where its IDs were historic before.

@@ -40,6 +40,10 @@ impl<V: Default> Cache<V> {
         found
     }
 
+    pub fn learn(&mut self, key: Text, answer: V) {
+        self.known.insert(key, answer);
+    }
+
     /// Forgets what can be looked up again, to bound memory.
     pub fn trim(&mut self, most: usize) {
         if !self.whole && self.known.len() > most {

@@ -10,10 +10,10 @@ use crate::backend::tables::address::IdScope;
 use crate::backend::tables::codes::CodedId;
 use crate::backend::tables::country_rows::Presence;
 use crate::backend::tables::decisions::{DecisionOfKey, RunAsText};
-use crate::backend::tables::historic_ids::HistoricYear;
+use crate::backend::tables::historic_ids::{HistoricId, HistoricYear};
 use crate::backend::tables::holds::HoldCause;
 use crate::backend::tables::layout::Layout;
-use crate::backend::tables::mappings::{MappedId, TargetYear};
+use crate::backend::tables::mappings::{MappedId, StoredMapping, TargetYear};
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::tables::{
     codes, country_rows, decisions, historic_ids, holds, legacy, mappings, mends, ods, waits,
@@ -23,7 +23,7 @@ use crate::error::Result;
 use crate::model::code::PartnerCode;
 use crate::model::id::folded;
 use crate::model::key::key_of_parts;
-use crate::model::mapping::{Role, year_matches};
+use crate::model::mapping::{Mapping, Role, year_matches};
 use crate::model::place::{Facts, Header, HeaderHold, IdAt, Placer, SourceRow, StewardData, Version};
 use crate::model::release::{BoundDecision, Decision, decision_in_force};
 use crate::model::types::{CountryCode, CountryIx, DomainIx, FeedIx, NewId, WarehouseId, Year};
@@ -88,6 +88,26 @@ impl Caches {
             stewards: tx.stewards.clone(),
             missed: false,
         }
+    }
+
+    /// Takes all of a new ID's mappings in one country from a caller who has them already.
+    pub fn learn_new_id(&mut self, (domain, country): (DomainIx, CountryIx), id: &NewId, mapped: &[StoredMapping]) {
+        let translating = mapped.iter().map(StoredMapping::mapping).filter(Mapping::translates);
+        let answer = translating.map(|Mapping { year, old_id, role, .. }| Translated { year, old_id, role });
+        self.ids[domain][country].mappings.learn(id.text(), answer.collect());
+    }
+
+    /// The same for all that makes a warehouse ID taken, in any spelling.
+    pub fn learn_old_id(
+        &mut self,
+        (domain, country): (DomainIx, CountryIx),
+        id: &WarehouseId,
+        historic: &[HistoricId],
+        targets: &[StoredMapping],
+    ) {
+        let ids = &mut self.ids[domain][country];
+        ids.historic.learn(folded(id), historic.iter().map(|found| found.year).collect());
+        ids.targets.learn(folded(id), targets.iter().map(|found| found.year).collect());
     }
 
     /// Runs `step` for each of `count` things until it has had true answers to all that it asks.

@@ -2,12 +2,13 @@
 
 use chrono::{Days, NaiveDate};
 
-use super::taken::Taken;
+use super::taken::count_collisions;
 use super::usage::{KnownUsage, Usage, Used};
 use crate::backend::tables::address::IdScope;
 use crate::backend::tables::historic_ids;
 use crate::backend::tables::transaction::Tx;
 use crate::error::Result;
+use crate::model::id::Domain;
 use crate::model::mapping::known_domain;
 use crate::model::range::{Range, days_left};
 use crate::model::types::{CountryCode, DomainName};
@@ -41,15 +42,18 @@ pub struct RangeUse {
 }
 
 impl RangeUse {
-    pub(in crate::backend) fn of(tx: &mut Tx<'_>, range: &Range, usage: &Usage) -> Result<Self> {
+    /// Of each of the domain's ranges, in their order.
+    pub(in crate::backend) fn of_all(tx: &mut Tx<'_>, domain: &Domain, usage: &Usage) -> Result<Vec<Self>> {
         let stewards = tx.stewards.clone();
-        let mut collisions = 0;
-        let own: Vec<_> = stewards.countries.iter().filter(|country| range.concerns(country)).collect();
-        for country in &own {
-            collisions += Taken::new(tx, range, country).count(tx)?;
-        }
+        let ranges: Vec<_> = stewards.ranges_of(domain.index).collect();
+        let collisions = count_collisions(tx, domain, &ranges)?;
+        Ok(ranges.into_iter().zip(collisions).map(|(range, count)| Self::of(tx, range, usage, count)).collect())
+    }
+
+    fn of(tx: &Tx<'_>, range: &Range, usage: &Usage, collisions: u64) -> Self {
+        let own = tx.stewards.countries.iter().filter(|country| range.concerns(country));
         let countries = if range.letter.is_some() {
-            own.iter().map(|country| country.code.clone()).collect()
+            own.map(|country| country.code.clone()).collect()
         } else {
             range.countries.clone()
         };
@@ -58,15 +62,7 @@ impl RangeUse {
         let left = range.capacity().map(|capacity| capacity.saturating_sub(used.into()));
         let days = left.and_then(|left| days_left(left, recently, usage.recent_days)).filter(|days| *days < 36_500);
         let full_on = days.zip(parse_date(&tx.now)).map(|(days, today)| today + Days::new(days as u64));
-        Ok(Self {
-            domain,
-            name: range.name.clone(),
-            countries,
-            bounds: range.span.numbers(),
-            used,
-            collisions,
-            full_on,
-        })
+        Self { domain, name: range.name.clone(), countries, bounds: range.span.numbers(), used, collisions, full_on }
     }
 }
 
@@ -81,9 +77,9 @@ pub fn number_line(
     let layout = tx.layout.clone();
     let domain = known_domain(domain, layout.definition())?;
     let mut line = NumberLine::default();
-    for range in tx.stewards.clone().ranges_of(domain.index) {
+    if tx.stewards.ranges_of(domain.index).next().is_some() {
         let usage = known.of(tx, domain.index)?;
-        line.ranges.push(RangeUse::of(tx, range, usage)?);
+        line.ranges = RangeUse::of_all(tx, domain, usage)?;
     }
     let bounds = line.ranges.iter().filter_map(|range| range.bounds).chain(also);
     let mut numbers: Vec<u128> = bounds.flat_map(|(from, to)| [from, to]).collect();

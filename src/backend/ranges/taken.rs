@@ -114,6 +114,29 @@ impl<'a> Taken<'a> {
     }
 }
 
+/// How many taken IDs each of a domain's ranges collides with, in all its countries.
+///
+/// The ranges are taken by their starts, so that one question passes over all that lie before the next taken ID.
+pub fn count_collisions(tx: &mut Tx<'_>, domain: &Domain, ranges: &[&Range]) -> Result<Vec<u64>> {
+    let mut counts = vec![0; ranges.len()];
+    let mut by_start: Vec<_> = ranges.iter().map(|range| range.span.orders()).zip(0..ranges.len()).collect();
+    by_start.sort();
+    for country in &tx.stewards.clone().countries {
+        let scope = IdScope { domain, country: &country.code };
+        let mut next_taken = Text::default();
+        for ((from, to), position) in by_start.iter().filter(|(_, position)| ranges[*position].concerns(country)) {
+            if next_taken < scope.at(from) {
+                let Some(next) = historic_ids::next_taken(tx.store, scope, &scope.at(from))? else { break };
+                next_taken = next;
+            }
+            if next_taken <= scope.at(to) {
+                counts[*position] += Taken::new(tx, ranges[*position], country).count(tx)?;
+            }
+        }
+    }
+    Ok(counts)
+}
+
 /// By folded warehouse ID, the years in which a new ID that would pass through as it has a main or rekey mapping.
 pub struct MappedYears(HashMap<WarehouseId, Vec<Option<Year>>>);
 
@@ -171,16 +194,27 @@ fn seen_in<'a>(definition: &Definition, historic: &'a HistoricId) -> SeenIn<'a> 
     if definition.feed(name).is_some_and(owns_it) { SeenIn::Master(name) } else { SeenIn::Rows(name) }
 }
 
-/// Whose each of these warehouse IDs is. One that is not taken has an empty `seen`.
-pub fn owners(tx: &mut Tx<'_>, scope: IdScope<'_>, ids: &[WarehouseId]) -> Result<Vec<Hit>> {
+/// Whose each of these warehouse IDs is.
+fn owners(tx: &mut Tx<'_>, scope: IdScope<'_>, ids: &[WarehouseId]) -> Result<Vec<Hit>> {
     let sightings = historic_ids::of_ids(tx.store, scope, ids)?;
     let targets = mappings::by_old_addresses(tx.store, &ids.iter().map(|id| scope.old_address(id)).collect())?;
-    let mut hits = Vec::new();
-    for id in ids {
+    Ok(ids.iter().map(|id| Hit::of(tx.layout.definition(), scope.country, id, &sightings, &targets)).collect())
+}
+
+impl Hit {
+    /// `sightings` and `targets` are the country's, and may be of other IDs too. An ID that is not taken has an empty
+    /// `seen`.
+    pub(in crate::backend) fn of(
+        definition: &Definition,
+        country: &CountryCode,
+        id: &WarehouseId,
+        sightings: &[HistoricId],
+        targets: &[StoredMapping],
+    ) -> Self {
         let own = sightings.iter().filter(|historic| historic.id == *id);
         let mut rows: BTreeMap<SeenIn<'_>, i64> = BTreeMap::new();
         for historic in own.clone() {
-            *rows.entry(seen_in(tx.layout.definition(), historic)).or_default() += historic.row_count;
+            *rows.entry(seen_in(definition, historic)).or_default() += historic.row_count;
         }
         let mut seen = Vec::new();
         for (place, rows) in rows {
@@ -194,7 +228,6 @@ pub fn owners(tx: &mut Tx<'_>, scope: IdScope<'_>, ids: &[WarehouseId]) -> Resul
             seen.push(format!("{} target of {}", mapping.role, mapping.new_id));
         }
         let label = own.map(|historic| &historic.label).filter(|label| !label.is_empty()).max().cloned();
-        hits.push(Hit { country: scope.country.clone(), id: id.clone(), label, seen: seen.join(", ") });
+        Self { country: country.clone(), id: id.clone(), label, seen: seen.join(", ") }
     }
-    Ok(hits)
 }

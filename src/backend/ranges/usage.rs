@@ -117,9 +117,7 @@ fn count(tx: &mut Tx<'_>, index: DomainIx) -> Result<Usage> {
         let mut doubtful = Vec::new();
         for given in &batch {
             let mut is_outside = has_ranges;
-            for range in
-                stewards.ranges_of(index).filter(|range| range.place_of(domain, given.year, &given.id).is_some())
-            {
+            for range in stewards.ranges_with(domain, given.year, &given.id) {
                 let used = usage.used.entry(range.name.clone()).or_default();
                 used.ever += 1;
                 used.recently += u64::from(given.created > since);

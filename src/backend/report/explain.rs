@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use super::whereabouts::Whereabouts;
 use crate::backend::placing::caches::Caches;
-use crate::backend::ranges::taken::{owners, taken_spellings};
-use crate::backend::tables::address::IdScope;
-use crate::backend::tables::holds::StoredHold;
+use crate::backend::ranges::taken::Hit;
+use crate::backend::tables::address::{IdScope, find_in_any_case};
+use crate::backend::tables::historic_ids::HistoricId;
 use crate::backend::tables::layout::Layout;
+use crate::backend::tables::mappings::StoredMapping;
 use crate::backend::tables::ods_ids::id_columns;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{codes, country_rows, historic_ids, holds, labels, mappings, ods};
-use crate::db::Batch;
+use crate::backend::tables::{codes, labels, mappings};
 use crate::error::Result;
 use crate::model::check::Number;
 use crate::model::country::{Country, country_code, rule_value};
@@ -55,6 +56,19 @@ struct Asked<'a> {
     scope: IdScope<'a>,
     country: CountryIx,
     letter: Option<char>,
+    /// What makes the ID taken there, in any spelling.
+    historic: Vec<HistoricId>,
+    targets: Vec<StoredMapping>,
+    /// Its mappings as a new ID.
+    mapped: Vec<StoredMapping>,
+}
+
+/// What is known of the ID as a new one, whatever the country.
+struct AsNew<'a> {
+    id: &'a NewId,
+    seen: BTreeSet<Option<Year>>,
+    name: Text,
+    whereabouts: Option<Whereabouts>,
 }
 
 /// Also takes the views' forms `DE:1001` and `DE:2019:100`.
@@ -66,18 +80,43 @@ pub fn explain(tx: &mut Tx<'_>, typed: &str) -> Result<Vec<Meaning>> {
         typed.split_once(':').and_then(|(code, rest)| Some((Some(stewards.position(&country_code(code))?), rest)));
     let (only, typed) = prefixed.unwrap_or((None, &typed));
     let mut meanings = Vec::new();
+    let countries: Vec<_> = stewards.positions().filter(|country| only.is_none_or(|only| only == *country)).collect();
+    let mut caches = Caches::new(tx);
     for domain in &layout.definition().domains {
         let dated = typed.split_once(':').and_then(|(year, id)| Some((Some(Year::in_cell(year)?), id)));
         let (year, id) = dated.filter(|_| domain.yearly).unwrap_or((None, typed));
-        let new_id = domain.new_id(id);
-        let seen = years_seen(tx, domain, &new_id)?;
-        for country in stewards.positions().filter(|country| only.is_none_or(|only| only == *country)) {
+        let (new_id, old_id) = (domain.new_id(id), domain.old_id(id));
+        let master = master(&layout, domain).filter(|(feed, _)| feed.key.len() == 1);
+        let new = AsNew {
+            id: &new_id,
+            seen: years_seen(tx, domain, &new_id)?,
+            name: labels::of_new_ids(tx, domain, [&new_id])?.remove(&new_id).unwrap_or_default(),
+            whereabouts: master.map(|(feed, _)| Whereabouts::read(tx, feed, &new_id)).transpose()?,
+        };
+        // Each table is asked once for all countries.
+        let scope = |country: &CountryIx| IdScope { domain, country: &stewards.countries[*country].code };
+        let everywhere = || countries.iter().map(|country| (scope(country), &old_id));
+        let mut historic: Vec<HistoricId> = find_in_any_case(tx.store, "address", everywhere())?;
+        let mut targets: Vec<StoredMapping> = find_in_any_case(tx.store, "old_address", everywhere())?;
+        let new_addresses = countries.iter().map(|country| scope(country).new_address(&new_id)).collect();
+        let mut mapped = mappings::by_new_addresses(tx.store, &new_addresses)?;
+        for &country in &countries {
             let Country { code, letter, .. } = &stewards.countries[country];
-            let asked = Asked { layout: &layout, scope: IdScope { domain, country: code }, country, letter: *letter };
-            for old_id in asked.old_spellings(tx, domain.old_id(id))? {
-                meanings.extend(asked.as_old(tx, old_id)?);
+            let asked = Asked {
+                layout: &layout,
+                scope: scope(&country),
+                country,
+                letter: *letter,
+                historic: historic.extract_if(.., |found| found.country == *code).collect(),
+                targets: targets.extract_if(.., |found| found.country == *code).collect(),
+                mapped: mapped.extract_if(.., |found| found.country == *code).collect(),
+            };
+            caches.learn_new_id((domain.index, country), &new_id, &asked.mapped);
+            caches.learn_old_id((domain.index, country), &old_id, &asked.historic, &asked.targets);
+            for spelling in asked.old_spellings(&old_id) {
+                meanings.extend(asked.as_old(tx, spelling)?);
             }
-            meanings.extend(asked.as_new(tx, &new_id, &seen, year)?);
+            meanings.extend(asked.as_new(tx, &mut caches, &new, year)?);
         }
     }
     let mut rules: Vec<_> = stewards.rules.all().filter(|rule| rule.value == rule_value(typed)).collect();
@@ -116,16 +155,15 @@ struct Translated {
     migrated_in: Option<CountryIx>,
 }
 
-impl Asked<'_> {
-    fn master(&self) -> Option<(&Feed, usize)> {
-        let owners = self.layout.definition().owners_of(self.scope.domain.index);
-        owners.into_iter().find(|(feed, _)| feed.kind == Kind::Master)
-    }
+fn master<'a>(layout: &'a Layout, domain: &Domain) -> Option<(&'a Feed, usize)> {
+    layout.definition().owners_of(domain.index).into_iter().find(|(feed, _)| feed.kind == Kind::Master)
+}
 
+impl Asked<'_> {
     fn meaning(&self, side: Side, old_id: Option<WarehouseId>, name: Text, because: String) -> Meaning {
         let IdScope { domain, country } = self.scope;
         let stored_as = old_id.map(|id| domain.stored(id)).unwrap_or_default();
-        let versions = self.master().filter(|_| !stored_as.is_empty()).map(|(feed, column)| {
+        let versions = master(self.layout, domain).filter(|_| !stored_as.is_empty()).map(|(feed, column)| {
             let of_id = filter_term(&feed.columns[column].name, &stored_as);
             (feed.name.clone(), format!("{} {of_id}", filter_term("country_code", country)))
         });
@@ -133,17 +171,17 @@ impl Asked<'_> {
     }
 
     /// The ID itself, and the taken ones that differ from it only in case.
-    fn old_spellings(&self, tx: &mut Tx<'_>, id: WarehouseId) -> Result<BTreeSet<WarehouseId>> {
-        let taken = taken_spellings(tx.store, self.scope, std::slice::from_ref(&id))?;
-        Ok(taken.into_values().flatten().chain([id]).collect())
+    fn old_spellings(&self, id: &WarehouseId) -> BTreeSet<WarehouseId> {
+        let historic = self.historic.iter().map(|historic| &historic.id);
+        historic.chain(self.targets.iter().map(|mapping| &mapping.old_id)).chain([id]).cloned().collect()
     }
 
     fn as_old(&self, tx: &mut Tx<'_>, id: WarehouseId) -> Result<Option<Meaning>> {
-        let Some(hit) = owners(tx, self.scope, std::slice::from_ref(&id))?.pop().filter(|hit| !hit.seen.is_empty())
-        else {
+        let hit = Hit::of(self.layout.definition(), self.scope.country, &id, &self.historic, &self.targets);
+        if hit.seen.is_empty() {
             return self.decoded(tx, id);
-        };
-        let historic = historic_ids::of_ids(tx.store, self.scope, [&id])?;
+        }
+        let historic: Vec<_> = self.historic.iter().filter(|historic| historic.id == id).collect();
         let years: BTreeSet<Year> = historic.iter().filter_map(|historic| historic.year).collect();
         let what = if historic.is_empty() {
             "taken".to_owned()
@@ -152,7 +190,7 @@ impl Asked<'_> {
         } else {
             format!("historic in {}", years.iter().map(Year::to_string).collect::<Vec<_>>().join(", "))
         };
-        let name = labels::of_stored(tx, self.scope, &id)?;
+        let name = hit.label.map_or_else(|| labels::of_stored(tx, self.scope, &id), Ok)?;
         Ok(Some(self.meaning(Side::Old, Some(id), name, format!("{what}: {}", hit.seen))))
     }
 
@@ -177,13 +215,13 @@ impl Asked<'_> {
     fn as_new(
         &self,
         tx: &mut Tx<'_>,
-        id: &NewId,
-        seen: &BTreeSet<Option<Year>>,
+        caches: &mut Caches,
+        new: &AsNew<'_>,
         only_year: Option<Year>,
     ) -> Result<Vec<Meaning>> {
         let stewards = tx.stewards.clone();
         let IdScope { domain, country } = self.scope;
-        let mapped = mappings::by_new_addresses(tx.store, &[self.scope.new_address(id)].into())?;
+        let (id, seen, mapped) = (new.id, &new.seen, &self.mapped);
         let range = |year: Option<Year>| {
             let id = domain.pass_through(id, self.letter)?;
             Number { domain: domain.index, country: country.clone(), year, id }.range_in(&stewards)
@@ -194,14 +232,13 @@ impl Asked<'_> {
         }
         let years: Vec<_> = years.into_iter().filter(|year| year_matches(only_year, *year)).collect();
         let migrates = self.layout.definition().migrates(domain.index);
-        let translations = Caches::new(tx).answer(tx.store, years.len(), |placer, at| {
+        let translations = caches.answer(tx.store, years.len(), |placer, at| {
             let new = IdAt { domain: domain.index, country: self.country, year: years[at], id };
             let way = placer.translate_once(new, migrates);
             let is_held_for_it = way != placer.translate(new);
             Translated { way, migrated_in: placer.migrated_in(new).filter(|_| is_held_for_it) }
         })?;
-        let name = labels::of_new_ids(tx, domain, [id])?.remove(id).unwrap_or_default();
-        let whereabouts = self.whereabouts(tx, id)?;
+        let whereabouts = new.whereabouts.as_ref().and_then(|whereabouts| whereabouts.in_words(country));
         let mut meanings = Vec::new();
         for (year, translated) in years.into_iter().zip(translations) {
             let of_year: Vec<_> = mapped.iter().filter(|mapping| mapping.year == year).collect();
@@ -224,7 +261,7 @@ impl Asked<'_> {
                 because.push(format!("year {year}"));
             }
             let old_id = translated.way.ok().map(|(old_id, _)| old_id);
-            meanings.push(self.meaning(Side::New, old_id, name.clone(), because.join("; ")));
+            meanings.push(self.meaning(Side::New, old_id, new.name.clone(), because.join("; ")));
         }
         Ok(meanings)
     }
@@ -257,27 +294,5 @@ impl Asked<'_> {
             _ if letter.is_some() && letter != self.letter => "not of this country: it has another's letter".into(),
             _ => format!("held: it does not fit {}", domain.storage.describe()),
         }
-    }
-
-    /// Whether the ID's own master row is in this country, and by which rule.
-    fn whereabouts(&self, tx: &mut Tx<'_>, id: &NewId) -> Result<Option<String>> {
-        let Some((feed, _)) = self.master().filter(|(feed, _)| feed.key.len() == 1) else { return Ok(None) };
-        let key = BTreeSet::from([id.text()]);
-        let Some(stored) = ods::fetch(tx, feed, &Batch::singles(&key))?.pop() else {
-            return Ok(Some(format!("no {} master has been loaded for it", feed.name)));
-        };
-        let is_here = |hold: &StoredHold| hold.country.as_ref().is_none_or(|country| country == self.scope.country);
-        if let Some(hold) = holds::of_keys(tx.store, feed, &key)?.iter().find(|hold| hold.keeps_out() && is_here(hold))
-        {
-            return Ok(Some(format!("its master is held ({})", hold.causes)));
-        }
-        Ok(match country_rows::find(tx, feed, self.scope.country, &key)?.pop() {
-            None => Some("its master does not go to this country".into()),
-            Some(placed) if placed.deleted => Some("its master is flagged deleted here".into()),
-            Some(_) => {
-                let rule = tx.stewards.rule_for(feed, &stored.row.current.values);
-                rule.map(|rule| format!("here by the rule {}", rule.describe()))
-            }
-        })
     }
 }

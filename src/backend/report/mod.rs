@@ -11,3 +11,4 @@ pub mod run_changes;
 pub mod status;
 pub mod trace;
 pub mod trace_reasons;
+mod whereabouts;

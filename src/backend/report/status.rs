@@ -182,8 +182,8 @@ fn listed_ids(tx: &mut Tx<'_>, domain: &Domain, usage: &Usage) -> Result<Vec<Sta
 
 fn troubled_ranges(tx: &mut Tx<'_>, domain: &Domain, usage: &Usage) -> Result<Vec<StatusItem>> {
     let mut items = Vec::new();
-    for range in tx.stewards.clone().ranges_of(domain.index) {
-        let RangeUse { used, collisions, full_on, .. } = RangeUse::of(tx, range, usage)?;
+    let uses = RangeUse::of_all(tx, domain, usage)?;
+    for (range, RangeUse { used, collisions, full_on, .. }) in tx.stewards.ranges_of(domain.index).zip(uses) {
         let percent = range.capacity().map_or(0, |capacity| u128::from(used) * 100 / capacity);
         let mut troubles = Vec::new();
         if collisions > 0 {

@@ -2,8 +2,6 @@
 //!
 //! One indexed column then serves look-ups, range searches and paging alike, whatever the planner's statistics say.
 
-use std::collections::BTreeSet;
-
 use compact_str::format_compact;
 
 use crate::db::{Batch, Lookup, Params, Record, Store};
@@ -75,6 +73,11 @@ impl IdScope<'_> {
         self.at(":")
     }
 
+    /// Beyond all of its IDs.
+    pub fn end(self) -> Text {
+        address(&[&self.domain.name, self.country]) + " "
+    }
+
     pub fn under(self, column: &str, params: &mut Params) -> String {
         under(column, &[&self.domain.name, self.country], params)
     }
@@ -85,19 +88,9 @@ impl IdScope<'_> {
         store: &mut Store,
         lookup: &Lookup,
         ids: impl IntoIterator<Item = impl AsRef<str>>,
-        mut each: impl FnMut(&mut Row) -> Result<()>,
+        each: impl FnMut(&mut Row) -> Result<()>,
     ) -> Result<()> {
-        let folded: BTreeSet<WarehouseId> = ids.into_iter().map(|id| id::folded(id.as_ref()).into()).collect();
-        let mut numbers = Batch::default();
-        let mut words = Vec::new();
-        for id in folded {
-            match id::number(&id) {
-                Some(_) => numbers.push(&self.old_address(&id)),
-                None => words.push(self.old_address(&id)),
-            }
-        }
-        store.lookup(lookup, &numbers, &mut each)?;
-        store.lookup_starts(lookup, &words, id::AFTER_SPELLINGS, each)
+        lookup_in_any_case(store, lookup, ids.into_iter().map(|id| (self, id)), each)
     }
 
     pub fn find_in_any_case<R: Record>(
@@ -106,11 +99,39 @@ impl IdScope<'_> {
         column: &str,
         ids: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Vec<R>> {
-        let mut found = Vec::new();
-        self.lookup_in_any_case(store, &R::table(store.dialect).by(&[column]), ids, |row| {
-            found.push(R::from_row(row)?);
-            Ok(())
-        })?;
-        Ok(found)
+        find_in_any_case(store, column, ids.into_iter().map(|id| (self, id)))
     }
+}
+
+fn lookup_in_any_case<'a>(
+    store: &mut Store,
+    lookup: &Lookup,
+    ids: impl Iterator<Item = (IdScope<'a>, impl AsRef<str>)>,
+    mut each: impl FnMut(&mut Row) -> Result<()>,
+) -> Result<()> {
+    let (mut numbers, mut words) = (Vec::new(), Vec::new());
+    for (scope, id) in ids {
+        let id: WarehouseId = id::folded(id.as_ref()).into();
+        if id::number(&id).is_some() { &mut numbers } else { &mut words }.push(scope.old_address(&id));
+    }
+    for addresses in [&mut numbers, &mut words] {
+        addresses.sort_unstable();
+        addresses.dedup();
+    }
+    store.lookup(lookup, &Batch::singles(numbers), &mut each)?;
+    store.lookup_starts(lookup, &words, id::AFTER_SPELLINGS, each)
+}
+
+/// The records whose `column` is the address of any spelling of these IDs, each in its own scope.
+pub fn find_in_any_case<'a, R: Record>(
+    store: &mut Store,
+    column: &str,
+    ids: impl Iterator<Item = (IdScope<'a>, impl AsRef<str>)>,
+) -> Result<Vec<R>> {
+    let mut found = Vec::new();
+    lookup_in_any_case(store, &R::table(store.dialect).by(&[column]), ids, |row| {
+        found.push(R::from_row(row)?);
+        Ok(())
+    })?;
+    Ok(found)
 }

@@ -115,6 +115,22 @@ pub fn find(tx: &mut Tx<'_>, feed: &Feed, country: &CountryCode, keys: &BTreeSet
     tx.store.find_as(&tx.layout.loaded(feed, country).by(&[SOURCE_KEY]), &Batch::singles(keys))
 }
 
+/// The countries in which a source key is placed, each with whether it is flagged deleted there.
+pub fn countries_with(tx: &mut Tx<'_>, feed: &Feed, key: &Text) -> Result<Vec<(CountryCode, bool)>> {
+    let mut found = Vec::new();
+    // SQLite joins at most 500 selects.
+    for countries in tx.layout.clone().countries.chunks(100) {
+        let select = |(position, country)| {
+            let table = tx.layout.loaded(feed, country).sql;
+            format!("SELECT {position}, _deleted_fg FROM {table} WHERE {SOURCE_KEY} = $1")
+        };
+        let statement = countries.iter().enumerate().map(select).collect::<Vec<_>>().join(" UNION ALL ");
+        let rows: Vec<(usize, bool)> = tx.store.select(&statement, &[key.into()])?;
+        found.extend(rows.into_iter().map(|(position, deleted)| (countries[position].clone(), deleted)));
+    }
+    Ok(found)
+}
+
 record! {
     pub struct Presence {
         pub source_key: Text,

@@ -283,3 +283,17 @@ pub fn taken_pages(store: &mut Store, page: &TakenPage<'_>) -> Result<Vec<Vec<Ta
     }
     Ok(pages)
 }
+
+/// The lowest address, from this one on, of an ID that is taken in the scope.
+pub fn next_taken(store: &mut Store, scope: IdScope<'_>, from: &Text) -> Result<Option<Text>> {
+    let mut params = Params::default();
+    let (from, end) = (params.bind(from), params.bind(scope.end()));
+    let first = |table: String, address: &str| {
+        format!("(SELECT {address} FROM {table} WHERE {address} >= {from} AND {address} < {end} ORDER BY 1 LIMIT 1)")
+    };
+    let historic = first(store.name_of::<HistoricId>(), "address");
+    let target = first(store.name_of::<StoredMapping>(), "old_address");
+    let (historic, target): (Option<Text>, Option<Text>) =
+        store.one(&format!("SELECT {historic}, {target}"), &params.0)?;
+    Ok(historic.into_iter().chain(target).min())
+}

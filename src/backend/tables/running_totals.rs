@@ -1,6 +1,5 @@
 //! Tables of running counts, kept up to date by their changes alone.
 
-use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use foldhash::HashMap;
@@ -67,31 +66,39 @@ impl<T: Total> RunningTotals<T> {
 
     /// Writes the changes. `changed` gets the rows of each address that they touch, before and after.
     pub fn flush(&mut self, store: &mut Store, mut changed: impl FnMut(&[T], &[T])) -> Result<()> {
-        let mut changes: BTreeMap<Text, BTreeMap<T::Key, Pending<T>>> = BTreeMap::new();
-        for (key, pending) in self.0.drain() {
-            changes.entry(pending.total.address().clone()).or_default().insert(key, pending);
-        }
+        let mut changes: Vec<_> = self.0.drain().collect();
+        changes.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+        let by_address = changes.chunk_by(|(_, a), (_, b)| a.total.address() == b.total.address());
+        let addresses = Batch::singles(by_address.flat_map(<[_]>::first).map(|(_, pending)| pending.total.address()));
         let mut stored: HashMap<Text, Vec<T>> = HashMap::default();
-        for row in store.find_records::<T>(&["address"], &Batch::singles(changes.keys()))? {
-            stored.entry(row.address().clone()).or_default().push(row);
+        for row in store.find_records::<T>(&["address"], &addresses)? {
+            stored.entry(row.address().clone()).or_insert_with(|| Vec::with_capacity(1)).push(row);
         }
         let (mut outdated, mut rows) = (Batch::default(), Batch::default());
-        for (address, mut totals) in changes {
-            let mut before = stored.remove(&address).unwrap_or_default();
+        let (mut changes, mut totals, mut after) = (changes.into_iter().peekable(), Vec::new(), Vec::new());
+        for address in (0..addresses.cells()).map(|at| addresses.cell(at)) {
+            totals.extend(std::iter::from_fn(|| changes.next_if(|(_, pending)| pending.total.address() == address)));
+            let mut before = stored.remove(address).unwrap_or_default();
             before.sort_by_key(T::key);
+            let pending_keys = totals.len();
             for row in &before {
-                match totals.get_mut(&row.key()) {
-                    Some(pending) => pending.add(row.clone(), !pending.describes),
-                    None => drop(totals.insert(row.key(), Pending { total: row.clone(), describes: true })),
+                let key = row.key();
+                match totals[..pending_keys].binary_search_by(|(other, _)| other.cmp(&key)) {
+                    Ok(at) => {
+                        let (_, pending) = &mut totals[at];
+                        pending.add(row.clone(), !pending.describes);
+                    }
+                    Err(_) => totals.push((key, Pending { total: row.clone(), describes: true })),
                 }
             }
-            let after: Vec<T> =
-                totals.into_values().map(|pending| pending.total).filter(|row| row.sums().0 > 0).collect();
+            totals.sort_by(|(a, _), (b, _)| a.cmp(b));
+            after.clear();
+            after.extend(totals.drain(..).map(|(_, pending)| pending.total).filter(|row| row.sums().0 > 0));
             if after == before {
                 continue;
             }
             if !before.is_empty() {
-                outdated.push(&address);
+                outdated.push(address);
             }
             for row in &after {
                 row.write_to(&mut rows);

@@ -21,8 +21,8 @@ pub fn table(dialect: Dialect, table: StewardTable) -> Table {
 }
 
 /// Of any steward table, however large.
-pub fn all_rows(store: &mut Store, of: StewardTable) -> Result<Vec<Row>> {
-    store.rows(&table(store.dialect, of).select(), &[])
+pub fn each_row(store: &mut Store, of: StewardTable, each: impl FnMut(&mut Row) -> Result<()>) -> Result<()> {
+    store.each(&table(store.dialect, of).select(), &[], each)
 }
 
 pub fn read_small(store: &mut Store) -> Result<StewardRows> {

@@ -80,7 +80,7 @@ pub fn changed_history(tx: &mut Tx<'_>, feed: &Feed, country: &CountryCode) -> R
 /// Adopted tables are left out: taking up their new IDs is a change, which may need approval.
 pub fn recount_history(tx: &mut Tx<'_>) -> Result<()> {
     let layout = tx.layout.clone();
-    let mut index = HistoricIndex::default();
+    let mut index = HistoricIndex::new(tx);
     let mut unused = Placing::new(tx, Purpose::Rebuild, tx.now.clone());
     for country in &layout.countries {
         for feed in layout.definition().feeds.iter().filter(|feed| layout.adoption(feed, country).is_none()) {

@@ -7,8 +7,10 @@ mod findings;
 mod mappings;
 mod rows;
 mod small_tables;
+mod spots;
 
-pub use findings::Findings;
+pub use findings::{Findings, Verdict};
 pub use mappings::{Surroundings, conflicts_with_history, numbers_of, other_country};
 pub use rows::{StewardRows, canonical, describe, identifying};
 pub use small_tables::{Check, Number};
+pub use spots::{Spot, spots};

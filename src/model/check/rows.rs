@@ -99,7 +99,7 @@ impl StewardRows {
         let countries: Vec<_> = self.of(StewardTable::Countries).map(|row| Country::from_row(row)).collect();
         let range = |row: &Row| Range::parse(&RangeCells::of(row), definition, &countries).ok();
         let ranges = self.of(StewardTable::Ranges).filter_map(range).collect();
-        StewardData { rules: self.of(StewardTable::Rules).map(|row| Rule::from_row(row)).collect(), ranges, countries }
+        StewardData::new(countries, self.of(StewardTable::Rules).map(|row| Rule::from_row(row)).collect(), ranges)
     }
 
     /// The rows that canonical edits leave. An edit that is stale, or repeats an identity, is found and left out.

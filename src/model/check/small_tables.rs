@@ -30,7 +30,7 @@ impl Number {
     /// The range that covers it.
     pub fn range_in<'s>(&self, stewards: &'s StewardData) -> Option<&'s Range> {
         let country = stewards.country(&self.country)?;
-        stewards.ranges_of(self.domain).find(|range| range.covers(country, self.year, &self.id))
+        stewards.ranges_over(self.domain, &self.id).find(|range| range.covers(country, self.year, &self.id))
     }
 }
 

@@ -5,8 +5,10 @@ use super::source::{SourceRow, Version};
 use crate::model::code::PartnerCode;
 use crate::model::country::{Country, Rule, Rules, country_code};
 use crate::model::definition::{Definition, Feed, Kind, Route};
+use crate::model::id::Domain;
 use crate::model::mapping::Role;
 use crate::model::range::Range;
+use crate::model::range_index::RangeIndex;
 use crate::model::release::Decision;
 use crate::model::types::{CountryCode, CountryIx, DomainIx, FeedIx, NewId, WarehouseId, Year};
 use crate::model::value::{Text, day_of, trim};
@@ -17,9 +19,14 @@ pub struct StewardData {
     pub countries: Vec<Country>,
     pub rules: Rules,
     pub ranges: Vec<Range>,
+    range_index: RangeIndex,
 }
 
 impl StewardData {
+    pub fn new(countries: Vec<Country>, rules: Rules, ranges: Vec<Range>) -> Self {
+        Self { countries, rules, range_index: RangeIndex::new(&ranges), ranges }
+    }
+
     pub fn position(&self, code: &CountryCode) -> Option<CountryIx> {
         self.countries.iter().position(|country| country.code == *code).map(CountryIx)
     }
@@ -38,6 +45,23 @@ impl StewardData {
 
     pub fn ranges_of(&self, domain: DomainIx) -> impl Iterator<Item = &Range> + Clone {
         self.ranges.iter().filter(move |range| range.domain == domain)
+    }
+
+    /// The ranges whose bounds hold this ID, whatever their countries and years.
+    pub fn ranges_over<'a>(&'a self, domain: DomainIx, id: &WarehouseId) -> impl Iterator<Item = &'a Range> + use<'a> {
+        self.range_index.holding(domain, id).iter().map(|position| &self.ranges[*position])
+    }
+
+    /// The ranges that a new ID lies in, in whichever country.
+    pub fn ranges_with<'a>(
+        &'a self,
+        domain: &'a Domain,
+        year: Option<Year>,
+        id: &'a NewId,
+    ) -> impl Iterator<Item = &'a Range> {
+        let letter = domain.base24.as_ref().and_then(|codec| codec.encode(id)).map(|(letter, _)| letter);
+        let over = domain.pass_through(id, letter).map(|stored| self.ranges_over(domain.index, &stored));
+        over.into_iter().flatten().filter(move |range| range.place_of(domain, year, id).is_some())
     }
 
     /// The country of a feed that goes to just one, by the row's own values.

@@ -8,7 +8,7 @@ use crate::model::definition::{Feed, IdColumn, Kind, Missing};
 use crate::model::id::DUMMY;
 use crate::model::key::{cells_of, key_of};
 use crate::model::mapping::Role;
-use crate::model::range::admits_type;
+use crate::model::range::{Range, admits_type};
 use crate::model::release::Decision;
 use crate::model::types::{CountryIx, NewId, WarehouseId, Year};
 use crate::model::value::{EMPTY, Row, Text};
@@ -62,8 +62,8 @@ impl<F: Facts> Placer<'_, F> {
         if domain.renumbered && (self.facts.is_historic(old) || self.facts.is_target(old)) {
             return Err(Cause::Collision);
         }
-        let mut ranges = self.stewards.ranges_of(new.domain);
-        if domain.enforce_ranges && !ranges.any(|range| range.covers(country, new.year, &id)) {
+        let covers = |range: &Range| range.covers(country, new.year, &id);
+        if domain.enforce_ranges && !self.stewards.ranges_over(new.domain, &id).any(covers) {
             return Err(Cause::OutsideRange);
         }
         Ok((id, if domain.renumbered { Way::PassedThrough } else { Way::Kept }))

@@ -95,7 +95,7 @@ impl Schema {
         if self.store.dialect == Dialect::Postgres && !self.store.any(schemas, &[(&self.name).into()])? {
             self.store.script(&format!("CREATE SCHEMA {}", quote(&self.name)))?;
         }
-        let (columns, options) = (self.column_definitions(table), self.store.dialect.table_options());
+        let (columns, options) = (self.column_definitions(table), self.store.dialect.table_options(false));
         self.store.script(&format!("CREATE TABLE {} ({columns}, PRIMARY KEY ({key})){options}", table.sql))
     }
 
