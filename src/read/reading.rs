@@ -42,8 +42,6 @@ pub struct Reading {
     pub summary: String,
     /// Which wanted columns every part has.
     pub present: Vec<bool>,
-    /// Whether every part is a workbook, whose text needs no [`unguard`](crate::export::unguard).
-    pub from_workbook: bool,
     pub parts: Vec<PartRead>,
 }
 
@@ -128,6 +126,11 @@ fn read_table(
     each: &mut dyn FnMut(Record<'_>) -> Result<()>,
 ) -> Result<Reading> {
     let mut builder = RecordBuilder::new(table, file, wanted, options)?;
+    let from_workbook = table.layout().workbook;
+    let each = &mut |mut record: Record<'_>| {
+        record.from_workbook = from_workbook;
+        each(record)
+    };
     let known = known.and_then(|known| {
         let seed = seeded(known.seed, (table.way_of_cutting()?, builder.surroundings()?, options));
         Some(KnownLines { seed, ..known })
@@ -146,12 +149,7 @@ fn read_table(
         unmatched_total: builder.unmatched_total.map(|line| layout.place(line)),
         conventions: has_hashes.then(|| builder.conventions()),
     };
-    Ok(Reading {
-        summary: summary.join(", "),
-        present: builder.into_present(),
-        from_workbook: layout.workbook,
-        parts: vec![part],
-    })
+    Ok(Reading { summary: summary.join(", "), present: builder.into_present(), parts: vec![part] })
 }
 
 fn scan_new(
@@ -187,7 +185,6 @@ fn joined(parts: &[Reading]) -> Option<Reading> {
     Some(Reading {
         summary,
         present: (0..columns).map(|column| parts.iter().all(|part| part.present[column])).collect(),
-        from_workbook: parts.iter().all(|part| part.from_workbook),
         parts: parts.iter().flat_map(|part| part.parts.clone()).collect(),
     })
 }

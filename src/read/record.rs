@@ -38,6 +38,8 @@ pub struct Record<'a> {
     pub progress: (u64, u64),
     /// Under [`read_new`](super::read_new), that of a line which a later reading may pass over.
     pub line_hash: LineHash,
+    /// A workbook's text needs no [`unguard`](crate::export::unguard).
+    pub from_workbook: bool,
     row: &'a RawRow<'a>,
     headers: &'a [String],
     /// Where the columns stand that were not asked for.
@@ -232,6 +234,7 @@ impl<'a> RecordBuilder<'a> {
             present: &self.present,
             faults: &self.faults,
             progress: (row.progress, 0),
+            from_workbook: false,
             row,
             headers: self.headers,
             unread: &self.unread_positions,

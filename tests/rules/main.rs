@@ -22,6 +22,7 @@ mod holds;
 mod ids;
 mod inputs;
 mod known_lines;
+mod large_changes;
 mod late;
 mod layouts;
 mod loading;

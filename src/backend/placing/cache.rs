@@ -64,6 +64,10 @@ impl<V: Default> Cache<V> {
         found
     }
 
+    pub fn learn(&mut self, key: Text, answer: V) {
+        self.known.insert(key, answer);
+    }
+
     /// Forgets what can be looked up again.
     pub fn forget(&mut self) {
         if !self.whole {

@@ -68,11 +68,7 @@ impl<T: Total> RunningTotals<T> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn is_large(&self) -> bool {
-        self.recent.len() > 16 * BATCH
+        self.recent.is_empty() && self.spilled.is_none()
     }
 
     /// Keeps the changes within about so many bytes, without writing them.
