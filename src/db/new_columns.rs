@@ -27,7 +27,8 @@ impl NewColumns {
     /// None for a table that is not as keybridge writes them, or a column that the stored rows might not satisfy.
     fn added_to(&self, sql: &str) -> Option<String> {
         let (columns, key) = sql.rsplit_once(", PRIMARY KEY (")?;
-        let is_plain = key.trim_end_matches(" WITHOUT ROWID").strip_suffix("))").is_some_and(|key| !key.contains(['(', ')']));
+        let is_plain =
+            key.trim_end_matches(" WITHOUT ROWID").strip_suffix("))").is_some_and(|key| !key.contains(['(', ')']));
         if !is_plain || self.fields.iter().any(|field| field.kind == SqlType::Code) {
             return None;
         }

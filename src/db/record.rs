@@ -37,6 +37,7 @@ impl Column for Text {
         self.clone()
     }
 
+    #[inline]
     fn from_cell(cell: Text) -> Result<Self, Text> {
         Ok(cell)
     }
@@ -145,14 +146,18 @@ impl<'a> Cells<'a> {
     }
 
     /// `what` names the cell in the error.
+    #[inline]
     pub fn take<T: Column>(&mut self, what: &str) -> Result<T> {
-        let cell = self.0.next().map(std::mem::take);
-        let cell = cell.ok_or_else(|| Error::environment(format!("a stored row ends before {what}")))?;
-        T::from_cell(cell).map_err(|cell| {
-            Error::environment(format!("{what} holds {}, which keybridge cannot read", quoted(&cell)))
-                .hint("was the table edited by hand? Put the value back, or restore a backup")
-        })
+        let Some(cell) = self.0.next() else { return Err(unreadable(what, None)) };
+        T::from_cell(std::mem::take(cell)).map_err(|cell| unreadable(what, Some(&cell)))
     }
+}
+
+#[cold]
+fn unreadable(what: &str, cell: Option<&str>) -> Error {
+    let Some(cell) = cell else { return Error::environment(format!("a stored row ends before {what}")) };
+    Error::environment(format!("{what} holds {}, which keybridge cannot read", quoted(cell)))
+        .hint("was the table edited by hand? Put the value back, or restore a backup")
 }
 
 /// What a row of an answer can be read as.

@@ -19,9 +19,10 @@ macro_rules! named_cells {
         impl $name {
             pub const COLUMNS: &'static [&'static str] = &[$([$($column,)? stringify!($cell)][0]),+];
 
+            #[inline]
             pub fn of(row: &[Text]) -> Self {
-                let mut cells = row.iter().cloned();
-                Self { $($cell: cells.next().unwrap_or_default(),)+ }
+                let (mut cells, empty) = (row.iter(), Text::default());
+                Self { $($cell: cells.next().unwrap_or(&empty).clone(),)+ }
             }
 
             pub fn into_row(self) -> Row {

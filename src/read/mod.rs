@@ -67,7 +67,7 @@ pub use self::copies::Copies;
 pub use self::file::{check_is_no_url, content_hash};
 pub use self::header::folded as folded_header;
 pub use self::input::{Cell, Input, Wanted};
-pub use self::line_hash::{KnownLines, LineHash, NextLine};
+pub use self::line_hash::{KnownLines, LineHash};
 pub use self::options::{DateOrder, ReadOptions};
 pub use self::propose::{
     ChangeLog, FactShape, LikelyEncoding, Sample, SampleColumn, SapAmounts, TellingLine, likely_encoding, propose,

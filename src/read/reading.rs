@@ -1,12 +1,11 @@
 //! Reads an input from start to end, part by part, and reports how it was read.
 
-use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::header::Sought;
 use super::input::{Input, Wanted};
-use super::line_hash::{KnownLines, LineHash, NextLine, seeded};
+use super::line_hash::{KnownInPart, KnownLines, LineHash};
 use super::options::ReadOptions;
 use super::record::{Record, RecordBuilder};
 use super::table::Table;
@@ -60,7 +59,7 @@ pub fn read_new(
     input: &Input,
     wanted: &[Wanted],
     options: &ReadOptions,
-    known: Option<KnownLines<'_>>,
+    known: Option<&mut dyn KnownLines>,
     each: &mut dyn FnMut(Record<'_>) -> Result<()>,
 ) -> Result<Reading> {
     options.check()?;
@@ -85,7 +84,7 @@ fn read_files(
     paths: &[PathBuf],
     wanted: &[Wanted],
     options: &ReadOptions,
-    mut known: Option<KnownLines<'_>>,
+    mut known: Option<&mut dyn KnownLines>,
     each: &mut dyn FnMut(Record<'_>) -> Result<()>,
 ) -> Result<Reading> {
     let sizes: Vec<u64> = paths.iter().map(|path| path.metadata().map_or(0, |file| file.len())).collect();
@@ -99,12 +98,9 @@ fn read_files(
             each(record)
         };
         // Each part has its own conventions, so a line that moves to another is read again.
-        let seed = known.as_ref().map(|known| seeded(known.seed, part));
-        let mut has = |line: NextLine| {
-            let line = NextLine { part, progress: of_all(line.progress), ..line };
-            known.as_mut().map_or(Ok(false), |known| (known.has)(line))
-        };
-        let known = seed.map(|seed| KnownLines { seed, has: &mut has });
+        let known = known.as_mut().map(|known| {
+            KnownInPart { seed: known.seed(), known: &mut **known, part, progress: (done, total) }.seeded(part)
+        });
         let name = path.file_name().map(|name| name.to_string_lossy());
         let read = |table: &dyn Table| read_table(table, name.as_deref(), wanted, options, known, &mut each);
         let (mut reading, hash) = open::with_table_and_hash(path, Sought::Columns(wanted), options, read)?;
@@ -122,7 +118,7 @@ fn read_table(
     file: Option<&str>,
     wanted: &[Wanted],
     options: &ReadOptions,
-    known: Option<KnownLines<'_>>,
+    known: Option<KnownInPart<'_>>,
     each: &mut dyn FnMut(Record<'_>) -> Result<()>,
 ) -> Result<Reading> {
     let mut builder = RecordBuilder::new(table, file, wanted, options)?;
@@ -131,13 +127,13 @@ fn read_table(
         record.from_workbook = from_workbook;
         each(record)
     };
-    let known = known.and_then(|known| {
-        let seed = seeded(known.seed, (table.way_of_cutting()?, builder.surroundings()?, options));
-        Some(KnownLines { seed, ..known })
-    });
+    let known = known.and_then(|known| Some(known.seeded((table.way_of_cutting()?, builder.surroundings()?, options))));
     let has_hashes = known.is_some();
     let mut summary = match known {
-        Some(known) => scan_new(table, &mut builder, known, each)?,
+        Some(known) => table.scan_new(known, &mut |row, hash, passed_over| {
+            builder.pass_over(passed_over);
+            builder.records(row, hash, each).map(ControlFlow::Continue)
+        })?,
         None => table.scan(&mut |row| builder.records(row, LineHash::NONE, each).map(ControlFlow::Continue))?,
     };
     summary.extend(builder.remarks());
@@ -150,28 +146,6 @@ fn read_table(
         conventions: has_hashes.then(|| builder.conventions()),
     };
     Ok(Reading { summary: summary.join(", "), present: builder.into_present(), parts: vec![part] })
-}
-
-fn scan_new(
-    table: &dyn Table,
-    builder: &mut RecordBuilder<'_>,
-    known: KnownLines<'_>,
-    each: &mut dyn FnMut(Record<'_>) -> Result<()>,
-) -> Result<Vec<String>> {
-    let (last_line, passed_over) = (Cell::new(None), Cell::new(0));
-    let mut is_known = |text: &str, line: u64, done: u64| {
-        let hash = LineHash::of(text, known.seed);
-        let is_known = (known.has)(NextLine { hash, part: 0, progress: (done, 0) })?;
-        passed_over.set(passed_over.get() + u64::from(is_known));
-        last_line.set(Some(((line, Some(text.len())), hash)));
-        Ok(is_known)
-    };
-    table.scan_new(&mut is_known, &mut |row| {
-        builder.pass_over(passed_over.take());
-        // A row may go on past its first line, and some lines are not asked about.
-        let own = last_line.take().filter(|(extent, _)| *extent == (row.line, row.raw.map(str::len)));
-        builder.records(row, own.map_or(LineHash::NONE, |(_, hash)| hash), each).map(ControlFlow::Continue)
-    })
 }
 
 fn joined(parts: &[Reading]) -> Option<Reading> {

@@ -3,6 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use super::limits;
+use super::line_hash::{KnownInPart, LineHash};
 use crate::error::Result;
 use crate::model::value::trim;
 
@@ -153,8 +154,8 @@ impl Layout {
 
 pub type Visit<'a> = dyn FnMut(&RawRow<'_>) -> Result<ControlFlow<()>> + 'a;
 
-/// Gets a line's text, its number and the progress, and says whether to pass over it.
-pub type IsKnown<'a> = dyn FnMut(&str, u64, u64) -> Result<bool> + 'a;
+/// Also gets the hash of a row that is one line, and how many known lines were passed over just before it.
+pub type VisitNew<'a> = dyn FnMut(&RawRow<'_>, LineHash, u64) -> Result<ControlFlow<()>> + 'a;
 
 pub trait Table {
     fn layout(&self) -> &Layout;
@@ -169,8 +170,8 @@ pub trait Table {
     }
 
     /// The same walk, past the lines that are known to be whole rows of data.
-    fn scan_new(&self, _is_known: &mut IsKnown<'_>, visit: &mut Visit<'_>) -> Result<Vec<String>> {
-        self.scan(visit)
+    fn scan_new(&self, _known: KnownInPart<'_>, visit: &mut VisitNew<'_>) -> Result<Vec<String>> {
+        self.scan(&mut |row| visit(row, LineHash::NONE, 0))
     }
 
     /// The lines above the header that hold anything.

@@ -2,8 +2,9 @@
 
 use crate::model::value::{Row, Text};
 
+#[inline]
 pub fn text(bytes: &[u8]) -> Text {
-    Text::from_utf8(bytes).unwrap_or_default()
+    Text::new(str::from_utf8(bytes).unwrap_or_default())
 }
 
 /// Appends each cell after its length: one byte, or 255 and four more.

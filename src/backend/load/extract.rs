@@ -4,7 +4,7 @@ use compact_str::ToCompactString;
 use foldhash::HashSet;
 
 use super::layouts::{Layouts, Stretch, wanted};
-use super::line_index::LineIndex;
+use super::line_index::{LineIndex, LinesOfStretch};
 use super::mended_lines::{Emptied, MendedLines, cells_to_keep};
 use super::packet::{PACKET_BYTES, Packet};
 use super::rejected::{Reject, Rejects};
@@ -22,7 +22,7 @@ use crate::model::typing::{System, Typing};
 use crate::model::value::{EMPTY, Text, Type};
 use crate::progress::Watch;
 use crate::read;
-use crate::read::{Cell, Fault, Input, KnownLines, LineHash, NextLine, Origin, PartRead, Wanted};
+use crate::read::{Cell, Fault, Input, KnownLines, LineHash, Origin, PartRead, Wanted};
 
 /// One file of an extract, or its query.
 #[derive(Default)]
@@ -151,11 +151,9 @@ impl Extract {
             done if done.is_multiple_of(BATCH as u64) => watch.working(&step, progress, done),
             _ => Ok(()),
         };
-        let mut has = |line: NextLine| {
-            let is_known = known.as_mut().is_some_and(|known| known.sight(line.hash, first_part + line.part));
-            if is_known { count(line.progress).map(|()| true) } else { Ok(false) }
-        };
-        let known_lines = line_seed.map(|seed| KnownLines { seed: seed ^ *first_part as u64, has: &mut has });
+        let index = known.as_mut();
+        let mut lines = line_seed.map(|seed| LinesOfStretch { index, seed, first_part: *first_part, passed: &count });
+        let known_lines = lines.as_mut().map(|lines| lines as &mut dyn KnownLines);
         let reading = read::read_new(input, &wanted, options, known_lines, &mut |mut record| {
             record.part += first_part;
             count(record.progress)?;

@@ -58,11 +58,14 @@ impl KnownFilter {
         })?;
         let (mut index, mut entry) = (LineIndex::for_entries(head.entries), 0);
         known_lines::each(tx.store, &feed.name, Piece::Lines, |piece| {
-            for line in known_lines::unpack_lines(piece) {
-                if is_gone.get(entry) == Some(&false) {
-                    index.insert(line, entry);
+            for lines in Vec::from_iter(known_lines::unpack_lines(piece)).chunks(64) {
+                index.fetch_ahead(lines);
+                for &line in lines {
+                    if is_gone.get(entry) == Some(&false) {
+                        index.insert(line, entry);
+                    }
+                    entry += 1;
                 }
-                entry += 1;
             }
             Ok(())
         })?;

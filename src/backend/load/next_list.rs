@@ -60,7 +60,7 @@ impl NextList {
     #[inline]
     pub fn add(&mut self, key: &str, row_hash: u128, line: LineHash) -> Result<()> {
         self.head.entries += 1;
-        self.lines.push(|out| out.extend_from_slice(&line.0))?;
+        self.lines.push(|out| out.extend_from_slice(&line.to_bytes()))?;
         self.rows.push(|out| known_lines::pack_row(key, row_hash, out))
     }
 

@@ -24,7 +24,7 @@ impl PackedLine<'_> {
         out.extend_from_slice(&place.line.to_le_bytes());
         out.extend_from_slice(&place.part.to_le_bytes());
         out.extend_from_slice(&hash.to_le_bytes());
-        out.extend_from_slice(&line.0);
+        out.extend_from_slice(&line.to_bytes());
         pack(values, out);
     }
 
@@ -45,7 +45,7 @@ impl PackedLine<'_> {
     }
 
     pub fn line_hash(self) -> LineHash {
-        LineHash(self.bytes(LINE_HASH_AT))
+        LineHash::from_bytes(self.bytes(LINE_HASH_AT))
     }
 
     pub fn unpacked(self) -> Incoming {

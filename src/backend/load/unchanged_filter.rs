@@ -29,7 +29,7 @@ enum Sighting {
     Unchanged {
         part: u32,
         line: u64,
-        line_hash: LineHash,
+        line_hash: [u8; LineHash::BYTES],
     },
     /// Its lines are left to the merge.
     Passed,
@@ -121,13 +121,19 @@ impl UnchangedFilter {
             let (hash, sighting) = &mut self.stored[at as usize];
             match std::mem::replace(sighting, Sighting::Passed) {
                 Sighting::Absent if line.kind() == LineKind::Row && new_hash == *hash => {
-                    let (Place { part, line }, line_hash) = (line.place(), line.line_hash());
+                    let (Place { part, line }, line_hash) = (line.place(), line.line_hash().to_bytes());
                     *sighting = Sighting::Unchanged { part, line, line_hash };
                     return Ok(());
                 }
                 // The merge must see the earlier line too. It needs no values: if it wins, the row is unchanged.
                 Sighting::Unchanged { part, line, line_hash } => self.lines.push(key, |out| {
-                    PackedLine::write(LineKind::Row, Place { part, line }, (*hash, line_hash), &[], out)
+                    PackedLine::write(
+                        LineKind::Row,
+                        Place { part, line },
+                        (*hash, LineHash::from_bytes(line_hash)),
+                        &[],
+                        out,
+                    )
                 })?,
                 Sighting::Absent | Sighting::Passed => {}
             }
@@ -141,7 +147,9 @@ impl UnchangedFilter {
             match sighting {
                 Sighting::Unchanged { line_hash, .. } => {
                     unchanged += 1;
-                    next_list.iter_mut().try_for_each(|list| list.add(self.keys.cell(at), hash, line_hash))?;
+                    next_list
+                        .iter_mut()
+                        .try_for_each(|list| list.add(self.keys.cell(at), hash, LineHash::from_bytes(line_hash)))?;
                 }
                 Sighting::Absent | Sighting::Passed => push_hash(&mut self.deletable, self.keys.cell(at), hash)?,
             }

@@ -63,7 +63,7 @@ pub fn unpack_rows(mut piece: &[u8]) -> impl Iterator<Item = (&[u8], u128)> {
 }
 
 pub fn unpack_lines(piece: &[u8]) -> impl Iterator<Item = LineHash> {
-    piece.as_chunks().0.iter().copied().map(LineHash)
+    piece.as_chunks().0.iter().copied().map(LineHash::from_bytes)
 }
 
 pub fn unpack_gone(piece: &[u8]) -> impl Iterator<Item = usize> {

@@ -17,6 +17,7 @@
 mod decode;
 mod detect;
 mod list;
+mod look_ahead;
 mod report;
 mod separator;
 mod split;

@@ -7,6 +7,7 @@ use encoding_rs::Encoding;
 
 use super::decode::TextWindow;
 use super::list::{self, Pipes, Star};
+use super::look_ahead::LookAhead;
 use super::report::{self, Rule};
 use super::split::{self, Extent, SplitError, Splitter, TextDialect, open_quote};
 use crate::error::{Error, Result};
@@ -15,7 +16,8 @@ use crate::model::words::counted;
 use crate::read::bytes::Bytes;
 use crate::read::header::{self, Candidate};
 use crate::read::limits;
-use crate::read::table::{IsKnown, Layout, RawRow, RowFlaw, Table, Visit};
+use crate::read::line_hash::{KnownInPart, LineHash};
+use crate::read::table::{Layout, RawRow, RowFlaw, Table, Visit, VisitNew};
 
 pub struct TextTable {
     bytes: Bytes,
@@ -154,7 +156,7 @@ impl TextTable {
         line > self.lines_before_rows + 1 && !(self.dialect.separator == b'\t' && text.contains('"'))
     }
 
-    fn walk(&self, mut is_known: Option<&mut IsKnown<'_>>, visit: &mut Visit<'_>) -> Result<Vec<String>> {
+    fn walk(&self, mut known: Option<KnownInPart<'_>>, visit: &mut VisitNew<'_>) -> Result<Vec<String>> {
         let mut window = TextWindow::open(&self.bytes, &self.layout.name, self.encoding)?;
         while window.rest().len() < self.bytes_before_rows && !window.at_end {
             window.extend()?;
@@ -162,20 +164,24 @@ impl TextTable {
         window.advance(window.rest().floor_char_boundary(self.bytes_before_rows), self.lines_before_rows);
         let mut splitter = Splitter::new(self.dialect);
         let mut list_spans = Vec::new();
+        let (mut ahead, mut passed_over) = (LookAhead::default(), 0);
         let (mut totals, mut is_after_the_rows) = (0, false);
         while !(window.at_end && window.rest().is_empty()) {
             let text = window.rest();
             let line = window.line;
             let here = |error: Error| error.at(self.layout.place(line));
-            if let Some(is_known) = &mut is_known
-                && let Ok(extent) = split::line(text, window.at_end)
+            let mut hash = LineHash::NONE;
+            if let Some(known) = &mut known
+                && let Some((extent, own_hash)) = ahead.line(line, text, window.at_end, known)
                 && self.stands_for_itself(&text[..extent.content], line)
-                && is_known(&text[..extent.content], line, window.progress())?
             {
-                is_after_the_rows = false;
-                self.ends_its_last_line.set(extent.bytes > extent.content);
-                window.advance(extent.bytes, extent.lines);
-                continue;
+                if known.has(own_hash, window.progress())? {
+                    (passed_over, is_after_the_rows) = (passed_over + 1, false);
+                    self.ends_its_last_line.set(extent.bytes > extent.content);
+                    window.advance(extent.bytes, extent.lines);
+                    continue;
+                }
+                hash = own_hash;
             }
             let cut = if self.pipes.is_some() || self.rule.is_some() {
                 split::line(text, window.at_end)
@@ -223,9 +229,10 @@ impl TextTable {
                 if star == Star::Unclear {
                     row.flaw = Some(RowFlaw::Starred);
                 }
+                let hash = if extent.lines == 1 { hash } else { LineHash::NONE };
                 if star == Star::Total {
                     totals += 1;
-                } else if visit(&row)? == ControlFlow::Break(()) {
+                } else if visit(&row, hash, std::mem::take(&mut passed_over))? == ControlFlow::Break(()) {
                     break;
                 }
             }
@@ -270,15 +277,15 @@ impl Table for TextTable {
     }
 
     fn scan(&self, visit: &mut Visit<'_>) -> Result<Vec<String>> {
-        self.walk(None, visit)
+        self.walk(None, &mut |row, _, _| visit(row))
     }
 
     fn way_of_cutting(&self) -> Option<String> {
         (!self.is_list() && self.rule.is_none()).then(|| format!("{:?} {}", self.dialect, self.least_fields))
     }
 
-    fn scan_new(&self, is_known: &mut IsKnown<'_>, visit: &mut Visit<'_>) -> Result<Vec<String>> {
-        self.walk(Some(is_known), visit)
+    fn scan_new(&self, known: KnownInPart<'_>, visit: &mut VisitNew<'_>) -> Result<Vec<String>> {
+        self.walk(Some(known), visit)
     }
 
     fn titles(&self) -> Result<Vec<String>> {
