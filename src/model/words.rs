@@ -103,6 +103,14 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+/// The first `most` items, and an ellipsis if there are more.
+pub fn first_few(items: impl IntoIterator<Item = String>, most: usize, separator: &str) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<_> = items.by_ref().take(most).collect();
+    shown.extend(items.next().map(|_| "…".into()));
+    shown.join(separator)
+}
+
 /// Text that is safe to send to a terminal: control and direction characters are shown, never obeyed.
 pub fn printable(text: &str) -> String {
     text.chars()

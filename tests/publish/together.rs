@@ -84,7 +84,7 @@ fn a_publish_waits_for_no_writer(warehouse: Engine, target: Engine) {
     let shop = Shop::unpublished(warehouse, target);
     let table = if warehouse == Engine::Sqlite { "dwh_de_purchase_loaded" } else { "dwh_de.purchase_loaded" };
     let mut writer = holding(&shop.site.db, &format!("DELETE FROM {table}"));
-    writer.lock("a load").unwrap();
+    writer.lock(&keybridge::db::Locks::All, "a load").unwrap();
     shop.publish("").ok();
     shop.bi.expect("SELECT amount FROM bi.purchase WHERE doc = 10", &["40.25"]);
 }

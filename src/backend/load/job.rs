@@ -30,7 +30,7 @@ use crate::model::diff::{Counts, Stamp};
 use crate::model::guard::Guard;
 use crate::model::replay::{Coverage, Extent};
 use crate::model::value::Text;
-use crate::model::words::{counted, printable, quoted};
+use crate::model::words::{counted, first_few, printable, quoted};
 use crate::spill::Sorter;
 
 const REJECTS_IN_ANSWER: usize = 20;
@@ -112,12 +112,10 @@ impl Job<'_> {
 
     fn note_left_behind(&mut self, feed: &Feed, slices: &BTreeSet<Text>) {
         if !slices.is_empty() {
-            let names: Vec<_> = slices.iter().take(SLICES_NAMED).map(|slice| slice_title(feed, slice)).collect();
-            let more = if slices.len() > SLICES_NAMED { ", …" } else { "" };
             self.note(format!(
-                "kept the rows of {} that the last file of this name had and this one lacks: {}{more}",
+                "kept the rows of {} that the last file of this name had and this one lacks: {}",
                 counted(slices.len() as u64, "slice"),
-                names.join(", ")
+                first_few(slices.iter().map(|slice| slice_title(feed, slice)), SLICES_NAMED, ", ")
             ));
         }
     }
@@ -288,12 +286,10 @@ impl Job<'_> {
     fn note_new_headers(&mut self, tx: &mut Tx<'_>, delivery: &Delivery) -> Result<()> {
         let new = delivery.new_headers(tx.store)?;
         if !new.is_empty() {
-            let names: Vec<_> = new.iter().take(NEW_HEADERS_NAMED).map(|header| quoted(header)).collect();
-            let more = if new.len() > NEW_HEADERS_NAMED { ", …" } else { "" };
             self.note(format!(
-                "{} since the last run: {}{more}",
+                "{} since the last run: {}",
                 counted(new.len() as u64, "new column"),
-                names.join(", ")
+                first_few(new.iter().map(|header| quoted(header)), NEW_HEADERS_NAMED, ", ")
             ));
         }
         Ok(())

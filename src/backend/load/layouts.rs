@@ -8,7 +8,7 @@ use crate::config::{FeedSource, FileLayout};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::definition::Feed;
 use crate::model::value::{Text, Type};
-use crate::model::words::{did_you_mean, printable, quoted};
+use crate::model::words::{did_you_mean, first_few, printable, quoted};
 use crate::read;
 use crate::read::Way;
 use crate::read::{Cell, Copies, Input, KeyPart, Origin, ReadOptions, Wanted};
@@ -145,9 +145,8 @@ impl Layouts {
         match fitting[..] {
             [only] => Ok(only),
             [] => {
-                let more = if misfits.len() > SHOWN { "; …" } else { "" };
-                misfits.truncate(SHOWN);
-                Err(refused(format!("the file fits no layout of {} ({}{more})", feed.name, misfits.join("; ")))
+                let misfits = first_few(misfits, SHOWN, "; ");
+                Err(refused(format!("the file fits no layout of {} ({misfits})", feed.name))
                     .hint("add a layout or a header to `from`; with --layout, the message shows the file's headers"))
             }
             _ => {

@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::spelling::{folded, loose, numbered, spellings};
 use crate::error::{Error, Result};
+use crate::model::words::first_few;
 use crate::model::words::{nearest, quoted};
 use crate::read::input::Wanted;
 use crate::read::table::Layout;
@@ -59,16 +60,14 @@ pub fn unread(layout: &Layout, wanted: &[Wanted], positions: &[Option<usize>]) -
     if names.is_empty() || !wanted.iter().zip(positions).any(|(column, at)| column.optional && at.is_none()) {
         return None;
     }
-    let more = if names.len() > SHOWN { " …" } else { "" };
-    Some(format!("not read: {}{more}", names[..names.len().min(SHOWN)].join(" ")))
+    Some(format!("not read: {}", first_few(names, SHOWN, " ")))
 }
 
 /// The headers, for a hint.
 pub fn listed(layout: &Layout) -> String {
     const SHOWN: usize = 12;
-    let named: Vec<String> = layout.headers.iter().filter(|name| !name.is_empty()).map(|name| quoted(name)).collect();
-    let more = if named.len() > SHOWN { ", …" } else { "" };
-    format!("the header has {}{more}", named[..named.len().min(SHOWN)].join(", "))
+    let named = layout.headers.iter().filter(|name| !name.is_empty()).map(|name| quoted(name));
+    format!("the header has {}", first_few(named, SHOWN, ", "))
 }
 
 fn missing_hint(missing: &str, layout: &Layout, positions: &[Option<usize>]) -> String {
