@@ -97,7 +97,7 @@ fn browse_everything(site: &Site) {
 
 fn work_on(cluster: &Cluster, definition: &str) {
     let site = &cluster.site;
-    for table in ["ods.purchase", "dwh_de.purchase_loaded"] {
+    for table in ["keybridge.journal_purchase", "dwh_de.purchase_loaded"] {
         cluster.assert_on_every_worker(table);
     }
     let kind =
@@ -169,4 +169,26 @@ fn items_join_their_headers_and_masters() {
     let joined = "dwh.item JOIN dwh.purchase USING (doc_key) JOIN dwh.supplier ON id_key = supplier_key";
     site.expect(&format!("SELECT name, COUNT(*) FROM {joined} GROUP BY 1"), &["Aspen AG|2"]);
     site.verify();
+}
+
+#[test]
+#[ignore = "needs KEYBRIDGE_TEST_CITUS"]
+fn rows_are_updated_taken_back_released_and_published() {
+    let cluster = Cluster::new(&on_citus(&format!("{RETAIL}[publish.files]\nfolder = 'out'\n")));
+    let site = &cluster.site;
+    fill(site);
+    site.run("publish").ok();
+    site.load("supplier", "id,name\n500,Aspen SE\n", "").ok().counts("updated=1");
+    let facts: String = (100..300).map(|doc| format!("{doc},500,1000,2026-01-05,{}\n", 1 + doc % 2)).collect();
+    let second = site.load("purchase", &format!("{PURCHASE}{facts}300,501,1000,2026-01-05,9\n"), "").ok();
+    let run = second.counts("updated=100 unchanged=101").json["runs"][0]["run"].clone();
+    let total = "SELECT SUM(amount) FROM dwh.purchase WHERE doc >= 100";
+    site.expect(total, &["300"]);
+    site.run("publish").ok().says("\"updated\":100");
+    site.run(&format!("runs undo {run} -m wrong --accept-warnings")).change();
+    site.run("held release --feed purchase --as inferred -m late --accept-warnings").change();
+    site.expect(total, &["209"]);
+    for command in ["reconcile purchase", "explain 500", "publish", "publish --verify", "verify"] {
+        site.run(command).ok();
+    }
 }
