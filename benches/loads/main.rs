@@ -1,7 +1,7 @@
 //! The figures of docs/performance.md: `cargo bench --bench loads [WORD]`, with GNU time installed.
 //!
 //! Runs on SQLite, and on the server in KEYBRIDGE_BENCH_POSTGRES if that is set. KEYBRIDGE_BENCH_ROWS replaces the
-//! million, and a WORD picks the parts whose engine and name hold it.
+//! million, KEYBRIDGE_BENCH_RUNS the three runs of each long job, and a WORD picks the parts whose engine and name hold it.
 
 mod data;
 mod growth;
@@ -14,11 +14,11 @@ use std::time::Instant;
 use data::{ARTICLES, COUNTRIES, FACTS, MASTER, SUPPLIERS, new_id};
 use support::{Engine, Scratch, Site};
 
-const RUNS: usize = 3;
-
 struct Bench {
     server: Option<String>,
     rows: u64,
+    /// Of each long job.
+    runs: usize,
     files: tempfile::TempDir,
 }
 
@@ -124,7 +124,7 @@ impl Bench {
     }
 
     fn scale(&self) {
-        let [first, daily, large_first, large_daily] = medians(RUNS, |_| {
+        let [first, daily, large_first, large_daily] = medians(self.runs, |_| {
             let days = [self.rows, self.rows * 10].map(|rows| {
                 let site = self.site(MASTER, "DE");
                 [false, true].map(|second_day| self.load_items(&site, rows, second_day))
@@ -137,7 +137,7 @@ impl Bench {
     }
 
     fn facts(&self) {
-        let [masters, facts, holding, release] = medians(RUNS, |_| {
+        let [masters, facts, holding, release] = medians(self.runs, |_| {
             let masters = self.load_items(&self.site(MASTER, "DE"), self.rows, false);
             let facts = self.load_sales(&self.shop(true), self.rows, 0);
             let site = self.shop(false);
@@ -230,7 +230,8 @@ impl Bench {
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let rows = std::env::var("KEYBRIDGE_BENCH_ROWS").map_or(1_000_000, |rows| rows.parse().unwrap());
-    let mut bench = Bench { server: None, rows, files: tempfile::tempdir().unwrap() };
+    let runs = std::env::var("KEYBRIDGE_BENCH_RUNS").map_or(3, |runs| runs.parse().unwrap());
+    let mut bench = Bench { server: None, rows, runs, files: tempfile::tempdir().unwrap() };
     let parts = [
         ("scale", Bench::scale as fn(&Bench)),
         ("facts", Bench::facts),

@@ -47,7 +47,7 @@ impl TargetState {
     }
 
     /// The same, in doubt if the target has lost one of its tables or columns.
-    pub fn as_found(mut self, target: &mut dyn Target) -> Sent<Self> {
+    pub fn checked_against(mut self, target: &mut dyn Target) -> Sent<Self> {
         for table in &self.tables {
             let found = target.column_names(&table.name)?.unwrap_or_default();
             let is_there = |name: &Text| found.iter().any(|found| found.eq_ignore_ascii_case(name));

@@ -92,7 +92,7 @@ pub fn standings(session: &mut Session) -> Result<Vec<TargetStanding>> {
                 .open(&publication.schema, session.workspace.memory, &session.store.watch)
                 .and_then(|mut target| {
                     let state = TargetState::read(target.as_mut(), &publication.name)?;
-                    state.map(|state| state.as_found(target.as_mut())).transpose()
+                    state.map(|state| state.checked_against(target.as_mut())).transpose()
                 })
                 .map_err(|fault| fault.error),
         });

@@ -5,7 +5,7 @@ use crate::support::{Engine, PURCHASE, RETAIL, Site};
 
 #[test]
 #[ignore = "needs KEYBRIDGE_TEST_SQLSERVER"]
-fn the_server_follows_a_warehouse_on_either_engine() {
+fn the_server_follows_a_warehouse_on_sqlite_or_postgres() {
     for engine in [Engine::Sqlite, Engine::Postgres] {
         let schema = Schema::new();
         let target = format!("[publish.bi]\nurl_env = 'BI_URL'\nschema = '{}'\n", schema.0);
