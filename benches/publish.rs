@@ -15,7 +15,6 @@ use std::time::Instant;
 use support::published::{Bi, PUBLISH};
 use support::{Answer, Engine, Scratch, Site};
 
-const RUNS: usize = 3;
 const SMALL_MEMORY: u64 = 32;
 /// `--memory` counts rows that are sorted. SQLite's caches and the batches on their way come on top.
 const MEBIBYTES_BESIDE: u64 = 128;
@@ -113,7 +112,8 @@ impl Bench {
     }
 
     fn daily(&mut self) {
-        let [first, daily, _] = medians(RUNS, || self.two_days(""));
+        let runs = std::env::var("KEYBRIDGE_BENCH_RUNS").map_or(3, |runs| runs.parse().unwrap());
+        let [first, daily, _] = medians(runs, || self.two_days(""));
         self.report_ratio("2% changed, against the first publish", daily, first, 0.25);
     }
 

@@ -10,7 +10,7 @@ use super::locks::Held;
 use super::rehearsal::Rehearsal;
 use super::table::{Batch, Lookup, Param, Table};
 use super::updates::Updates;
-use super::write_queue::WriteQueue;
+use super::write_queue::{MOST_WAITING, WriteQueue};
 use super::{postgres, sqlite};
 use crate::error::Result;
 use crate::model::value::{Row, Text};
@@ -302,7 +302,10 @@ impl Store {
         }
     }
 
+    /// For SQLite's pages, or for the rows that are on their way to PostgreSQL.
     pub fn limit_cache(&mut self, bytes: usize) {
+        // So many full buffers can wait in the queue.
+        self.insert_buffer.wanted_bytes = bytes / MOST_WAITING;
         if let Some(engine) = self.connection.regardless() {
             engine.limit_cache(bytes);
         }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::thread;
 
 /// Enough for a batch's writes to all of its tables, and few enough to bound memory.
-const MOST_WAITING: usize = 8;
+pub const MOST_WAITING: usize = 8;
 
 type Write = Box<dyn FnOnce(&mut dyn Engine) -> Result<()> + Send>;
 type Writer = JoinHandle<(Box<dyn Engine>, Result<()>)>;

@@ -37,7 +37,7 @@ impl Address {
 
     pub fn open(&self, schema: &str, memory: usize, watch: &Watch) -> Sent<Box<dyn Target>> {
         match self {
-            Address::Database(database) => sql::open(database, schema, watch),
+            Address::Database(database) => sql::open(database, schema, memory, watch),
             Address::SqlServer(url) => sqlserver::open(url, schema, watch),
             Address::Folder(folder) => parquet::open(folder, schema, memory, watch),
         }

@@ -10,8 +10,10 @@ use crate::db::{Batch, Database, Store};
 use crate::model::value::Text;
 use crate::progress::Watch;
 
-pub fn open(database: &Database, schema: &str, watch: &Watch) -> Sent<Box<dyn Target>> {
-    Ok(Box::new(SqlTarget(Schema::new(Store::open(database, true, watch.clone()).map_err(fault)?, schema))))
+pub fn open(database: &Database, schema: &str, memory: usize, watch: &Watch) -> Sent<Box<dyn Target>> {
+    let mut store = Store::open(database, true, watch.clone()).map_err(fault)?;
+    store.limit_cache(memory);
+    Ok(Box::new(SqlTarget(Schema::new(store, schema))))
 }
 
 struct SqlTarget(Schema);

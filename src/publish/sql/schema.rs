@@ -172,13 +172,16 @@ impl Schema {
 
     pub fn apply(&mut self, table: &TargetTable) -> Result<()> {
         let Pending { is_new, staged, unindexed } = self.pending.remove(&table.name).unwrap_or_default();
-        let (table, is_postgres) = (self.table(table), self.store.dialect == Dialect::Postgres);
+        let is_postgres = self.store.dialect == Dialect::Postgres;
+        // SQLite rewrites the index entries of each column that an UPDATE names, changed or not.
+        let set_apart = if is_postgres { Vec::new() } else { keys(&table.columns) };
+        let table = self.table(table);
         for action in [Action::Update, Action::Delete, Action::Insert] {
             let Some((_, staging)) = staged.iter().find(|(staged, _)| *staged == action) else { continue };
             if is_postgres {
                 self.store.script(&format!("ANALYZE {}", staging.sql))?;
             }
-            self.store.script(&applying(action, &table, staging))?;
+            self.store.script(&applying(action, &table, staging, &set_apart))?;
         }
         for column in unindexed {
             // A name that follows from the table's could still belong to a table that was renamed.
@@ -209,16 +212,25 @@ impl Drop for Schema {
     }
 }
 
-fn applying(action: Action, table: &Table, staging: &Table) -> String {
+/// The columns that are `set_apart` are updated by a second statement, and only where they differ.
+fn applying(action: Action, table: &Table, staging: &Table, set_apart: &[Text]) -> String {
     let (target, staged) = (&table.sql, &staging.sql);
     match action {
         Action::Update => {
-            let set = |field: &Field| format!("{0} = s.{0}", quote(&field.name));
-            let cells = table.fields[2..].iter().map(set).collect::<Vec<_>>().join(", ");
-            // The expressions keep SQLite from reading the whole target and indexing the staged rows instead.
-            format!(
-                "UPDATE {target} AS t SET {cells} FROM {staged} s WHERE t.{GROUP} = s.{GROUP} || '' AND t.{ROW} = s.{ROW} + 0"
-            )
+            let update = |columns: &[&Text], condition: String| {
+                let cells: Vec<_> = columns.iter().map(|name| format!("{0} = s.{0}", quote(name))).collect();
+                // The expressions keep SQLite from reading the whole target and indexing the staged rows instead.
+                let same_row = format!("t.{GROUP} = s.{GROUP} || '' AND t.{ROW} = s.{ROW} + 0");
+                format!("UPDATE {target} AS t SET {} FROM {staged} s WHERE {same_row}{condition};", cells.join(", "))
+            };
+            let names = table.fields[2..].iter().map(|field| &field.name);
+            let (apart, others): (Vec<_>, Vec<_>) = names.partition(|name| set_apart.contains(name));
+            let mut statements = update(&others, String::new());
+            if !apart.is_empty() {
+                let differs: Vec<_> = apart.iter().map(|name| format!("t.{0} IS NOT s.{0}", quote(name))).collect();
+                statements += update(&apart, format!(" AND ({})", differs.join(" OR "))).as_str();
+            }
+            statements
         }
         Action::Delete => {
             format!("DELETE FROM {target} WHERE ({GROUP}, {ROW}) IN (SELECT {GROUP}, {ROW} FROM {staged})")
