@@ -71,6 +71,7 @@ pub trait Target {
     /// By `[publish]` name, what the last commits have stored. It also works without `begin`, and makes nothing.
     fn states(&mut self) -> Sent<Vec<(Text, Text)>>;
     /// All column names of whatever has this name, as the target compares names. None if nothing has.
+    /// After `states`, it works without `begin` too.
     fn column_names(&mut self, table: &str) -> Sent<Option<Vec<Text>>>;
     fn create(&mut self, table: &TargetTable) -> Sent<()>;
     /// Drops the columns that only `was` has, and adds those that only `is` has. A changed one is dropped and added.

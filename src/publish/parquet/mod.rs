@@ -47,7 +47,7 @@ pub fn open(folder: &Path, schema: &str, memory: usize, watch: &Watch) -> Sent<B
 
 struct ParquetTarget {
     folder: Folder,
-    /// From `begin` on, and as the commit will store it.
+    /// From `begin` or `states` on, and as the commit will store it.
     manifest: Option<Manifest>,
     /// Of the files that have been read through.
     conditions: HashMap<Text, Condition>,
@@ -168,11 +168,10 @@ impl Target for ParquetTarget {
     }
 
     fn states(&mut self) -> Sent<Vec<(Text, Text)>> {
-        let states = match &self.manifest {
-            Some(manifest) => manifest.states.clone(),
-            None => self.folder.manifest()?.states,
-        };
-        Ok(states.into_iter().collect())
+        if self.manifest.is_none() {
+            self.manifest = Some(self.folder.manifest()?);
+        }
+        Ok(self.manifest().states.clone().into_iter().collect())
     }
 
     /// A damaged file counts as gone, so that the publisher makes it again.
