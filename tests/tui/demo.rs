@@ -135,8 +135,9 @@ impl Demo {
                 let _ = released.lock().unwrap().recv_timeout(deadline::patience());
             }
         });
-        let request = LoadRequest { feed: "invoice".into(), dry_run: true, ..LoadRequest::default() };
-        let ended = deadline::in_background(move || drop(backend.load(&request).unwrap().remove(0)));
+        // A dry run of all feeds locks everything, also while it reads.
+        let request = LoadRequest { dry_run: true, ..LoadRequest::default() };
+        let ended = deadline::in_background(move || drop(backend.load_all(&request).unwrap()));
         deadline::receive("the other writer takes the lock", &locked);
         OtherWriter(Some((release, ended)))
     }
