@@ -9,9 +9,13 @@ use crate::progress::Cancel;
 
 pub const LOOK_FOR_CANCEL: Duration = Duration::from_millis(20);
 
-/// Its thread has its parent's name, by which a front end knows whose panic it sees.
+/// A helper thread gets its parent's name, by which a front end knows whose panic it sees.
+pub fn name() -> String {
+    current().name().unwrap_or_default().to_owned()
+}
+
 pub fn builder() -> Builder {
-    Builder::new().name(current().name().unwrap_or_default().to_owned())
+    Builder::new().name(name())
 }
 
 pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<JoinHandle<T>> {

@@ -382,7 +382,8 @@ impl Backend {
 impl Backend {
     /// Reads both sides whole, and writes nothing.
     pub fn match_queue(&mut self, request: &MatchRequest) -> Result<MatchQueue> {
-        self.session.read(|tx| matching::queue::match_queue(tx, request))
+        let memory = Some(self.session.workspace.memory).filter(|_| self.session.workspace.is_memory_chosen);
+        self.session.read(|tx| matching::queue::match_queue(tx, request, memory))
     }
 
     /// Whether the queue of all domains takes so little work that it may be computed unasked.

@@ -18,9 +18,9 @@ pub struct Context {
     /// The folder that holds keybridge.toml
     #[arg(long, short = 'C', global = true, default_value = ".", value_name = "FOLDER")]
     pub workspace: PathBuf,
-    /// Memory for comparing and sorting, in MiB; more rows spill to the folder in TMPDIR
-    #[arg(long, global = true, env = "KEYBRIDGE_MEMORY", default_value_t = 512, value_name = "MIB")]
-    memory: usize,
+    /// Memory for comparing and sorting, in MiB; more rows spill to the folder in TMPDIR [default: 512]
+    #[arg(long, global = true, env = "KEYBRIDGE_MEMORY", value_name = "MIB")]
+    memory: Option<usize>,
     /// The interface's theme: default, dark, light, high-contrast, monochrome, or a file
     #[arg(long, global = true, env = "KEYBRIDGE_THEME")]
     pub theme: Option<String>,
@@ -30,7 +30,11 @@ pub struct Context {
 
 impl Context {
     pub fn workspace(&self) -> Result<Workspace> {
-        Ok(Workspace::open(&self.workspace, self.database.as_deref())?.with_memory(self.memory.saturating_mul(1 << 20)))
+        let workspace = Workspace::open(&self.workspace, self.database.as_deref())?;
+        Ok(match self.memory {
+            Some(mebibytes) => workspace.with_memory(mebibytes.saturating_mul(1 << 20)),
+            None => workspace,
+        })
     }
 
     /// For a command that only reads.

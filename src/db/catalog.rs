@@ -70,6 +70,18 @@ impl Store {
         Ok(relations.collect())
     }
 
+    /// Those without any unique index. On SQLite, all of keybridge's tables are made with their keys.
+    pub fn tables_without_key(&mut self) -> Result<BTreeSet<Name>> {
+        if self.dialect == Dialect::Sqlite {
+            return Ok(BTreeSet::new());
+        }
+        let statement = format!(
+            "SELECT n.nspname, c.relname FROM {POSTGRES_RELATIONS} WHERE c.relkind = 'r' \
+             AND c.oid NOT IN (SELECT indrelid FROM pg_catalog.pg_index WHERE indisunique)"
+        );
+        Ok(self.select(&statement, &[])?.into_iter().map(|(schema, name)| Name { schema, name }).collect())
+    }
+
     /// PostgreSQL's.
     pub fn schemas(&mut self) -> Result<BTreeSet<Text>> {
         Ok(self.rows("SELECT CAST(nspname AS text) FROM pg_catalog.pg_namespace", &[])?.into_iter().flatten().collect())

@@ -61,12 +61,20 @@ impl From<Type> for SqlType {
 }
 
 pub fn quote(identifier: &str) -> String {
-    format!("\"{}\"", identifier.replace('"', "\"\""))
+    quoted_with("\"", identifier)
+}
+
+fn quoted_with(mark: &str, text: &str) -> String {
+    if text.contains(mark) {
+        [mark, &text.replace(mark, &mark.repeat(2)), mark].concat()
+    } else {
+        [mark, text, mark].concat()
+    }
 }
 
 /// For the constants of views, which cannot be bound. Everywhere else values are bound.
 pub fn literal(text: &str) -> String {
-    format!("'{}'", text.replace('\'', "''"))
+    quoted_with("'", text)
 }
 
 impl Dialect {
@@ -115,7 +123,16 @@ impl Dialect {
             (Dialect::Sqlite, SqlType::Code) => " NOT NULL",
             _ => "",
         };
-        format!("{} {}{constraint}", quote(name), self.type_name(kind))
+        [&quote(name), " ", self.type_name(kind), constraint].concat()
+    }
+
+    /// A column of the only table after FROM. SQLite parses every view whenever it opens the file, and a name alone
+    /// takes a third of the work. In double quotes, one that it cannot find would become a string.
+    pub fn column_of(self, alias: &str, name: &str) -> String {
+        match self {
+            Dialect::Sqlite => quoted_with("`", name),
+            Dialect::Postgres => [alias, ".", &quote(name)].concat(),
+        }
     }
 
     /// Text comes out in the database's own collation, so that every branch of a view agrees.
@@ -163,16 +180,28 @@ impl Dialect {
         format!("{}({text}, {part}) > 0", if self == Dialect::Sqlite { "instr" } else { "strpos" })
     }
 
-    /// On SQLite, a table is ordered by its key, without a second copy of it; but with row IDs, its indexes are smaller.
-    /// On PostgreSQL, a row that finds room in its own page is updated without touching any index.
-    pub fn table_options(self, is_updated: bool, has_row_ids: bool) -> &'static str {
-        match self {
-            Dialect::Sqlite if has_row_ids => "",
-            Dialect::Sqlite => " WITHOUT ROWID",
-            Dialect::Postgres if is_updated => " WITH (fillfactor = 92)",
-            Dialect::Postgres => "",
+    pub fn table_options(self, arrangement: Arrangement) -> &'static str {
+        match (self, arrangement) {
+            (Dialect::Sqlite, Arrangement::SmallIndexes) => "",
+            (Dialect::Sqlite, _) => " WITHOUT ROWID",
+            (Dialect::Postgres, Arrangement::UpdatedInPlace) => " WITH (fillfactor = 92)",
+            (Dialect::Postgres, Arrangement::UpdatedAllAtOnce) => " WITH (fillfactor = 55)",
+            (Dialect::Postgres, _) => "",
         }
     }
+}
+
+/// What a table's storage should favour.
+#[derive(Clone, Copy)]
+pub enum Arrangement {
+    /// On SQLite, it is ordered by its key, without a second copy of that.
+    Plain,
+    /// On PostgreSQL, a row that finds room in its own page is updated without touching any index.
+    UpdatedInPlace,
+    /// The same, with room for all of a page's rows.
+    UpdatedAllAtOnce,
+    /// On SQLite, its indexes point to row IDs.
+    SmallIndexes,
 }
 
 /// [`crate::model::value::trim`] for the white space that IDs are found with.

@@ -38,6 +38,9 @@ pub trait Engine: Send {
     fn update(&mut self, table: &Table, rows: &Batch) -> Result<()>;
     /// How many bytes of its pages a writing transaction may keep in this process.
     fn limit_cache(&mut self, _bytes: usize) {}
+    fn expect_appends(&mut self) -> Result<()> {
+        Ok(())
+    }
     /// Until the transaction ends, each SELECT that passes the test gives up the locks that it took on tables.
     fn release_locks_of(&mut self, _reads: StatementTest) {}
     fn begin(&mut self, access: Access) -> Result<()>;

@@ -4,6 +4,8 @@ use super::{Batch, Table};
 
 const LEAST_BYTES: usize = 1 << 20;
 const MOST_BYTES: usize = 16 << 20;
+/// So many bytes of one table are worth a COPY, and the server works on them while the next are made.
+const ENOUGH_BYTES: usize = 2 << 20;
 
 #[derive(Default)]
 pub struct InsertBuffer {
@@ -12,11 +14,15 @@ pub struct InsertBuffer {
 }
 
 impl InsertBuffer {
-    pub fn add(&mut self, table: &Table, rows: &Batch) {
-        match self.tables.iter_mut().find(|(known, _)| known == table) {
-            Some((_, waiting)) => waiting.append(rows),
-            None => self.tables.push((table.clone(), rows.clone())),
-        }
+    /// Says whether the table has enough now.
+    pub fn add(&mut self, table: &Table, rows: &Batch) -> bool {
+        let at = self.tables.iter().position(|(known, _)| known == table).unwrap_or_else(|| {
+            self.tables.push((table.clone(), Batch::default()));
+            self.tables.len() - 1
+        });
+        let (_, waiting) = &mut self.tables[at];
+        waiting.append(rows);
+        waiting.bytes() >= ENOUGH_BYTES
     }
 
     pub fn is_full(&self) -> bool {

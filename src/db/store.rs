@@ -1,10 +1,9 @@
-//! One connection, with its transactions, and look-ups for many keys at once.
+//! One connection, with its statements, writes and transactions.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::dialect::{Dialect, SqlType};
-use super::engine::{Access, Each, Engine, StatementTest};
+use super::dialect::Dialect;
+use super::engine::{Access, Engine, StatementTest};
 use super::insert_buffer::InsertBuffer;
 use super::locks::Held;
 use super::rehearsal::Rehearsal;
@@ -48,7 +47,7 @@ pub struct Store {
     pub role: Option<String>,
     pub dialect: Dialect,
     pub watch: Watch,
-    database: Database,
+    pub(super) database: Database,
     /// A second connection, for what must be committed while this one's transaction is open.
     pub second: Option<Box<Store>>,
 }
@@ -162,111 +161,25 @@ impl Store {
         Ok(self.row(&format!("SELECT 1 FROM {source} LIMIT 1"), params)?.is_some())
     }
 
-    /// Runs the look-up for `keys`, which must be distinct. An empty value finds NULL.
-    pub fn lookup(
-        &mut self,
-        lookup: &Lookup,
-        keys: &Batch,
-        mut each: impl FnMut(&mut Row) -> Result<()>,
-    ) -> Result<()> {
-        self.watch.cancel.check()?;
-        if self.read_stretch(lookup, keys, &mut each)? {
-            return Ok(());
-        }
-        let (width, table) = (lookup.by.len(), lookup.table.as_deref());
-        let is_null = |cell: usize| keys.cell(cell).is_empty() && lookup.by[cell % width].1 != SqlType::Code;
-        if !(0..keys.cells()).any(is_null) {
-            return if keys.cells() == 0 { Ok(()) } else { self.engine(table)?.lookup(lookup, "", keys, &mut each) };
-        }
-        // NULL equals nothing, so each pattern of NULLs needs a statement of its own.
-        let mut patterns: BTreeMap<Vec<bool>, Batch> = BTreeMap::new();
-        for start in (0..keys.cells()).step_by(width) {
-            let group = patterns.entry((start..start + width).map(is_null).collect()).or_default();
-            for cell in (start..start + width).filter(|&cell| !is_null(cell)) {
-                group.push(keys.cell(cell));
-            }
-        }
-        for (nulls, keys) in patterns {
-            let parts =
-                |null: bool| lookup.by.iter().zip(&nulls).filter(move |(_, is)| **is == null).map(|(part, _)| part);
-            let condition: String = parts(true).map(|(expression, _)| format!(" AND {expression} IS NULL")).collect();
-            let rest = Lookup { by: parts(false).cloned().collect(), ..lookup.clone() };
-            if rest.by.is_empty() {
-                self.engine(table)?.query(&format!("{} WHERE 1 = 1{condition}", rest.statement), &[], &mut each)?;
-            } else {
-                self.engine(table)?.lookup(&rest, &condition, &keys, &mut each)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Where many sorted keys lie close together, as in a release or a rebuild, one scan is cheaper than a descent for
-    /// each. Returns whether they do, and so were read.
-    pub fn read_stretch(&mut self, lookup: &Lookup, keys: &Batch, each: Each<'_>) -> Result<bool> {
-        let cells = (0..keys.cells()).map(|cell| keys.cell(cell));
-        let Some(table) = lookup.keyed_rows.as_ref().filter(|_| keys.cells() >= 200 && cells.clone().is_sorted())
-        else {
-            return Ok(false);
-        };
-        let [(key, _)] = lookup.by.as_slice() else { return Ok(false) };
-        let bounds = [keys.cell(0).into(), keys.cell(keys.cells() - 1).into()];
-        let stretch = format!("WHERE {key} >= $1 AND {key} <= $2 ORDER BY {key}");
-        let (engine, mut beyond) = (self.engine(lookup.table.as_deref())?, Vec::new());
-        let too_far = format!("SELECT 1 FROM {table} {stretch} LIMIT 1 OFFSET {}", 2 * keys.cells());
-        engine.query(&too_far, &bounds, &mut keep_in(&mut beyond))?;
-        if !beyond.is_empty() {
-            return Ok(false);
-        }
-        let mut wanted = cells.peekable();
-        engine.query(&format!("{} {stretch}", lookup.statement), &bounds, &mut |row| {
-            let found = row.first().map_or("", Text::as_str);
-            while wanted.next_if(|key| *key < found).is_some() {}
-            if wanted.peek() == Some(&found) { each(row) } else { Ok(()) }
-        })?;
-        Ok(true)
-    }
-
-    /// Runs a look-up by one of keybridge's own text columns for the values that start with a key and go on with
-    /// nothing, or with a character below `end`.
-    pub fn lookup_starts(
-        &mut self,
-        lookup: &Lookup,
-        keys: &[Text],
-        end: char,
-        mut each: impl FnMut(&mut Row) -> Result<()>,
-    ) -> Result<()> {
-        let statement = &lookup.statement;
-        let column = lookup.leading();
-        if self.dialect == Dialect::Sqlite {
-            let statement = format!("{statement} WHERE {column} >= $1 AND {column} < $2");
-            for key in keys {
-                self.each(&statement, &[key.into(), format!("{key}{end}").as_str().into()], &mut each)?;
-            }
-        } else if !keys.is_empty() {
-            // OFFSET keeps the planner to one descent of the index per key.
-            let statement = format!(
-                "SELECT found.* FROM json_array_elements_text(CAST($1 AS json)) probe (start), LATERAL \
-                 ({statement} WHERE {column} >= probe.start AND {column} < probe.start || $2 OFFSET 0) found"
-            );
-            let params = [serde_json::json!(keys).to_string(), end.to_string()];
-            self.each(&statement, &params.map(|param| param.as_str().into()), each)?;
-        }
-        Ok(())
-    }
-
-    pub fn find(&mut self, lookup: &Lookup, keys: &Batch) -> Result<Vec<Row>> {
-        let mut rows = Vec::new();
-        self.lookup(lookup, keys, keep_in(&mut rows))?;
-        Ok(rows)
+    /// Whether a table has a row that meets a condition on its own columns. Other tables' rows stay in their buffers.
+    pub fn any_in(&mut self, table: &str, condition: &str, params: &[Param]) -> Result<bool> {
+        let (statement, mut rows) = (format!("SELECT 1 FROM {table} WHERE {condition} LIMIT 1"), Vec::new());
+        self.engine(Some(table))?.query(&statement, params, &mut keep_in(&mut rows))?;
+        Ok(!rows.is_empty())
     }
 
     /// An error may come with a later call, at the latest with the commit.
     pub fn insert(&mut self, table: &Table, rows: &Batch) -> Result<()> {
         self.watch.cancel.check()?;
-        if rows.cells() > 0 {
-            self.insert_buffer.add(table, rows);
+        if rows.cells() > 0 && self.insert_buffer.add(table, rows) {
+            self.send_buffered(Some(&table.sql))?;
         }
-        if self.dialect == Dialect::Sqlite || self.insert_buffer.is_full() { self.send_buffered(None) } else { Ok(()) }
+        if self.dialect == Dialect::Sqlite || self.insert_buffer.is_full() { self.start_writing() } else { Ok(()) }
+    }
+
+    /// For a caller who has read what it needs, and has other work before its next read.
+    pub fn start_writing(&mut self) -> Result<()> {
+        self.send_buffered(None)
     }
 
     fn send_buffered(&mut self, only: Option<&str>) -> Result<()> {
@@ -311,6 +224,11 @@ impl Store {
         }
     }
 
+    /// For the rest of a transaction that adds far more pages than it changes. Such pages are not read again.
+    pub fn expect_appends(&mut self) -> Result<()> {
+        self.connection.engine()?.expect_appends()
+    }
+
     fn is_worth_a_thread(&self, cells: &Batch) -> bool {
         cells.cells() > if self.connection.is_busy() { 0 } else { 1000 }
     }
@@ -350,7 +268,7 @@ impl Store {
     }
 }
 
-fn keep_in(rows: &mut Vec<Row>) -> impl FnMut(&mut Row) -> Result<()> {
+pub(super) fn keep_in(rows: &mut Vec<Row>) -> impl FnMut(&mut Row) -> Result<()> {
     |row| {
         let next = Row::with_capacity(row.len());
         rows.push(std::mem::replace(row, next));

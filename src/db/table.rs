@@ -55,21 +55,26 @@ impl Table {
 
     /// Finds whole rows by these columns.
     pub fn by(&self, names: &[&str]) -> Lookup {
-        let is_leading_key = |name: &str| self.fields.first() == Some(&Field::new(name, SqlType::Code));
-        let by_leading_key = matches!(names, [only] if is_leading_key(only));
-        Lookup {
-            table: by_leading_key.then(|| self.sql.clone()),
-            keyed_rows: by_leading_key.then(|| self.sql.clone()),
-            ..Lookup::new(self.select(), self.probes(names))
-        }
+        self.lookup_in(self.sql.clone(), names)
     }
 
     /// Finds whole rows by their first field, where `condition` fixes what stands before that in the table's key.
     pub fn within(&self, condition: &str) -> Lookup {
-        let rows = format!("({} WHERE {condition}) within_rows", self.select());
-        let first = self.fields.iter().take(1).map(|field| (quote(&field.name), field.kind)).collect();
-        let statement = format!("SELECT {} FROM {rows}", self.column_list());
-        Lookup { table: Some(self.sql.clone()), keyed_rows: Some(rows), ..Lookup::new(statement, first) }
+        let first: Vec<_> = self.fields.iter().take(1).map(|field| field.name.as_str()).collect();
+        self.lookup_in(format!("({} WHERE {condition}) within_rows", self.select()), &first)
+    }
+
+    fn lookup_in(&self, rows: String, names: &[&str]) -> Lookup {
+        let (columns, by) = (self.column_list(), self.probes(names));
+        let statement = format!("SELECT {columns} FROM {rows}");
+        let stretch = match by.as_slice() {
+            [(key, SqlType::Code)] => Some(match self.position(names[0]) {
+                None => Stretch { statement: format!("SELECT {columns}, {key} FROM {rows}"), rows, key_at: None },
+                key_at => Stretch { statement: statement.clone(), rows, key_at },
+            }),
+            _ => None,
+        };
+        Lookup { table: Some(self.sql.clone()), stretch, ..Lookup::new(statement, by) }
     }
 }
 
@@ -85,13 +90,22 @@ pub struct Lookup {
     pub indexed: bool,
     /// The one table that it reads, if that is known. Writes to the others need not be waited for.
     pub table: Option<String>,
-    /// What follows FROM, where the one value orders those rows and is their first cell, so that a stretch can be read.
-    pub keyed_rows: Option<String>,
+    pub stretch: Option<Stretch>,
+}
+
+/// How a look-up by one column that is ordered by bytes reads all rows between two keys.
+#[derive(Clone, Debug)]
+pub struct Stretch {
+    /// What follows FROM.
+    pub rows: String,
+    pub statement: String,
+    /// None where the statement adds the key as a last cell.
+    pub key_at: Option<usize>,
 }
 
 impl Lookup {
     pub fn new(statement: String, by: Vec<Probe>) -> Self {
-        Self { statement, by, indexed: true, table: None, keyed_rows: None }
+        Self { statement, by, indexed: true, table: None, stretch: None }
     }
 
     /// The first expression that keys are compared with.

@@ -321,6 +321,11 @@ impl Feed {
         }
     }
 
+    /// Whether all of a master's rows go to this country, whatever their values.
+    pub fn always_goes_to(&self, country: &CountryCode) -> bool {
+        self.route == Route::All || matches!(&self.route, Route::One(only) if only == country)
+    }
+
     /// The column whose value picks the country.
     pub fn routing_column(&self) -> Option<usize> {
         match self.route {

@@ -78,6 +78,11 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// For work that this stops, and that has no findings of its own to show.
+    pub fn into_refusal(self) -> Error {
+        Error { hint: self.hint, ..Error::refused(self.message) }
+    }
+
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         Self { level: code.level(), code, message: message.into(), hint: None, line: None, edit: None }
     }

@@ -221,15 +221,23 @@ fn other_case(letter: char) -> Option<char> {
 /// An ID in upper case. Power BI and SQL Server join IDs that are equal in this form, so such IDs collide.
 pub fn folded(id: &str) -> Text {
     if id.is_ascii() {
-        return Text::from(id).to_ascii_uppercase();
+        let mut upper = Text::new(id);
+        if id.bytes().any(|byte| byte.is_ascii_lowercase()) {
+            upper.make_ascii_uppercase();
+        }
+        return upper;
     }
     id.chars().map(|letter| other_case(letter).filter(|_| letter.is_lowercase()).unwrap_or(letter)).collect()
 }
 
 /// Every ID that is [`folded`] like one of these, unless there are more than `most`.
 pub fn spellings(ids: &BTreeSet<Text>, most: usize) -> Option<BTreeSet<Text>> {
-    let mut all = BTreeSet::new();
+    let mut all = Vec::with_capacity(ids.len());
     for id in ids {
+        if is_digits(id) {
+            all.push(id.clone());
+            continue;
+        }
         let mut own = vec![id.clone()];
         for (position, letter) in id.chars().enumerate().filter(|(_, letter)| letter.is_alphabetic()) {
             let Some(other) = other_case(letter) else { continue };
@@ -242,7 +250,7 @@ pub fn spellings(ids: &BTreeSet<Text>, most: usize) -> Option<BTreeSet<Text>> {
         }
         all.extend(own);
     }
-    Some(all)
+    Some(all.into_iter().collect())
 }
 
 /// Follows the folded form in a [`case_blind_order`], before the ID as it is spelt.

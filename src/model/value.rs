@@ -2,8 +2,8 @@
 //!
 //! Hashes, keys, comparisons and both databases all work from this one form.
 
-use chrono::{NaiveDate, NaiveDateTime, Timelike};
-use compact_str::{CompactString, ToCompactString, format_compact};
+use chrono::{Datelike, NaiveDate, NaiveDateTime, Timelike};
+use compact_str::{CompactString, ToCompactString};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
@@ -70,6 +70,17 @@ pub fn trim(text: &str) -> &str {
     }
 }
 
+/// For a cell that is filled row after row. A short text is quicker made anew, and a long one reuses the cell's room.
+#[inline]
+pub fn set_text(cell: &mut Text, text: &str) {
+    if text.len() <= size_of::<Text>() {
+        *cell = Text::new(text);
+    } else {
+        cell.clear();
+        cell.push_str(text);
+    }
+}
+
 /// About what a row takes in memory.
 pub fn bytes_of(row: &[Text]) -> usize {
     let on_the_heap = row.iter().filter(|cell| cell.is_heap_allocated()).map(Text::len);
@@ -80,16 +91,31 @@ pub fn decimal_text(number: Decimal) -> Text {
     number.normalize().to_compact_string()
 }
 
+/// Writes a number's last digits. Formatting would take a third of the time of reading a row with two stamps.
+fn put_digits(digits: &mut [u8], mut number: u32) {
+    for digit in digits.iter_mut().rev() {
+        *digit = b'0' + (number % 10) as u8;
+        number /= 10;
+    }
+}
+
 pub fn date_text(date: NaiveDate) -> Text {
-    date.to_compact_string()
+    let Ok(year @ ..=9999) = u32::try_from(date.year()) else { return date.to_compact_string() };
+    let mut text = *b"0000-00-00";
+    put_digits(&mut text[..4], year);
+    put_digits(&mut text[5..7], date.month());
+    put_digits(&mut text[8..], date.day());
+    Text::from_utf8(text).unwrap_or_default()
 }
 
 pub fn timestamp_text(time: NaiveDateTime) -> Text {
-    let whole = format_compact!("{} {:02}:{:02}:{:02}", time.date(), time.hour(), time.minute(), time.second());
-    match time.nanosecond() / 1000 % 1_000_000 {
-        0 => whole,
-        micros => format_compact!("{whole}.{micros:06}").trim_end_matches('0').into(),
-    }
+    let (mut clock, micros) = (*b" 00:00:00.000000", time.nanosecond() / 1000 % 1_000_000);
+    put_digits(&mut clock[1..3], time.hour());
+    put_digits(&mut clock[4..6], time.minute());
+    put_digits(&mut clock[7..9], time.second());
+    put_digits(&mut clock[10..], micros);
+    let clock = str::from_utf8(&clock).unwrap_or_default();
+    date_text(time.date()) + if micros == 0 { &clock[..9] } else { clock.trim_end_matches('0') }
 }
 
 pub fn flag_text(flag: bool) -> Text {

@@ -1,32 +1,42 @@
-//! Rows as bytes.
+//! Rows as bytes. A packed row is text itself, so that it is checked for UTF-8 once, and not cell by cell.
 
 use crate::model::value::{Row, Text};
+
+/// As a cell's length, it says that the length follows in [`LONG_DIGITS`] bytes of seven bits.
+const LONG: u8 = 127;
+const LONG_DIGITS: usize = 5;
 
 #[inline]
 pub fn text(bytes: &[u8]) -> Text {
     Text::new(str::from_utf8(bytes).unwrap_or_default())
 }
 
-/// Appends each cell after its length: one byte, or 255 and four more.
+/// Appends each cell after its length.
 pub fn pack(row: &[Text], out: &mut Vec<u8>) {
     for cell in row {
         match u8::try_from(cell.len()) {
-            Ok(short) if short < u8::MAX => out.push(short),
-            _ => out.extend([u8::MAX].into_iter().chain((cell.len() as u32).to_le_bytes())),
+            Ok(short) if short < LONG => out.push(short),
+            _ => {
+                out.push(LONG);
+                out.extend((0..LONG_DIGITS).rev().map(|digit| (cell.len() >> (7 * digit)) as u8 & LONG));
+            }
         }
         out.extend_from_slice(cell.as_bytes());
     }
 }
 
-pub fn unpack(mut bytes: &[u8]) -> Row {
+pub fn unpack(bytes: &[u8]) -> Row {
+    let (packed, mut at) = (str::from_utf8(bytes).unwrap_or_default(), 0);
     let mut row = Row::with_capacity(16);
-    loop {
-        let (length, rest) = match bytes {
-            [] => return row,
-            [u8::MAX, a, b, c, d, rest @ ..] => (u32::from_le_bytes([*a, *b, *c, *d]) as usize, rest),
-            [short, rest @ ..] => (usize::from(*short), rest),
-        };
-        row.push(text(&rest[..length]));
-        bytes = &rest[length..];
+    while let Some(&first) = packed.as_bytes().get(at) {
+        let mut length = usize::from(first);
+        at += 1;
+        if first == LONG {
+            length = bytes[at..at + LONG_DIGITS].iter().fold(0, |length, digit| length << 7 | usize::from(*digit));
+            at += LONG_DIGITS;
+        }
+        row.push(Text::new(&packed[at..at + length]));
+        at += length;
     }
+    row
 }

@@ -18,6 +18,10 @@ const READ_AHEAD: usize = 1 << 16;
 const LEAST_READ_AHEAD: usize = 1 << 12;
 /// A record starts with the lengths of its key and its payload.
 const HEAD: usize = 8;
+const PREFIX_BYTES: usize = 16;
+const FEW_ALIKE: usize = 16;
+/// Bounds the recursion.
+const MOST_DEPTH: usize = 8 * PREFIX_BYTES;
 
 /// Most keys differ in their first 16 bytes, so that sorting seldom leaves this array.
 #[derive(Clone, Copy)]
@@ -63,11 +67,28 @@ fn fetch_ahead(records: &[u8], slots: &[Slot], next: usize) {
 }
 
 fn prefix(key: &[u8]) -> [u64; 2] {
-    let mut bytes = [0; 16];
-    let length = key.len().min(16);
+    let mut bytes = [0; PREFIX_BYTES];
+    let length = key.len().min(PREFIX_BYTES);
     bytes[..length].copy_from_slice(&key[..length]);
     let number = u128::from_be_bytes(bytes);
     [(number >> 64) as u64, number as u64]
+}
+
+/// The keys agree before `depth`, and each slot has its key's next bytes. Where many agree in those too, as addresses
+/// do, they are sorted by the bytes after them, which fetches each record once instead of at every comparison.
+fn sort(records: &[u8], slots: &mut [Slot], depth: usize) {
+    slots.sort_unstable_by_key(|slot| (slot.prefix, slot.start));
+    let (key, deeper) = (|slot: &Slot| split(&records[slot.start..]).0, depth + PREFIX_BYTES);
+    for alike in slots.chunk_by_mut(|a, b| a.prefix == b.prefix).filter(|alike| alike.len() > 1) {
+        if alike.len() < FEW_ALIKE || deeper > MOST_DEPTH || alike.iter().all(|slot| key(slot).len() <= deeper) {
+            alike.sort_by(|a, b| key(a).cmp(key(b)));
+            continue;
+        }
+        for slot in &mut *alike {
+            slot.prefix = prefix(key(slot).get(deeper..).unwrap_or_default());
+        }
+        sort(records, alike, deeper);
+    }
 }
 
 impl Sorter {
@@ -123,15 +144,8 @@ impl Sorter {
         self.count
     }
 
-    fn sort(&mut self) {
-        let key = |slot: &Slot| split(&self.records[slot.start..]).0;
-        self.slots.sort_unstable_by(|a, b| {
-            a.prefix.cmp(&b.prefix).then_with(|| key(a).cmp(key(b))).then(a.start.cmp(&b.start))
-        });
-    }
-
     fn spill_run(&mut self) -> std::io::Result<()> {
-        self.sort();
+        sort(&self.records, &mut self.slots, 0);
         let file = match &mut self.spill {
             Some(file) => file,
             none => none.insert(BufWriter::with_capacity(READ_AHEAD, tempfile::tempfile()?)),
@@ -148,7 +162,7 @@ impl Sorter {
 
     pub fn finish(mut self) -> Result<Sorted> {
         if self.spill.is_none() {
-            self.sort();
+            sort(&self.records, &mut self.slots, 0);
             return Ok(Sorted(Runs::One { records: self.records, slots: self.slots, next: 0 }));
         }
         self.spill_run().map_err(spill_failed)?;
@@ -318,7 +332,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(7);
         let mut records: Vec<(Text, Row)> = (0..3000)
             .map(|line| {
-                let key = format!("{}{}", "k".repeat(random.usize(..20)), random.u8(..30));
+                let key =
+                    format!("{}{}", "k".repeat(random.usize(..20).pow(2)), ["", "\0", "1", "2"][random.usize(..4)]);
                 (key.into(), vec![line.to_string().into(), "é".repeat(random.usize(..200)).into(), "".into()])
             })
             .collect();

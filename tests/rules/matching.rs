@@ -21,6 +21,7 @@ on_both_engines!(
     each_year_is_matched_apart,
     an_alias_alone_becomes_the_main,
     wrong_mappings_are_doubtful_and_right_ones_are_not,
+    records_that_outgrow_a_chosen_memory_are_refused,
 );
 
 const DOMAIN: &str = "[domains.s]\nleading_zeros = 'ignore'\n";
@@ -234,4 +235,14 @@ fn wrong_mappings_are_doubtful_and_right_ones_are_not(engine: Engine) {
     for pairs in [&migration.namesakes, &migration.strangers] {
         assert!(flagged(pairs) * 100 >= pairs.len() * 98, "only {} of {}", flagged(pairs), pairs.len());
     }
+}
+
+fn records_that_outgrow_a_chosen_memory_are_refused(engine: Engine) {
+    let feed = one_feed("label = 'name'", "id = { domain = 's' }\nname = 'text'");
+    let site = Site::new(engine, &format!("{DOMAIN}{feed}"), "DE");
+    site.history("t", "DE", "id,name\n1,Aspen\n", "").ok();
+    let name = "x".repeat(100_000);
+    site.load("t", &format!("id,name\n{}", (700..800).map(|id| format!("{id},{name}\n")).collect::<String>()), "").ok();
+    site.run("match s --memory 1").exits(1).says("needs about 3 MiB").says("raise --memory");
+    site.run("match s --memory 3").ok();
 }

@@ -22,6 +22,8 @@ const MOST_SHOWN: usize = 200;
 
 pub struct Execution {
     pub outcome: Outcome,
+    /// As in its plan.
+    pub is_replayed: bool,
     pub placing: Placing,
     pub historic: HistoricIndex,
     /// The entries as they were carried out, for the log.
@@ -38,9 +40,10 @@ pub struct Execution {
 }
 
 impl Execution {
-    pub fn new(tx: &Tx<'_>, outcome: Outcome) -> Self {
+    pub fn new(tx: &Tx<'_>, outcome: Outcome, is_replayed: bool) -> Self {
         Self {
             outcome,
+            is_replayed,
             placing: Placing::new(tx, Purpose::Update, tx.now.clone()),
             historic: HistoricIndex::new(tx),
             done: Entries::new(tx),

@@ -1,6 +1,6 @@
 //! Keeps the index of historic IDs in step with the legacy rows, and follows each ID that comes or goes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::legacy_scan::{Miscounted, index_differences};
 use super::outcome::{MOST_FINDINGS, Outcome};
@@ -22,11 +22,14 @@ use crate::model::value::{EMPTY, Text};
 use crate::spill::Sorter;
 
 type ScopeKey = (DomainName, CountryCode);
+type IdsByScope = BTreeMap<ScopeKey, Vec<WarehouseId>>;
 
 pub struct HistoricIndex {
     /// By address, so that each ID is written once and in the table's order, however its rows are scattered.
     counts: Sorter,
     touched: BTreeMap<ScopeKey, TouchedScope>,
+    /// The origins whose IDs affect rows whenever they are counted, and not only when they come or go.
+    followed: BTreeSet<Text>,
 }
 
 /// A domain and country whose IDs change.
@@ -48,7 +51,11 @@ struct Flip {
 
 impl HistoricIndex {
     pub fn new(tx: &Tx<'_>) -> Self {
-        Self { counts: tx.sorter(8), touched: BTreeMap::new() }
+        Self { counts: tx.sorter(8), touched: BTreeMap::new(), followed: BTreeSet::new() }
+    }
+
+    pub fn follow_all_of(&mut self, feed: &Feed, column: usize) {
+        self.followed.insert(origin_of(feed, column));
     }
 
     /// A negative `row_count` counts rows out.
@@ -97,13 +104,20 @@ impl HistoricIndex {
         let (total, mut done) = (self.counts.count(), 0);
         let mut counts = std::mem::replace(&mut self.counts, tx.sorter(8)).finish()?;
         let (mut totals, mut addresses) = (RunningTotals::default(), 0);
+        let mut followed_ids = IdsByScope::new();
         while let Some(id) = counts.next_as::<HistoricId>()? {
             done += 1;
+            let key = (id.domain.clone(), id.country.clone());
+            if self.followed.contains(&id.origin) {
+                let ids = followed_ids.entry(key.clone()).or_default();
+                if ids.last() != Some(&id.id) {
+                    ids.push(id.id.clone());
+                }
+            }
             if counts.is_at(&id.address) {
                 totals.add(id);
                 continue;
             }
-            let key = (id.domain.clone(), id.country.clone());
             if !self.touched.contains_key(&key)
                 && let Some(scope) = scope_of(layout.definition(), &key)
             {
@@ -114,7 +128,7 @@ impl HistoricIndex {
             addresses += 1;
             if addresses % BATCH == 0 || done == total {
                 tx.store.watch.working("indexing", (done, total), done)?;
-                self.write(tx, &mut totals, affected, outcome)?;
+                self.write(tx, &mut totals, std::mem::take(&mut followed_ids), affected, outcome)?;
             }
         }
         Ok(())
@@ -124,6 +138,7 @@ impl HistoricIndex {
         &mut self,
         tx: &mut Tx<'_>,
         totals: &mut RunningTotals<HistoricId>,
+        mut affecting: IdsByScope,
         affected: &mut AffectedRows,
         outcome: &mut Outcome,
     ) -> Result<()> {
@@ -148,10 +163,15 @@ impl HistoricIndex {
                     touched.numbers.note(&flip.id, flip.came);
                 }
             }
-            affected.old_ids(tx, scope, &flips.iter().map(|flip| flip.id.clone()).collect())?;
             self.conflicts(tx, scope, &flips, outcome)?;
+            affecting.entry(key.clone()).or_default().extend(flips.into_iter().map(|flip| flip.id));
         }
-        Ok(())
+        for (key, ids) in affecting {
+            if let Some(scope) = scope_of(layout.definition(), &key) {
+                affected.old_ids(tx, scope, &ids.into_iter().collect())?;
+            }
+        }
+        tx.store.start_writing()
     }
 
     /// History is fact, so whatever its arrival conflicts with is a warning.

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::entry::{Entries, Entry, LoggedEdit, OwnTarget, Target};
-use super::outcome::Outcome;
+use super::outcome::{Outcome, Plan};
 use crate::backend::placing::preview::Preview;
 use crate::backend::tables::change_rows::{ChangeRowBatch, LoggedValues};
 use crate::backend::tables::changes::StoredChange;
@@ -85,7 +85,8 @@ pub enum Replay {
     Inverted,
 }
 
-pub fn replay(tx: &mut Tx<'_>, change: i64, how: Replay, entries: &mut Entries) -> Result<()> {
+pub fn replay(tx: &mut Tx<'_>, change: i64, how: Replay, plan: &mut Plan) -> Result<()> {
+    plan.is_replayed = true;
     let layout = tx.layout.clone();
     let mut targets: HashMap<Text, (Target, Vec<Text>)> = HashMap::default();
     change_rows::each_of(tx.store, change, |row| {
@@ -102,7 +103,7 @@ pub fn replay(tx: &mut Tx<'_>, change: i64, how: Replay, entries: &mut Entries) 
             columns.iter().map(|column| values.get(column).cloned().unwrap_or_default()).collect::<Row>()
         };
         let (before, after) = (row.before.map(cells), row.after.map(cells));
-        entries
+        plan.entries
             .push(target, &if how == Replay::Inverted { Entry::new(after, before) } else { Entry::new(before, after) })
     })
 }

@@ -59,10 +59,12 @@ impl Outcome {
 pub struct Plan {
     pub entries: Entries,
     pub outcome: Outcome,
+    /// Its entries come from the log, so the rows that they were made for may have changed. No other plan is outdated.
+    pub is_replayed: bool,
 }
 
 impl Plan {
     pub fn new(tx: &Tx<'_>) -> Self {
-        Self { entries: Entries::new(tx), outcome: Outcome::default() }
+        Self { entries: Entries::new(tx), outcome: Outcome::default(), is_replayed: false }
     }
 }

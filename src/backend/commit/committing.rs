@@ -143,7 +143,7 @@ fn plan_undo(tx: &mut Tx<'_>, change: i64, plan: &mut Plan) -> Result<()> {
     }
     plan.outcome.summary = format!("undo change {change}: {}", logged.summary.chars().take(200).collect::<String>());
     plan.outcome.undoes = Some(change);
-    log::replay(tx, change, Replay::Inverted, &mut plan.entries)
+    log::replay(tx, change, Replay::Inverted, plan)
 }
 
 /// Also returns the entries, if they are to become a proposal.

@@ -20,7 +20,7 @@ use crate::error::Result;
 use crate::model::steward::{Edit, StewardTable};
 
 pub fn execute(tx: &mut Tx<'_>, plan: Plan) -> Result<Execution> {
-    let mut execution = Execution::new(tx, plan.outcome);
+    let mut execution = Execution::new(tx, plan.outcome, plan.is_replayed);
     let mut batches = plan.entries.batches()?;
     let mut edits = TypedEdits::new(tx);
     let mut done = 0;

@@ -93,7 +93,7 @@ fn plan_approval(tx: &mut Tx<'_>, proposal: i64) -> Result<Plan> {
         plan.outcome.find(stale.hint("reject the proposal, and bring the history in again, or mend the rows again"));
         plan.outcome.blocked = true;
     } else {
-        log::replay(tx, proposal, Replay::AsLogged, &mut plan.entries)?;
+        log::replay(tx, proposal, Replay::AsLogged, &mut plan)?;
     }
     Ok(plan)
 }

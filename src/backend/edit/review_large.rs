@@ -13,7 +13,7 @@ use crate::backend::tables::{codes, country_rows, historic_ids, mappings};
 use crate::error::Result;
 use crate::model::check;
 use crate::model::check::{Check, Findings, Number, StewardRows, Surroundings, Verdict, numbers_of};
-use crate::model::definition::{Definition, Kind, Route};
+use crate::model::definition::{Definition, Kind};
 use crate::model::mapping::{Mapping, year_matches};
 use crate::model::place::StewardData;
 use crate::model::steward::{Edit, StewardTable};
@@ -75,13 +75,13 @@ fn masters_elsewhere(tx: &mut Tx<'_>, edits: &[Edit], stewards: &StewardData, fi
     for domain in &layout.definition().domains {
         let mut masters = layout.definition().owners_of(domain.index);
         masters.retain(|(feed, _)| feed.kind == Kind::Master);
-        if masters.iter().all(|(feed, _)| feed.route == Route::All) {
-            continue;
-        }
+        let may_be_elsewhere = |country: &CountryCode| masters.iter().any(|(feed, _)| !feed.always_goes_to(country));
         let mut added = Vec::new();
         for (index, edit) in edits.iter().enumerate().filter(|(_, edit)| edit.table == StewardTable::Mappings) {
             let [was, now] = [&edit.before, &edit.after].map(|row| row.as_deref().and_then(Mapping::from_row));
-            let is_new = |now: &Mapping| now.domain == domain.name && was.as_ref() != Some(now);
+            let is_new = |now: &Mapping| {
+                now.domain == domain.name && was.as_ref() != Some(now) && may_be_elsewhere(&now.country)
+            };
             added.extend(now.filter(|now| is_new(now) && !findings.blames(index)).map(|now| (index, now)));
         }
         for batch in added.chunks(BATCH) {
@@ -89,10 +89,8 @@ fn masters_elsewhere(tx: &mut Tx<'_>, edits: &[Edit], stewards: &StewardData, fi
             let mut homes: HashMap<NewId, BTreeSet<CountryCode>> = HashMap::default();
             for &(feed, column) in &masters {
                 for stored in (IdsIn { feed, column }).rows(tx, &ids)?.iter().filter(|it| !it.row.current.deleted) {
-                    let values = &stored.row.current.values;
-                    let codes = stewards.countries.iter().map(|country| &country.code);
-                    let here = codes.filter(|code| stewards.sends_to(feed, values, code)).cloned();
-                    homes.entry((&values[column]).into()).or_default().extend(here);
+                    let version = &stored.row.current;
+                    homes.entry((&version.values[column]).into()).or_default().extend(stewards.homes_of(feed, version));
                 }
             }
             for (index, mapping) in batch {

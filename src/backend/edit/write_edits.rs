@@ -209,20 +209,24 @@ fn affected_by_mappings(
     mappings: impl Iterator<Item = Mapping>,
     affected: &mut AffectedRows,
 ) -> Result<()> {
-    let mut ids: BTreeMap<DomainIx, Vec<NewId>> = BTreeMap::new();
+    // The two kinds are looked for apart, since the IDs of each lie close together.
+    let mut ids: BTreeMap<DomainIx, [Vec<NewId>; 2]> = BTreeMap::new();
     let mut scopes = BTreeSet::new();
     for mapping in mappings {
         let Some(domain) = tx.layout.definition().domain(&mapping.domain) else { continue };
-        let ids = ids.entry(domain.index).or_default();
-        ids.extend(domain.new_id_of(&mapping.old_id, stewards.letter(&mapping.country)));
+        let [translated, passing] = ids.entry(domain.index).or_default();
+        passing.extend(domain.new_id_of(&mapping.old_id, stewards.letter(&mapping.country)));
         if mapping.translates() {
-            ids.push(mapping.new_id);
+            translated.push(mapping.new_id);
         }
         if scopes.insert((domain.index, mapping.country.clone())) {
             tx.touched.mapping(tx.layout.definition(), &domain.name, &mapping.country);
         }
     }
-    ids.into_iter().try_for_each(|(domain, ids)| affected.ids(tx, domain, &ids.into_iter().collect()))
+    for (domain, kinds) in ids {
+        kinds.into_iter().try_for_each(|ids| affected.ids(tx, domain, &ids.into_iter().collect()))?;
+    }
+    Ok(())
 }
 
 /// Only where ranges are enforced. Source IDs are indexed as text, so their index is read through for the numbers.

@@ -199,26 +199,39 @@ pub fn by_feed<R>(
 
 pub fn execute_decisions(tx: &mut Tx<'_>, entries: &[Entry<DecisionRow>], execution: &mut Execution) -> Result<()> {
     let layout = tx.layout.clone();
-    // An undo takes a decision back even where its row has moved on.
-    let is_undo = execution.outcome.undoes.is_some();
     for (name, entries) in by_feed(entries, |row| &row.feed) {
         let feed = layout.feed(name)?;
         let keys = entries.iter().map(|(_, row)| row.source_key.clone()).collect();
-        let mut rows = stored_decisions(tx, feed, &keys)?;
-        let decided_before = rows.keys().map(|(key, _)| key.clone()).collect();
-        let held = if is_undo { HashMap::default() } else { held_rows(tx, feed, &keys)? };
-        for (entry, row) in entries {
-            let place = place_of(row);
-            let is_that_version = held.get(&place).is_some_and(|held| RunAsText(held.run) == row.run);
-            if rows.remove(&place) != entry.before || !(is_undo || is_that_version) {
-                execution.stale(format!("the held {name} row {}", quoted(&row.source_key)));
-            }
-            if let Some(after) = &entry.after {
-                rows.insert(place, after.clone());
-            }
+        if execution.is_replayed {
+            check_decisions(tx, feed, &keys, &entries, execution)?;
         }
-        decisions::replace(tx.store, name, &decided_before, rows.values())?;
-        execution.placing.affected.source_keys(tx, feed, &keys)?;
+        if !execution.outcome.has_errors() {
+            let entries = || entries.iter().map(|(entry, _)| entry);
+            decisions::replace(tx.store, entries().flat_map(|it| &it.before), entries().flat_map(|it| &it.after))?;
+            execution.placing.affected.source_keys(tx, feed, &keys)?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether decisions from the log still find what they were made for.
+fn check_decisions(
+    tx: &mut Tx<'_>,
+    feed: &Feed,
+    keys: &BTreeSet<Text>,
+    entries: &[(&Entry<DecisionRow>, &DecisionRow)],
+    execution: &mut Execution,
+) -> Result<()> {
+    // An undo takes a decision back even where its row has moved on.
+    let is_undo = execution.outcome.undoes.is_some();
+    let stored = stored_decisions(tx, feed, keys)?;
+    let held = if is_undo { HashMap::default() } else { held_rows(tx, feed, keys)? };
+    for (entry, row) in entries {
+        let place = place_of(row);
+        let is_that_version = held.get(&place).is_some_and(|held| RunAsText(held.run) == row.run);
+        if stored.get(&place) != entry.before.as_ref() || !(is_undo || is_that_version) {
+            execution.stale(format!("the held {} row {}", feed.name, quoted(&row.source_key)));
+        }
     }
     Ok(())
 }

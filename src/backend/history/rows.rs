@@ -8,7 +8,6 @@ use crate::backend::change::execution::Execution;
 use crate::backend::change::import_options::{Sought, flaw};
 use crate::backend::change::outcome::Plan;
 use crate::backend::load::extract::cell_of;
-use crate::backend::tables::address::IdScope;
 use crate::backend::tables::ods::By;
 use crate::backend::tables::transaction::Tx;
 use crate::backend::tables::{erasures, legacy};
@@ -21,7 +20,7 @@ use crate::model::finding::{Code, Finding};
 use crate::model::key::{cells_of, key_of};
 use crate::model::types::CountryCode;
 use crate::model::typing::{System, Typing};
-use crate::model::value::Row;
+use crate::model::value::{Row, Text};
 use crate::model::words::{counted, quoted};
 
 fn check_not_adopted(tx: &Tx<'_>, feed: &Feed, country: &CountryCode) -> Result<()> {
@@ -128,13 +127,13 @@ pub fn execute_rows(
         return Ok(());
     }
     check_not_adopted(tx, feed, country)?;
-    let keys: Vec<_> = entries.iter().filter_map(Entry::either).map(|row| key_of(row, &feed.key)).collect();
-    let stored = legacy::find(tx, feed, country, &keys)?;
-    for (entry, key) in entries.iter().zip(&keys) {
-        if stored.get(key) != entry.before.as_ref() {
-            execution.stale(format!("the legacy {} row {} of {country}", feed.name, quoted(key)));
-            return Ok(());
-        }
+    if execution.is_replayed
+        && let Some(key) = first_stale_key(tx, feed, country, entries)?
+    {
+        execution.stale(format!("the legacy {} row {} of {country}", feed.name, quoted(&key)));
+        return Ok(());
+    }
+    for entry in entries {
         if let Some(before) = &entry.before {
             execution.historic.count_row(layout.definition(), feed, country, before, -1)?;
         }
@@ -145,28 +144,25 @@ pub fn execute_rows(
     let removed = entries.iter().flat_map(|entry| &entry.before);
     legacy::replace(tx, feed, country, removed, entries.iter().flat_map(|entry| &entry.after))?;
     let came_or_went = entries.iter().filter(|entry| entry.before.is_none() || entry.after.is_none());
-    affected_by_keys(tx, feed, country, &came_or_went.filter_map(Entry::either).collect::<Vec<_>>(), execution)
+    affected_by_keys(tx, feed, &came_or_went.filter_map(Entry::either).collect::<Vec<_>>(), execution)
+}
+
+fn first_stale_key(tx: &mut Tx<'_>, feed: &Feed, country: &CountryCode, entries: &[Entry]) -> Result<Option<Text>> {
+    let keys: Vec<_> = entries.iter().filter_map(Entry::either).map(|row| key_of(row, &feed.key)).collect();
+    let stored = legacy::find(tx, feed, country, &keys)?;
+    Ok(entries.iter().zip(keys).find(|(entry, key)| stored.get(key) != entry.before.as_ref()).map(|(_, key)| key))
 }
 
 /// A legacy row is a master to facts, and something to replace or clash with, even where its IDs were historic before.
-fn affected_by_keys(
-    tx: &mut Tx<'_>,
-    feed: &Feed,
-    country: &CountryCode,
-    rows: &[&Row],
-    execution: &mut Execution,
-) -> Result<()> {
+fn affected_by_keys(tx: &mut Tx<'_>, feed: &Feed, rows: &[&Row], execution: &mut Execution) -> Result<()> {
     let columns = feed.warehouse_key();
-    let ids = columns.iter().filter_map(|&column| Some((column, feed.columns[column].id?.domain)));
-    match ids.min_by_key(|(column, _)| !feed.owns(*column)) {
-        Some((column, domain)) => {
-            let layout = tx.layout.clone();
-            let scope = IdScope { domain: &layout.definition().domains[domain], country };
-            execution.placing.affected.old_ids(
-                tx,
-                scope,
-                &rows.iter().map(|row| scope.domain.old_id(&row[column])).collect(),
-            )
+    let ids = columns.iter().copied().filter(|&column| feed.columns[column].id.is_some());
+    match ids.min_by_key(|column| !feed.owns(*column)) {
+        Some(column) => {
+            if !rows.is_empty() {
+                execution.historic.follow_all_of(feed, column);
+            }
+            Ok(())
         }
         None if feed.kind == Kind::Text => {
             let units: BTreeSet<Row> = rows.iter().map(|row| cells_of(row, &columns)).collect();

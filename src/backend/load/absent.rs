@@ -76,6 +76,7 @@ pub fn delete(
         }
         merge.delete(tx, batch)?;
     }
+    merge.flush(tx)?;
     Ok(absent)
 }
 

@@ -143,11 +143,11 @@ impl Board {
                 let unfinished = self.turns.iter().zip(&*stages).filter(|(_, stage)| !matches!(stage, Stage::Done(_)));
                 count_unrelated(unfinished.map(|(other, _)| other), turn)
             };
-            session.workspace.memory = memory / at_once.min(1 + beside);
+            session.set_memory(memory / at_once.min(1 + beside));
             open.outcome =
                 session.watched_by(self.watch_of(index, &watch), |session| load_feed(session, options, turn));
         }
-        session.workspace.memory = memory;
+        session.set_memory(memory);
     }
 
     /// Waits until some feed has no related one before it that is unfinished. None at the end, or after a cancel.

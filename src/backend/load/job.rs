@@ -21,8 +21,9 @@ use crate::backend::placing::placing_run::{Placing, Purpose};
 use crate::backend::placing::totals::held_count;
 use crate::backend::schema::late_indexes;
 use crate::backend::tables::ods_window::Window;
+use crate::backend::tables::read_ahead::ReadAhead;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{mends, ods, run_coverage};
+use crate::backend::tables::{mends, ods, rejects, run_coverage};
 use crate::config::{FeedSource, FilesAre};
 use crate::error::{Error, Result};
 use crate::model::definition::{Feed, Mode};
@@ -140,6 +141,9 @@ impl Job<'_> {
         }
         let first_load = !ods::has_rows(tx, feed)?;
         let live = sifted.live;
+        if first_load {
+            tx.store.expect_appends()?;
+        }
         let mut merge = Merge {
             feed,
             placing: &mut placing,
@@ -150,6 +154,13 @@ impl Job<'_> {
             slices: slices.as_ref(),
             merged: Merged::default(),
             next_list: None,
+            read_ahead: ReadAhead::begin(
+                tx,
+                feed,
+                if first_load { 0 } else { sifted.line_count.max(live - sifted.unchanged) },
+            ),
+            unwritten: None,
+            closes_rejects: feed.mode == Mode::Delta && rejects::any_open(tx.store, &feed.name)?,
         };
         let absent_keys = merge.lines(tx, sifted)?;
         let deleted_in_all = merge.counts.deleted + absent_keys.count();
@@ -205,7 +216,7 @@ impl Job<'_> {
         // Only placing tells each row's country.
         self.guard(Guard::Deletes, || written.share_of_a_country(tx, &placing.deletes_by_country))?;
         if let Some(finding) = placing.unadopted_history(tx)? {
-            return Err(Error { hint: finding.hint, ..Error::refused(finding.message) });
+            return Err(finding.into_refusal());
         }
         self.run.preview = preview;
         tx.store.insert_records(&delivery.files)?;

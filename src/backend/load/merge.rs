@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::BTreeSet;
 
+use super::candidates::{Candidate, Counterparts};
 use super::extract::Extract;
 use super::next_list::NextList;
 use super::packet::PackedLine;
@@ -12,12 +13,12 @@ use super::unchanged_filter::Sifted;
 use crate::backend::placing::placing_run::Placing;
 use crate::backend::tables::journal::JournalWrites;
 use crate::backend::tables::portions::Portions;
+use crate::backend::tables::read_ahead::ReadAhead;
 use crate::backend::tables::transaction::{BATCH, Tx};
-use crate::backend::tables::{ods, rejects, routing_values};
-use crate::db::Batch;
+use crate::backend::tables::{rejects, routing_values};
+use crate::db::Store;
 use crate::error::Result;
-use crate::model::definition::{Feed, Mode};
-use crate::model::diff;
+use crate::model::definition::Feed;
 use crate::model::diff::{Counts, Effect, Incoming, LineKind, Place, Stamp, Stored};
 use crate::model::place::{Cause, SourceRow};
 use crate::model::repeats::{Contest, Objection};
@@ -25,14 +26,6 @@ use crate::model::replay::{IdleLine, MOST_LISTED};
 use crate::model::value::{EMPTY, Text, bytes_of};
 use crate::read::LineHash;
 use crate::spill::{Sorted, Sorter, text};
-
-/// A key that may have changed; without a line, it is absent from a full extract.
-struct Candidate {
-    key: Text,
-    line: Option<Incoming>,
-    /// It is live, and inside the window.
-    expected: bool,
-}
 
 /// What one file of the extract has done.
 #[derive(Clone, Copy, Default)]
@@ -76,6 +69,11 @@ pub struct Merge<'a> {
     pub slices: Option<&'a (SliceFile, Slices)>,
     pub merged: Merged,
     pub next_list: Option<NextList>,
+    pub read_ahead: ReadAhead,
+    /// It waits, so that it is written while the next portion is read.
+    pub unwritten: Option<(Vec<Candidate>, Counterparts)>,
+    /// A delta's line clears its key's earlier rejects.
+    pub closes_rejects: bool,
 }
 
 impl Merge<'_> {
@@ -88,7 +86,6 @@ impl Merge<'_> {
             tx.touched.whole_feed(&self.feed.name);
         }
         self.merged.parts = vec![PartEffect::default(); self.extract.parts.len()];
-        let closes_rejects = self.feed.mode == Mode::Delta && rejects::any_open(tx.store, &self.feed.name)?;
         let step = format!("loading {}", self.feed.name);
         let mut absent = tx.sorter(16);
         let mut candidates = Vec::new();
@@ -128,19 +125,20 @@ impl Merge<'_> {
             done += 1;
             if candidates.len() >= BATCH || bytes > portions.bytes {
                 bytes = 0;
-                self.write(tx, std::mem::take(&mut candidates), &mut portions, closes_rejects)?;
+                self.write(tx, std::mem::take(&mut candidates), &mut portions)?;
             }
         }
         advance_to(&mut deletable, None, &mut absent)?;
-        self.write(tx, candidates, &mut portions, closes_rejects)?;
+        self.write(tx, candidates, &mut portions)?;
+        self.flush(tx)?;
         Ok(absent)
     }
 
-    /// Deletes rows that the extract lacks. The keys are sorted.
+    /// Deletes rows that the extract lacks. The keys are sorted. [`Self::flush`] must follow the last call.
     pub fn delete(&mut self, tx: &mut Tx<'_>, keys: Vec<Text>) -> Result<()> {
         let candidates = keys.into_iter().map(|key| Candidate { key, line: None, expected: true }).collect();
         let mut portions = Portions::for_placing(tx, self.feed);
-        self.write(tx, candidates, &mut portions, false)
+        self.write(tx, candidates, &mut portions)
     }
 
     /// Which of a key's lines counts, of `first` and those that follow it.
@@ -249,40 +247,29 @@ impl Merge<'_> {
         Ok(())
     }
 
-    /// The stored rows may be far wider than the lines that replace or delete them.
-    fn write(
-        &mut self,
-        tx: &mut Tx<'_>,
-        mut candidates: Vec<Candidate>,
-        portions: &mut Portions,
-        closes_rejects: bool,
-    ) -> Result<()> {
+    fn write(&mut self, tx: &mut Tx<'_>, mut candidates: Vec<Candidate>, portions: &mut Portions) -> Result<()> {
+        let (layout, feed, first_load) = (tx.layout.clone(), self.feed, self.first_load);
         while !candidates.is_empty() {
-            let (count, found) = portions.read(&candidates, |candidates, room| {
-                let keys = candidates.iter().filter(|_| !self.first_load).map(|candidate| &candidate.key);
-                ods::fetch_within(tx.store, &tx.layout, self.feed, &Batch::singles(keys), room)
-            })?;
-            let rest = candidates.split_off(count);
-            self.write_portion(tx, std::mem::replace(&mut candidates, rest), found, closes_rejects)?;
+            let read = |store: &mut Store| Counterparts::read(store, &layout, feed, &candidates, portions, first_load);
+            let found = self.read_ahead.read_during(tx, read, |tx| self.flush(tx))?;
+            let rest = candidates.split_off(found.effects.len());
+            self.unwritten = Some((std::mem::replace(&mut candidates, rest), found));
         }
         Ok(())
     }
 
-    /// `found` has those of the candidates that are stored, in the same order.
-    fn write_portion(
-        &mut self,
-        tx: &mut Tx<'_>,
-        candidates: Vec<Candidate>,
-        found: Vec<Stored>,
-        closes_rejects: bool,
-    ) -> Result<()> {
+    /// Writes the portion that waits.
+    pub fn flush(&mut self, tx: &mut Tx<'_>) -> Result<()> {
+        let Some((candidates, Counterparts { effects, stored, destinations })) = self.unwritten.take() else {
+            return Ok(());
+        };
         let feed = self.feed;
-        let mut found = found.into_iter().peekable();
+        let mut found = stored.into_iter().peekable();
         let mut versions = JournalWrites::default();
         let mut rows = Vec::with_capacity(candidates.len());
         let mut fresh = Vec::new();
         let mut mended = Vec::new();
-        for candidate in candidates {
+        for (candidate, effect) in candidates.into_iter().zip(effects) {
             let stored = found.next_if(|stored| stored.row.key == candidate.key);
             if let Some(line) = &candidate.line
                 && let Some(slice) = stored.as_ref().and_then(|stored| self.foreign_slice(stored))
@@ -290,11 +277,9 @@ impl Merge<'_> {
                 self.reject_as_taken(&candidate.key, line.place, slice)?;
                 continue;
             }
-            let effect =
-                candidate.line.as_ref().map_or(Effect::Delete, |line| diff::effect(feed, line, stored.as_ref()));
             self.count(effect, &candidate)?;
             let Candidate { key, line, .. } = candidate;
-            if closes_rejects && !matches!(effect, Effect::Superseded | Effect::Blanks) {
+            if self.closes_rejects && !matches!(effect, Effect::Superseded | Effect::Blanks) {
                 mended.push(key.clone());
             }
             if !effect.is_written() {
@@ -329,7 +314,7 @@ impl Merge<'_> {
         for reject in rejects::close_keys(tx.store, &feed.name, &mended, self.stamp.run)? {
             self.placing.totals.count_reject(&reject, -1);
         }
-        self.placing.loaded(tx, feed, &rows, &fresh)
+        self.placing.loaded(tx, feed, (&rows, &fresh), destinations)
     }
 
     fn note_routing_values(&mut self, tx: &mut Tx<'_>, rows: &[SourceRow]) -> Result<()> {

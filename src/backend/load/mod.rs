@@ -10,12 +10,13 @@
 //! | Read the files into typed lines, on a thread of their own | [`reading`], [`extract`], [`mended_lines`], [`packet`] |
 //! | Pass over the lines that are known from the last extract | [`known_filter`], [`line_index`], [`next_list`] |
 //! | Drop the lines whose hash is the stored one, and sort the rest | [`unchanged_filter`], [`slicing`], [`file_slice`] |
-//! | Write what differs to the ODS, and place it | [`merge`], [`absent`], [`rejected`] |
+//! | Write what differs to the ODS, and place it | [`merge`], [`candidates`], [`absent`], [`rejected`] |
 //! | Refuse the run if it looks like a mishap | [`guards`], [`slice_guards`], [`delivery`] |
 
 pub mod absent;
 pub mod all_feeds;
 pub mod basis;
+pub mod candidates;
 pub mod delivery;
 pub mod drop_folder;
 pub mod extract;

@@ -92,13 +92,17 @@ impl Intake<'_> {
     }
 
     fn sift_as_of(&self, session: &mut Session, as_of: Option<Text>) -> Sifting {
-        let first = self.attempt(session, as_of.clone(), true);
-        let has_given_up = matches!((&self.input, &first.read), (Ok(Some(_)), Ok(None)));
-        if has_given_up { self.attempt(session, as_of, false) } else { first }
+        let mut trusts_known_lines = true;
+        loop {
+            match self.attempt(session, as_of.clone(), trusts_known_lines) {
+                Some(sifting) => return sifting,
+                None => trusts_known_lines = false,
+            }
+        }
     }
 
-    /// Nothing is read where it `trusts_known_lines` and they fall short.
-    fn attempt(&self, session: &mut Session, mut as_of: Option<Text>, trusts_known_lines: bool) -> Sifting {
+    /// None where it `trusts_known_lines` and they fall short.
+    fn attempt(&self, session: &mut Session, mut as_of: Option<Text>, trusts_known_lines: bool) -> Option<Sifting> {
         let is_overtaken = as_of.is_some() && self.request.as_of.is_none();
         let mut basis = None;
         let started = session.read(|tx| {
@@ -116,8 +120,12 @@ impl Intake<'_> {
             let start = |input| self.start(tx, feed, &window, input, run_date(as_of), trusts_known_lines);
             self.input.clone()?.map(start).transpose()
         });
-        let read = started.and_then(|started| started.map_or(Ok(None), |(reading, filter)| finish(reading, filter)));
-        Sifting { as_of: as_of.unwrap_or_else(|| timestamp_text(session.workspace.now())), basis, read }
+        let read = match started {
+            Ok(Some((reading, filter))) => finish(reading, filter).transpose()?.map(Some),
+            Ok(None) => Ok(None),
+            Err(error) => Err(error),
+        };
+        Some(Sifting { as_of: as_of.unwrap_or_else(|| timestamp_text(session.workspace.now())), basis, read })
     }
 
     fn start(
@@ -162,6 +170,7 @@ impl Intake<'_> {
     }
 }
 
+/// None where the known lines fall short.
 fn finish(reading: BackgroundRead, filter: Filter) -> Result<Option<Read>> {
     Ok(match filter {
         Filter::Known(mut known) => {

@@ -9,5 +9,6 @@ pub mod coverage;
 pub mod deciding;
 pub mod doubt;
 pub mod queue;
+mod room;
 mod shape;
 pub mod sides;

@@ -7,6 +7,7 @@ use rust_decimal::Decimal;
 use serde::Serialize;
 
 use super::deciding::{MatchAnswer, MatchDecision};
+use super::room::Room;
 use super::shape::Shape;
 use super::sides::{MatchScope, Sides};
 use crate::backend::tables::address::IdScope;
@@ -205,7 +206,8 @@ pub fn is_quick(tx: &mut Tx<'_>) -> Result<bool> {
     Ok(count < MOST_HISTORIC_IDS)
 }
 
-pub fn match_queue(tx: &mut Tx<'_>, request: &MatchRequest) -> Result<MatchQueue> {
+/// `memory` is a limit that a user has set.
+pub fn match_queue(tx: &mut Tx<'_>, request: &MatchRequest, memory: Option<usize>) -> Result<MatchQueue> {
     let (layout, stewards) = (tx.layout.clone(), tx.stewards.clone());
     let mut domains: Vec<_> = matchable(layout.definition()).collect();
     if let Some(typed) = &request.domain {
@@ -221,7 +223,7 @@ pub fn match_queue(tx: &mut Tx<'_>, request: &MatchRequest) -> Result<MatchQueue
     for typed in &request.countries {
         wanted.push(&country::known(typed, &stewards.countries)?.code);
     }
-    let mut queue = MatchQueue::default();
+    let (mut queue, mut room) = (MatchQueue::default(), Room::new(memory));
     for (domain, shape) in &domains {
         for country in layout.countries.iter().filter(|country| wanted.is_empty() || wanted.contains(country)) {
             let scope = IdScope { domain, country };
@@ -230,7 +232,7 @@ pub fn match_queue(tx: &mut Tx<'_>, request: &MatchRequest) -> Result<MatchQueue
                 false => Vec::from_iter(historic_ids::any_in(tx.store, scope)?.then_some(None)),
             };
             for year in years {
-                queue.studied.extend(study(tx, &Sides { shape, scope, year })?);
+                queue.studied.extend(study(tx, &Sides { shape, scope, year }, &mut room)?);
             }
         }
     }
@@ -253,7 +255,7 @@ pub fn match_queue(tx: &mut Tx<'_>, request: &MatchRequest) -> Result<MatchQueue
 }
 
 /// None where either side has nothing to offer.
-fn study(tx: &mut Tx<'_>, sides: &Sides<'_>) -> Result<Option<Studied>> {
+fn study(tx: &mut Tx<'_>, sides: &Sides<'_>, room: &mut Room) -> Result<Option<Studied>> {
     let Sides { shape, scope, year } = *sides;
     let (mut mapped, mut rekeyed, mut closed) = (Vec::new(), HashSet::default(), Vec::new());
     mappings::each_of_scope(tx.store, scope, |mapping| {
@@ -272,22 +274,26 @@ fn study(tx: &mut Tx<'_>, sides: &Sides<'_>) -> Result<Option<Studied>> {
     let mut records = Records::new(shape.columns.clone(), shape.label);
     let (mut old, mut new) = (Named::new(), Named::new());
     sides.each_old(tx, None, mapped.iter().map(|(old_id, _)| old_id), |id, cells| {
+        if !room.admits_old(cells) {
+            return;
+        }
         let number = records.push_old(cells);
         if check_fit(scope.domain, &id).is_err() {
             records.close(number);
         }
         old.push(id, cells);
     })?;
-    if old.ids.len() <= mapped.len() {
+    if old.ids.len() <= mapped.len() && !room.is_overrun() {
         return Ok(None);
     }
     // A rekey says that the new master is a new thing.
     sides.each_new(tx, None, |id, cells| {
-        if !rekeyed.contains(&id) {
+        if !rekeyed.contains(&id) && room.admits_new(cells) {
             records.push_new(cells);
             new.push(id, cells);
         }
     })?;
+    room.check()?;
     if new.ids.is_empty() {
         return Ok(None);
     }

@@ -78,6 +78,8 @@ pub struct Caches {
     budget: Budget,
     sources_budget: Budget,
     missed: bool,
+    /// In the last [`Self::answer`].
+    pub had_to_fetch: bool,
 }
 
 fn defaults<T: Default>(count: usize) -> Vec<T> {
@@ -97,6 +99,7 @@ impl Caches {
             budget: Budget::new(tx.memory(3).max(LEAST_BYTES)),
             sources_budget: Budget::new(SOURCE_BYTES),
             missed: false,
+            had_to_fetch: false,
         }
     }
 
@@ -128,6 +131,7 @@ impl Caches {
         mut step: impl FnMut(&mut Placer<'_, Self>, usize) -> T,
     ) -> Result<Vec<T>> {
         self.trim_shared();
+        self.had_to_fetch = false;
         let (layout, stewards) = (self.layout.clone(), self.stewards.clone());
         let mut results: Vec<Option<T>> = defaults(count);
         loop {
@@ -143,6 +147,7 @@ impl Caches {
                 self.forget_sources();
                 return Ok(results.into_iter().flatten().collect());
             }
+            self.had_to_fetch = true;
             self.fetch_ids(store)?;
             self.fetch_tables(store)?;
             self.fetch_sources(store)?;

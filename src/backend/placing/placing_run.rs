@@ -8,6 +8,7 @@ use super::caches::Caches;
 use super::dependants::{Changed, Dependants};
 use super::next_version::join_to_stored;
 use super::preview::{Flows, Preview, RowChange, Shift};
+use super::stored_portion::StoredPortion;
 use super::totals::Totals;
 use super::unadopted::PlacedIds;
 use super::write::{Destinations, Differing, InCountry, ReadBack, hold_rows};
@@ -15,17 +16,17 @@ use crate::backend::tables::country_rows::LoadedRow;
 use crate::backend::tables::journal::JournalWrites;
 use crate::backend::tables::layout::Layout;
 use crate::backend::tables::portions::Portions;
+use crate::backend::tables::read_ahead::ReadAhead;
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::tables::waits::Wait;
 use crate::backend::tables::{locks, mends, ods};
-use crate::db::{Batch, Dialect, Locks, Name, Record};
+use crate::db::{Dialect, Locks, Name, Record, Store};
 use crate::error::Result;
 use crate::model::definition::{Feed, Kind};
 use crate::model::diff::Stored;
 use crate::model::finding::Finding;
-use crate::model::key::{cells_of, hash_text, key_of};
+use crate::model::key::cells_of;
 use crate::model::place::{Placement, SourceRow};
-use crate::model::row_hash::RowHasher;
 use crate::model::types::{CountryIx, FeedIx};
 use crate::model::value::{Row, Text};
 
@@ -112,13 +113,17 @@ impl Placing {
 
     /// Places rows that a load has just written to the ODS. `fresh` marks those that it inserted. Of a master's earlier
     /// versions they have only the one that the load has ended.
-    pub fn loaded(&mut self, tx: &mut Tx<'_>, feed: &Feed, rows: &[SourceRow], fresh: &[bool]) -> Result<()> {
+    pub fn loaded(
+        &mut self,
+        tx: &mut Tx<'_>,
+        feed: &Feed,
+        (rows, fresh): (&[SourceRow], &[bool]),
+        mut destinations: Destinations,
+    ) -> Result<()> {
         if feed.kind == Kind::Text {
             // A text stands or falls with its other languages, which may come later in the extract.
             return self.affect_texts(feed, rows);
         }
-        let known = rows.iter().zip(fresh).filter(|(_, fresh)| !**fresh).map(|(row, _)| &row.key).collect();
-        let mut destinations = Destinations::read(tx.store, &tx.layout, feed, known, ReadBack::WithoutPast)?;
         let mut placements = Vec::with_capacity(rows.len());
         for ((row, mut placement), fresh) in rows.iter().zip(self.placements(tx, feed, rows)?).zip(fresh) {
             let is_whole = feed.kind != Kind::Master || *fresh;
@@ -140,7 +145,7 @@ impl Placing {
             let (count, portion) = portions.read(&rows, |rows, room| {
                 let mut rows: Vec<_> =
                     rows.iter().filter(|stored| room.admits(&stored.row.current.values)).cloned().collect();
-                ods::add_past(tx, feed, &mut rows, room).map(|()| rows)
+                ods::add_past(tx.store, &tx.layout, feed, &mut rows, room).map(|()| rows)
             })?;
             rows.drain(..count);
             self.place_undone(tx, feed, portion.into_iter().map(|stored| stored.row).collect())?;
@@ -153,7 +158,7 @@ impl Placing {
             self.affect_texts(feed, &rows)?;
             rows.retain(|row| row.created.is_empty());
         }
-        let mut destinations = self.destinations(tx, feed, &rows)?;
+        let mut destinations = Destinations::of_rows(tx.store, &tx.layout, feed, &rows, ReadBack::Trusting)?;
         let placements = rows.iter().zip(self.placements(tx, feed, &rows)?).collect();
         self.compare_all(tx, feed, placements, &mut destinations, Occasion::Undone)?;
         self.store(tx, feed, &destinations)
@@ -181,47 +186,50 @@ impl Placing {
         let total = units.count();
         let mut units = units.finish()?;
         let step = format!("{} {}", if self.purpose == Purpose::Verify { "verifying" } else { "placing" }, feed.name);
-        let mut done = 0;
-        let mut unwritten = None;
+        let (layout, purpose, read_ahead) = (tx.layout.clone(), self.purpose, ReadAhead::begin(tx, feed, total));
         let mut portions = Portions::for_placing(tx, feed);
+        let (mut done, mut unplaced, mut unwritten) = (0, None, None);
+        let mut place = |tx: &mut Tx<'_>, portion: Option<StoredPortion>| {
+            portion.map_or(Ok(()), |portion| self.place_stored(tx, feed, portion, &mut unwritten, occasion))
+        };
         while let Some(mut batch) = units.next_distinct(BATCH)? {
             while !batch.is_empty() {
                 tx.store.watch.working(&step, (done, total), done)?;
-                let (count, stored) =
-                    portions.read(&batch, |units, room| ods::fetch_units(tx, feed, &Batch::of(units), room))?;
-                batch.drain(..count);
-                done += count as u64;
-                unwritten = Some(self.place_stored(tx, feed, stored, unwritten, occasion)?);
+                let read =
+                    |store: &mut Store| StoredPortion::read(store, &layout, feed, &batch, &mut portions, purpose);
+                let portion = read_ahead.read_during(tx, read, |tx| place(tx, unplaced.take()))?;
+                batch.drain(..portion.units);
+                done += portion.units as u64;
+                unplaced = Some(portion);
             }
         }
+        place(tx, unplaced)?;
         unwritten.map_or(Ok(()), |last| self.store(tx, feed, &last))
     }
 
-    /// Writes the `last` portion, and returns what is to be written for this one.
+    /// Writes what was `unwritten`, and leaves there what is to be written for this portion.
     fn place_stored(
         &mut self,
         tx: &mut Tx<'_>,
         feed: &Feed,
-        stored: Vec<Stored>,
-        last: Option<Destinations>,
+        StoredPortion { rows, purged, altered, mut destinations, .. }: StoredPortion,
+        unwritten: &mut Option<Destinations>,
         occasion: Occasion,
-    ) -> Result<Destinations> {
-        if self.purpose == Purpose::Verify {
-            self.note_altered(feed, &stored);
+    ) -> Result<()> {
+        for key in altered {
+            self.altered.entry(feed.index).or_default().note(&key);
         }
-        let purged: Vec<Stored> = stored.iter().filter(|stored| stored.purged).cloned().collect();
-        let mut rows: Vec<_> = stored.into_iter().map(|stored| stored.row).collect();
-        if feed.kind == Kind::Text {
-            let columns = feed.warehouse_key();
-            rows.sort_by_cached_key(|row| key_of(&row.current.values, &columns));
-        }
-        let mut destinations = self.destinations(tx, feed, &rows)?;
-        self.caches(tx, feed).fetch_decisions(tx.store, feed, &rows)?;
-        // Reads wait for writes. Held back until now, the last portion is written while this one is placed.
-        if let Some(last) = last {
+        let caches = self.caches(tx, feed);
+        caches.fetch_decisions(tx.store, feed, &rows)?;
+        // Reads wait for writes. So the last portion is written after what will likely be this one's last read.
+        let will_read = caches.had_to_fetch;
+        if let Some(last) = unwritten.take_if(|_| !will_read) {
             self.store(tx, feed, &last)?;
         }
         let placements = rows.iter().zip(self.placements(tx, feed, &rows)?).collect();
+        if let Some(last) = unwritten.take() {
+            self.store(tx, feed, &last)?;
+        }
         self.compare_all(tx, feed, placements, &mut destinations, occasion)?;
         // The journal notes the rows of a load or an undo itself.
         if self.purpose == Purpose::Update {
@@ -235,14 +243,8 @@ impl Placing {
             }
             writes.write(tx, feed)?;
         }
-        Ok(destinations)
-    }
-
-    fn note_altered(&mut self, feed: &Feed, rows: &[Stored]) {
-        let mut hasher = RowHasher::new(feed);
-        for stored in rows.iter().filter(|stored| hash_text(hasher.hash(&stored.row.current.values)) != stored.hash) {
-            self.altered.entry(feed.index).or_default().note(&stored.row.key);
-        }
+        *unwritten = Some(destinations);
+        Ok(())
     }
 
     fn caches(&mut self, tx: &Tx<'_>, feed: &Feed) -> &mut Caches {
@@ -265,11 +267,6 @@ impl Placing {
         };
         let units: Vec<_> = rows.chunk_by(together).collect();
         Ok(caches.answer(tx.store, units.len(), |placer, index| placer.place_texts(feed, units[index]))?.concat())
-    }
-
-    fn destinations(&self, tx: &mut Tx<'_>, feed: &Feed, rows: &[SourceRow]) -> Result<Destinations> {
-        let how = if self.purpose == Purpose::Update { ReadBack::Trusting } else { ReadBack::Everything };
-        Destinations::read(tx.store, &tx.layout, feed, rows.iter().map(|row| &row.key).collect(), how)
     }
 
     /// Notes in `destinations` what must be written, and marks the rows that depend on it.

@@ -50,34 +50,39 @@ impl Totals {
     pub fn count(&mut self, feed: &FeedName, holds: &[StoredHold], sign: i64) {
         let mut counted_as_held = false;
         for hold in holds {
-            if let Some(country) = hold.country.clone().filter(|_| hold.cause.is_bridge()) {
-                let source_id = (hold.cause == Cause::Inferred).then(|| NewId::from(&hold.value));
-                self.stand_ins.add(StandIn::new((&hold.subject).into(), country, hold.detail.clone(), source_id, sign));
+            let StoredHold { country, cause, value, subject, detail, currency, since, .. } = hold;
+            if let Some(country) = country.as_ref().filter(|_| cause.is_bridge()) {
+                let source_id = (*cause == Cause::Inferred).then_some(value);
+                self.stand_ins.add_to((subject, country, detail, source_id), (sign, Decimal::ZERO), || {
+                    StandIn::new(subject.into(), country.clone(), detail.clone(), source_id.map(NewId::from), 0)
+                });
                 continue;
             }
-            let of_feed = GroupTotal {
+            let amount = summand(&hold.amount).unwrap_or_default();
+            let sums = (sign, if sign < 0 { -amount } else { amount });
+            let of_feed = || GroupTotal {
                 address: group_address(feed, None, "", None),
                 subject: EMPTY,
-                currency: hold.currency.clone(),
-                since: hold.since.clone(),
+                currency: currency.clone(),
+                since: since.clone(),
                 feed: feed.clone(),
                 cause: None,
                 value: EMPTY,
                 country: None,
-                row_count: sign,
-                amount: (summand(&hold.amount).unwrap_or_default() * Decimal::from(sign)).normalize(),
+                row_count: 0,
+                amount: Decimal::ZERO,
             };
-            self.held.add(GroupTotal {
-                address: group_address(feed, Some(hold.cause), &hold.value, hold.country.as_ref()),
-                subject: hold.subject.clone(),
-                cause: Some(hold.cause),
-                value: hold.value.clone(),
-                country: hold.country.clone(),
-                ..of_feed.clone()
+            self.held.add_to((feed, currency, since, Some((cause, value, country, subject))), sums, || GroupTotal {
+                address: group_address(feed, Some(*cause), value, country.as_ref()),
+                subject: subject.clone(),
+                cause: Some(*cause),
+                value: value.clone(),
+                country: country.clone(),
+                ..of_feed()
             });
-            if hold.cause.is_held() && !counted_as_held {
+            if cause.is_held() && !counted_as_held {
                 counted_as_held = true;
-                self.held.add(of_feed);
+                self.held.add_to((feed, currency, since, None::<()>), sums, of_feed);
             }
         }
     }

@@ -164,6 +164,10 @@ pub struct Destinations {
 }
 
 impl Destinations {
+    pub fn of_rows(store: &mut Store, layout: &Layout, feed: &Feed, rows: &[SourceRow], how: ReadBack) -> Result<Self> {
+        Self::read(store, layout, feed, rows.iter().map(|row| &row.key).collect(), how)
+    }
+
     /// `keys` are the source keys that may have been placed before.
     pub fn read(store: &mut Store, layout: &Layout, feed: &Feed, mut keys: Vec<&Text>, how: ReadBack) -> Result<Self> {
         let trusting = how != ReadBack::Everything;

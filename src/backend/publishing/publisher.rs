@@ -155,7 +155,7 @@ impl Publisher<'_> {
     fn compare(&mut self, tx: &mut Tx<'_>) -> Sent<TargetState> {
         // Loaded rows would be sent a second time, as history.
         if let Some(finding) = adopted_names::astray(tx.store, &tx.layout, |astray| *astray != Astray::Gone)?.pop() {
-            return Err(Error { hint: finding.hint, ..Error::refused(finding.message) }.into());
+            return Err(finding.into_refusal().into());
         }
         let tables = tables_of(&tx.layout, self.publication)?;
         // Every name is looked at before any work is done.

@@ -236,7 +236,7 @@ impl Asked<'_> {
             let new = IdAt { domain: domain.index, country: self.country, year: years[at], id };
             let way = placer.translate_once(new, migrates);
             let is_held_for_it = way != placer.translate(new);
-            Translated { way, migrated_in: placer.migrated_in(new).filter(|_| is_held_for_it) }
+            Translated { way, migrated_in: is_held_for_it.then(|| placer.migrated_in(new)).flatten() }
         })?;
         let whereabouts = new.whereabouts.as_ref().and_then(|whereabouts| whereabouts.in_words(country));
         let mut meanings = Vec::new();

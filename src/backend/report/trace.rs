@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::run_changes::key_parts;
 use super::trace_reasons::{what_applied, why_held};
+use crate::backend::tables::holds::StoredHold;
 use crate::backend::tables::ods::{By, PurgedFacts};
 use crate::backend::tables::rejects::StoredReject;
 use crate::backend::tables::transaction::Tx;
@@ -125,24 +126,17 @@ fn rejected_rows(tx: &mut Tx<'_>, feed: &Feed, keys: &BTreeSet<Text>) -> Result<
 
 fn stored_rows(tx: &mut Tx<'_>, feed: &Feed, keys: &BTreeSet<Text>) -> Result<Vec<TracedRow>> {
     let layout = tx.layout.clone();
+    let stored = ods::fetch(tx, feed, &Batch::singles(keys))?;
+    let keys = &stored.iter().map(|stored| stored.row.key.clone()).collect();
     let held = holds::of_keys(tx.store, feed, keys)?;
     let mut found = mends::read(tx.store, &layout, feed, keys)?;
     let mut placed = Vec::new();
-    for country in &layout.countries {
+    // A master's own values tell its countries.
+    for country in layout.countries.iter().filter(|_| feed.kind != Kind::Master) {
         placed.extend(country_rows::find(tx, feed, country, keys)?.into_iter().map(|row| (country, row)));
     }
     let mut traced = Vec::new();
-    for Stored { mut row, place, .. } in ods::fetch(tx, feed, &Batch::singles(keys))? {
-        let placed = placed.iter().filter(|(_, placed)| placed.source_key == row.key && !placed.deleted);
-        let mut states: Vec<_> = placed.map(|(country, _)| (RowState::Placed, Some((*country).clone()))).collect();
-        let held: Vec<_> = held.iter().filter(|hold| hold.source_key == row.key).collect();
-        for hold in held.iter().filter(|hold| hold.keeps_out()) {
-            let state = if hold.cause == Cause::Discarded { RowState::Discarded } else { RowState::Held };
-            states.push((state, hold.country.clone()));
-        }
-        if states.is_empty() || row.current.deleted {
-            states = vec![(RowState::Deleted, None)];
-        }
+    for Stored { mut row, place, .. } in stored {
         let files = run_files::of_run(tx.store, row.run)?;
         let file = place.and_then(|place| files.get(place.part as usize)).map(|file| file.name.clone());
         let of_row = found.remove(&row.key).unwrap_or_default();
@@ -153,12 +147,20 @@ fn stored_rows(tx: &mut Tx<'_>, feed: &Feed, keys: &BTreeSet<Text>) -> Result<Ve
         };
         let in_force: Vec<_> = of_row.in_force(&row).into_iter().map(told).collect();
         of_row.lay_over(&mends::typing(&layout, feed), &mut row);
-        for (state, country) in states {
+        let homes = if feed.kind == Kind::Master {
+            tx.stewards.homes_of(feed, &row.current)
+        } else {
+            let live = placed.iter().filter(|(_, placed)| placed.source_key == row.key && !placed.deleted);
+            live.map(|(country, _)| (*country).clone()).collect()
+        };
+        let held: Vec<_> = held.iter().filter(|hold| hold.source_key == row.key).collect();
+        let states = if row.current.deleted { Vec::new() } else { states_in(homes, &held) };
+        let countries = states.iter().flat_map(|(_, country)| country);
+        let applied = what_applied(tx, feed, &row.current.values, countries)?;
+        for (state, country) in if states.is_empty() { vec![(RowState::Deleted, None)] } else { states } {
             let here = || held.iter().filter(|hold| hold.country == country);
             let mut because: Vec<_> = here().map(|hold| why_held(hold)).collect();
-            if let Some(country) = &country {
-                because.extend(what_applied(tx, feed, &row.current.values, country)?);
-            }
+            because.extend(country.as_ref().and_then(|country| applied.get(country)).into_iter().flatten().cloned());
             let group = here().find(|hold| !hold.cause.is_bridge());
             let group = group.map(|hold| (hold.cause, &hold.value, country.as_deref().unwrap_or_default()));
             traced.push(TracedRow {
@@ -176,6 +178,15 @@ fn stored_rows(tx: &mut Tx<'_>, feed: &Feed, keys: &BTreeSet<Text>) -> Result<Ve
         }
     }
     Ok(traced)
+}
+
+/// `homes` are the countries that a live row goes to, unless a hold keeps it out.
+fn states_in(homes: Vec<CountryCode>, held: &[&StoredHold]) -> Vec<(RowState, Option<CountryCode>)> {
+    let keeping_out = || held.iter().filter(|hold| hold.keeps_out());
+    let placed = homes.into_iter().map(Some).filter(|home| keeping_out().all(|hold| hold.country != *home));
+    let state = |hold: &StoredHold| if hold.cause == Cause::Discarded { RowState::Discarded } else { RowState::Held };
+    let kept_out = keeping_out().map(|hold| (state(hold), hold.country.clone()));
+    placed.map(|home| (RowState::Placed, home)).chain(kept_out).collect()
 }
 
 fn candidate_keys(tx: &mut Tx<'_>, feed: &Feed, typed: &str) -> Result<BTreeSet<Text>> {

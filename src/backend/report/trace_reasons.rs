@@ -1,5 +1,7 @@
 //! In words: why a row is held, and which rule and mappings applied to it.
 
+use std::collections::BTreeMap;
+
 use crate::backend::tables::address::IdScope;
 use crate::backend::tables::holds::StoredHold;
 use crate::backend::tables::mappings;
@@ -36,8 +38,13 @@ pub fn why_held(StoredHold { cause, subject, value, .. }: &StoredHold) -> String
     }
 }
 
-/// `values` are as mended.
-pub fn what_applied(tx: &mut Tx<'_>, feed: &Feed, values: &[Text], country: &CountryCode) -> Result<Vec<String>> {
+/// For each of these countries. `values` are as mended.
+pub fn what_applied<'a>(
+    tx: &mut Tx<'_>,
+    feed: &Feed,
+    values: &[Text],
+    countries: impl Iterator<Item = &'a CountryCode>,
+) -> Result<BTreeMap<CountryCode, Vec<String>>> {
     let layout = tx.layout.clone();
     let mut applied =
         Vec::from_iter(tx.stewards.rule_for(feed, values).map(|rule| format!("by the rule {}", rule.describe())));
@@ -48,15 +55,17 @@ pub fn what_applied(tx: &mut Tx<'_>, feed: &Feed, values: &[Text], country: &Cou
             key_of(values, on)
         ));
     }
+    let mut by_country: BTreeMap<_, _> = countries.map(|country| (country.clone(), applied.clone())).collect();
     for (column, id) in feed.id_columns().filter(|(column, id)| id.partner.is_none() && !values[*column].is_empty()) {
-        let scope = IdScope { domain: &layout.definition().domains[id.domain], country };
-        let address = scope.new_address(&scope.domain.new_id(&values[column]));
-        for mapping in mappings::by_new_addresses(tx.store, &[address].into())? {
+        let (domain, name) = (&layout.definition().domains[id.domain], &feed.columns[column].name);
+        let new_id = domain.new_id(&values[column]);
+        let addresses = by_country.keys().map(|country| IdScope { domain, country }.new_address(&new_id)).collect();
+        for mapping in mappings::by_new_addresses(tx.store, &addresses)? {
             if mapping.role != Role::Alias && mapping.year == id.year_in(values) {
-                let name = &feed.columns[column].name;
-                applied.push(format!("{name} {} is {} by a {} mapping", mapping.new_id, mapping.old_id, mapping.role));
+                let told = format!("{name} {} is {} by a {} mapping", mapping.new_id, mapping.old_id, mapping.role);
+                by_country.entry(mapping.country).or_default().push(told);
             }
         }
     }
-    Ok(applied)
+    Ok(by_country)
 }

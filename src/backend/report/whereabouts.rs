@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::backend::tables::holds::StoredHold;
 use crate::backend::tables::transaction::Tx;
-use crate::backend::tables::{country_rows, holds, ods};
+use crate::backend::tables::{country_rows, holds, mends, ods};
 use crate::db::Batch;
 use crate::error::Result;
 use crate::model::definition::Feed;
@@ -14,7 +14,7 @@ pub enum Whereabouts {
     NotLoaded(FeedName),
     Loaded {
         holds: Vec<StoredHold>,
-        /// Each with whether it is flagged deleted there.
+        /// Each with whether it is flagged deleted there. A hold overrules it.
         placed_in: Vec<(CountryCode, bool)>,
         rule: Option<String>,
     },
@@ -24,14 +24,16 @@ impl Whereabouts {
     /// For all countries at once. The ID is the master's whole key.
     pub fn read(tx: &mut Tx<'_>, master: &Feed, id: &NewId) -> Result<Self> {
         let key = BTreeSet::from([id.text()]);
-        let Some(stored) = ods::fetch(tx, master, &Batch::singles(&key))?.pop() else {
+        let Some(mut row) = ods::fetch(tx, master, &Batch::singles(&key))?.pop().map(|stored| stored.row) else {
             return Ok(Self::NotLoaded(master.name.clone()));
         };
-        Ok(Self::Loaded {
-            holds: holds::of_keys(tx.store, master, &key)?,
-            placed_in: country_rows::countries_with(tx, master, &id.text())?,
-            rule: tx.stewards.rule_for(master, &stored.row.current.values).map(|rule| rule.describe()),
-        })
+        mends::lay_over(tx.store, &tx.layout, master, std::slice::from_mut(&mut row))?;
+        let homes = tx.stewards.homes_of(master, &row.current);
+        let others: Vec<_> = tx.layout.countries.iter().filter(|code| !homes.contains(code)).cloned().collect();
+        let mut placed_in = country_rows::countries_with(tx, master, &id.text(), &others)?;
+        placed_in.extend(homes.into_iter().map(|home| (home, false)));
+        let rule = tx.stewards.rule_for(master, &row.current.values).map(|rule| rule.describe());
+        Ok(Self::Loaded { holds: holds::of_keys(tx.store, master, &key)?, placed_in, rule })
     }
 
     pub fn in_words(&self, country: &CountryCode) -> Option<String> {

@@ -1,4 +1,5 @@
-//! A feed's indexes are built at the end of its first load, which is several times faster than row by row.
+//! A feed's indexes are built at the end of its first load, which is several times faster than row by row. On PostgreSQL
+//! that includes its tables' keys.
 //!
 //! They are left out until then, and never dropped for it: on PostgreSQL that would make readers wait.
 
@@ -9,9 +10,15 @@ use crate::model::definition::Feed;
 
 /// The statements for those of the feed's indexes that are not there yet.
 pub fn lacking(store: &mut Store, layout: &Layout, feed: &Feed) -> Result<Vec<String>> {
-    let (dialect, present) = (layout.dialect, store.relations()?);
-    let all = layout.tables(feed).into_iter().flat_map(|plan| plan.index_statements(dialect));
-    Ok(all.filter(|(name, _)| !present.contains_key(&dialect.folded(name))).map(|(_, statement)| statement).collect())
+    let (dialect, present, keyless) = (layout.dialect, store.relations()?, store.tables_without_key()?);
+    let mut statements = Vec::new();
+    for plan in layout.tables(feed) {
+        statements.extend(keyless.contains(&plan.table.name).then(|| plan.late_key()));
+        let lacking =
+            plan.index_statements(dialect).into_iter().filter(|(name, _)| !present.contains_key(&dialect.folded(name)));
+        statements.extend(lacking.map(|(_, statement)| statement));
+    }
+    Ok(statements)
 }
 
 /// Returns false where some are lacking and this login may not build them.

@@ -11,5 +11,6 @@ pub mod late_indexes;
 pub mod ods_to_journal;
 pub mod read_locks;
 pub mod roles;
+mod statements;
 pub mod sync;
 pub mod views;

@@ -19,9 +19,10 @@ use crate::backend::tables::objects;
 use crate::backend::tables::objects::MadeObject;
 use crate::config::FILE_NAME;
 use crate::db::postgres::rights::{Rights, Template};
-use crate::db::{Dialect, Name, NewColumns, ObjectKind, Relation, Store, Table, quote};
+use crate::db::{Dialect, Name, NewColumns, ObjectKind, Relation, Store, Table};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::definition::{Feed, OWN_SCHEMA};
+use crate::model::finding::Finding;
 use crate::model::steward::StewardTable;
 use crate::model::value::Text;
 
@@ -29,8 +30,8 @@ use crate::model::value::Text;
 const MOST_TABLES_AT_ONCE: usize = 200;
 
 enum WantedObject {
-    Table(TablePlan),
-    /// Its statement, and the ODS table whose first load it may wait for.
+    /// This and an index come with the ODS table whose first load their indexing may wait for.
+    Table(TablePlan, Option<Name>),
     Index(String, Option<Name>),
     View(View),
 }
@@ -38,7 +39,7 @@ enum WantedObject {
 impl WantedObject {
     fn kind(&self) -> ObjectKind {
         match self {
-            WantedObject::Table(_) => ObjectKind::Table,
+            WantedObject::Table(..) => ObjectKind::Table,
             WantedObject::Index(..) => ObjectKind::Index,
             WantedObject::View(_) => ObjectKind::View,
         }
@@ -47,7 +48,7 @@ impl WantedObject {
     /// Changes whenever the object must.
     fn fingerprint(&self, dialect: Dialect, view_prefix: &str) -> Text {
         let text = match self {
-            WantedObject::Table(plan) => create_table(dialect, plan),
+            WantedObject::Table(plan, _) => plan.creation(dialect),
             WantedObject::Index(statement, _) => statement.clone(),
             WantedObject::View(view) => format!("{view_prefix}{}", view.query(dialect)),
         };
@@ -80,36 +81,6 @@ pub struct SchemaSync {
     is_growth_put_off: bool,
 }
 
-fn create_table(dialect: Dialect, TablePlan { table, key, is_legacy, has_row_ids, .. }: &TablePlan) -> String {
-    let columns: Vec<_> = table.fields.iter().map(|field| dialect.column(&field.name, field.kind)).collect();
-    let key: Vec<_> = key.iter().map(|column| quote(column)).collect();
-    format!(
-        "CREATE TABLE {} ({}, PRIMARY KEY ({})){}",
-        table.sql,
-        columns.join(", "),
-        key.join(", "),
-        dialect.table_options(key.len() == 1 && !is_legacy, *has_row_ids)
-    )
-}
-
-impl TablePlan {
-    fn template(&self) -> Template {
-        if self.is_legacy { Template::ReadOnly } else { Template::Loaded }
-    }
-
-    /// Each index's name and statement. The name is a hash, so that it never runs past 63 bytes or into another's.
-    pub fn index_statements(&self, dialect: Dialect) -> Vec<(Name, String)> {
-        let index = |columns: &String| {
-            let hash = xxh3_64(format!("{} {columns}", self.table.sql).as_bytes());
-            let name = Name::new(&self.table.name.schema, format_compact!("by_{hash:016x}"));
-            // PostgreSQL puts an index in its table's schema, and refuses to be told so.
-            let own_name = if dialect == Dialect::Postgres { quote(&name.name) } else { dialect.table(&name) };
-            (name, format!("CREATE INDEX IF NOT EXISTS {own_name} ON {} {columns}", self.table.sql))
-        };
-        self.indexes.iter().map(index).collect()
-    }
-}
-
 impl SchemaSync {
     pub fn plan(store: &mut Store, layout: &Layout) -> Result<Self> {
         // A view reads the adopted table itself, whoever writes the view.
@@ -122,7 +93,7 @@ impl SchemaSync {
             for plan in layout.tables(feed) {
                 let (indexes, ods) =
                     (plan.index_statements(dialect), (!plan.is_legacy).then(|| layout.current(feed).name));
-                wanted.push((plan.table.name.clone(), WantedObject::Table(plan)));
+                wanted.push((plan.table.name.clone(), WantedObject::Table(plan, ods.clone())));
                 wanted.extend(
                     indexes.into_iter().map(|(name, statement)| (name, WantedObject::Index(statement, ods.clone()))),
                 );
@@ -160,7 +131,7 @@ impl SchemaSync {
             rights: Rights::default(),
             adopted,
             shapes,
-            refusal: astray.map(|finding| Error { hint: finding.hint, ..Error::refused(finding.message) }),
+            refusal: astray.map(Finding::into_refusal),
             reads_former_table: false,
             layout: Arc::new(layout),
             is_growth_put_off: false,
@@ -306,20 +277,18 @@ impl SchemaSync {
         }
         let (mut tables, mut has_rows) = (Vec::new(), HashMap::default());
         for with_indexes in self.wanted.chunk_by(|_, (_, next)| next.kind() == ObjectKind::Index) {
-            let [(name, WantedObject::Table(plan)), wanted_indexes @ ..] = with_indexes else { continue };
+            let [(name, WantedObject::Table(plan, ods)), wanted_indexes @ ..] = with_indexes else { continue };
             if self.kind_of(name).is_some() {
                 continue;
             }
+            let is_indexed = self.is_indexed_at_once(store, ods.as_ref(), &mut has_rows)?;
             let mut indexes = Vec::new();
-            for (index, wanted) in wanted_indexes {
-                let WantedObject::Index(statement, ods) = wanted else { continue };
-                let is_due = match ods {
-                    Some(ods) if self.kind_of(ods).is_none() => self.rights.are_shared(),
-                    _ => self.is_index_due(store, ods.as_ref(), &mut has_rows)?,
-                };
-                indexes.extend(is_due.then(|| (index.clone(), statement.clone())));
+            for (index, wanted) in wanted_indexes.iter().filter(|_| is_indexed) {
+                if let WantedObject::Index(statement, _) = wanted {
+                    indexes.push((index.clone(), statement.clone()));
+                }
             }
-            let statement = create_table(self.dialect, plan);
+            let statement = self.creation(plan, is_indexed);
             tables.push(NewTable { name: name.clone(), statement, template: plan.template(), indexes });
         }
         for table in ahead::make(store, tables, &self.rights)? {
@@ -365,14 +334,15 @@ impl SchemaSync {
                 store.script(&format!("ALTER VIEW {} RESET (check_option)", self.dialect.table(name)))?;
             }
         }
-        let mut new_columns = Vec::new();
+        let (mut new_columns, mut has_rows) = (Vec::new(), HashMap::default());
         for (name, wanted) in &outdated {
             match (wanted, self.kind_of(name)) {
-                (WantedObject::Table(plan), None) => {
-                    store.script(&create_table(self.dialect, plan))?;
+                (WantedObject::Table(plan, ods), None) => {
+                    let is_indexed = self.is_indexed_at_once(store, ods.as_ref(), &mut has_rows)?;
+                    store.script(&self.creation(plan, is_indexed))?;
                     self.rights.give(store, name, ObjectKind::Table, plan.template())?;
                 }
-                (WantedObject::Table(TablePlan { table, .. }), Some(_)) => {
+                (WantedObject::Table(TablePlan { table, .. }, _), Some(_)) => {
                     let present = store.fields(name)?;
                     let lacking =
                         table.fields.iter().filter(|field| present.iter().all(|known| known.name != field.name));
@@ -407,15 +377,37 @@ impl SchemaSync {
 
     /// Creates the lacking indexes, but for those that a first load will build. A loader's role could not.
     pub fn index(&self, store: &mut Store) -> Result<()> {
-        let mut has_rows = HashMap::default();
-        for (_, wanted) in self.wanted.iter().filter(|(name, _)| self.kind_of(name).is_none()) {
-            if let WantedObject::Index(statement, ods) = wanted
-                && self.is_index_due(store, ods.as_ref(), &mut has_rows)?
-            {
-                store.create_index(statement)?;
+        let (keyless, mut has_rows) = (store.tables_without_key()?, HashMap::default());
+        for (name, wanted) in &self.wanted {
+            let (statement, ods) = match wanted {
+                WantedObject::Table(plan, ods) if keyless.contains(name) => (plan.late_key(), ods),
+                WantedObject::Index(statement, ods) if self.kind_of(name).is_none() => (statement.clone(), ods),
+                _ => continue,
+            };
+            if self.is_index_due(store, ods.as_ref(), &mut has_rows)? {
+                store.create_index(&statement)?;
             }
         }
         Ok(())
+    }
+
+    /// On plain PostgreSQL, a table's key waits for the first load with its other indexes.
+    fn creation(&self, plan: &TablePlan, is_indexed: bool) -> String {
+        let has_key = is_indexed || self.dialect == Dialect::Sqlite || self.layout.definition().citus;
+        if has_key { plan.creation(self.dialect) } else { plan.creation_without_key() }
+    }
+
+    /// For a new table, whose ODS table may be new too.
+    fn is_indexed_at_once(
+        &self,
+        store: &mut Store,
+        ods: Option<&Name>,
+        has_rows: &mut HashMap<Name, bool>,
+    ) -> Result<bool> {
+        match ods {
+            Some(ods) if self.kind_of(ods).is_none() => Ok(self.rights.are_shared()),
+            _ => self.is_index_due(store, ods, has_rows),
+        }
     }
 
     /// `has_rows` remembers the answer for each ODS table.

@@ -4,7 +4,7 @@
 
 use compact_str::format_compact;
 
-use crate::db::{Batch, Field, Lookup, Params, Record, SqlType, Store, Table};
+use crate::db::{Batch, Lookup, Params, Record, Store};
 use crate::error::Result;
 use crate::model::id;
 use crate::model::id::Domain;
@@ -41,22 +41,6 @@ pub fn under(column: &str, parts: &[&str], params: &mut Params) -> String {
 /// The addresses of a feed's source keys.
 pub fn key_addresses(feed: &FeedName, keys: impl IntoIterator<Item = impl AsRef<str>>) -> Batch {
     Batch::singles(keys.into_iter().map(|key| address(&[feed, key.as_ref()])))
-}
-
-/// Reads a table's rows for these source keys of a feed. Sorted keys that lie close together are read in one scan.
-pub fn each_of_keys(
-    store: &mut Store,
-    table: &Table,
-    feed: &FeedName,
-    keys: impl IntoIterator<Item = impl AsRef<str>>,
-    mut each: impl FnMut(&mut Row) -> Result<()>,
-) -> Result<()> {
-    let mut address_first = table.clone();
-    address_first.fields.insert(0, Field::new("address", SqlType::Code));
-    store.lookup(&address_first.by(&["address"]), &key_addresses(feed, keys), |row| {
-        row.remove(0);
-        each(row)
-    })
 }
 
 /// The IDs of one domain in one country.

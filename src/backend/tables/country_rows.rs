@@ -110,11 +110,16 @@ pub fn find(tx: &mut Tx<'_>, feed: &Feed, country: &CountryCode, keys: &BTreeSet
     tx.store.find_as(&tx.layout.loaded(feed, country).by(&[SOURCE_KEY]), &Batch::singles(keys))
 }
 
-/// The countries in which a source key is placed, each with whether it is flagged deleted there.
-pub fn countries_with(tx: &mut Tx<'_>, feed: &Feed, key: &Text) -> Result<Vec<(CountryCode, bool)>> {
+/// Those of these countries in which a source key is placed, each with whether it is flagged deleted there.
+pub fn countries_with(
+    tx: &mut Tx<'_>,
+    feed: &Feed,
+    key: &Text,
+    among: &[CountryCode],
+) -> Result<Vec<(CountryCode, bool)>> {
     let mut found = Vec::new();
     // SQLite joins at most 500 selects.
-    for countries in tx.layout.clone().countries.chunks(100) {
+    for countries in among.chunks(100) {
         let select = |(position, country)| {
             let table = tx.layout.loaded(feed, country).sql;
             format!("SELECT {position}, _deleted_fg FROM {table} WHERE {SOURCE_KEY} = $1")
@@ -136,8 +141,8 @@ record! {
 
 /// Which source keys are placed.
 pub fn presence(layout: &Layout, feed: &Feed, country: &CountryCode) -> KeyedRead<'static> {
-    let statement = format!("SELECT {SOURCE_KEY}, _replaced_on FROM {}", layout.loaded(feed, country).sql);
-    KeyedRead { lookup: Lookup::by_code(statement, SOURCE_KEY), form: KeyForm::AsTheyAre }
+    let narrow = layout.loaded(feed, country).only(&[SOURCE_KEY, "_replaced_on"]);
+    KeyedRead { lookup: narrow.by(&[SOURCE_KEY]), form: KeyForm::AsTheyAre }
 }
 
 record! {

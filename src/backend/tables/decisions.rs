@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::address::{address, each_of_keys, key_addresses};
+use super::address::{address, key_addresses};
 use super::keyed_read::{KeyForm, KeyedRead};
-use crate::db::{Batch, Dialect, Field, FromRow, Record, SqlType, Store, record};
+use crate::db::{Batch, Column, Dialect, Field, Record, SqlType, Store, record};
 use crate::error::Result;
 use crate::model::release::Decision;
 use crate::model::types::{CountryCode, FeedName};
@@ -34,7 +34,7 @@ record! {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RunAsText(pub i64);
 
-impl crate::db::Column for RunAsText {
+impl Column for RunAsText {
     fn to_cell(&self) -> Text {
         self.0.to_cell()
     }
@@ -45,29 +45,28 @@ impl crate::db::Column for RunAsText {
 }
 
 pub fn of_keys(store: &mut Store, feed: &FeedName, keys: &BTreeSet<Text>) -> Result<Vec<DecisionRow>> {
-    let (table, mut found) = (DecisionRow::table(store.dialect), Vec::new());
-    each_of_keys(store, &table, feed, keys, |row| DecisionRow::from_row(row).map(|decision| found.push(decision)))?;
-    Ok(found)
+    store.find_records(&["address"], &key_addresses(feed, keys))
 }
 
 pub fn by_key(dialect: Dialect, feed: &FeedName) -> KeyedRead<'_> {
-    KeyedRead::of::<DecisionOfKey>(dialect, "address", KeyForm::SourceKeysOf(feed, DecisionOfKey::table(dialect)))
+    KeyedRead::of::<DecisionOfKey>(dialect, "address", KeyForm::SourceKeysOf(feed))
 }
 
-/// Removes the decisions of these keys, and stores `rows`.
+/// Removes the decisions in the places of `outdated`, and stores `rows`.
 pub fn replace<'a>(
     store: &mut Store,
-    feed: &FeedName,
-    keys: &BTreeSet<Text>,
+    outdated: impl Iterator<Item = &'a DecisionRow>,
     rows: impl Iterator<Item = &'a DecisionRow>,
 ) -> Result<()> {
-    store.delete_records::<DecisionRow>(&["address"], &key_addresses(feed, keys))?;
+    let address_of = |row: &DecisionRow| address(&[&row.feed, &row.source_key]);
+    let places = Batch::of(outdated.map(|row| [address_of(row), row.country.to_cell()]));
+    store.delete_records::<DecisionRow>(&["address", "country"], &places)?;
     let mut table = DecisionRow::table(store.dialect);
     table.fields.push(Field::new("address", SqlType::Code));
     let mut batch = Batch::default();
     for row in rows {
         row.write_to(&mut batch);
-        batch.push(&address(&[feed, &row.source_key]));
+        batch.push(&address_of(row));
     }
     store.insert(&table, &batch)
 }

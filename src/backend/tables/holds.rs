@@ -6,7 +6,7 @@ use std::fmt;
 use compact_str::{ToCompactString, format_compact};
 
 use super::keyed_read::{KeyForm, KeyedRead};
-use crate::db::{Batch, Dialect, FromRow, Lookup, Name, Params, Record, Store, Table, record};
+use crate::db::{Batch, Dialect, FromRow, Name, Params, Record, Store, Table, record};
 use crate::error::Result;
 use crate::model::definition::{Feed, OWN_SCHEMA};
 use crate::model::place::Cause;
@@ -80,7 +80,11 @@ impl StoredHold {
 }
 
 pub fn table(dialect: Dialect, feed: &Feed) -> Table {
-    Table::new(dialect, Name::new(OWN_SCHEMA, format_compact!("holds_{}", feed.name)), StoredHold::fields())
+    columns_of::<StoredHold>(dialect, feed)
+}
+
+fn columns_of<R: Record>(dialect: Dialect, feed: &Feed) -> Table {
+    Table::new(dialect, Name::new(OWN_SCHEMA, format_compact!("holds_{}", feed.name)), R::fields())
 }
 
 pub fn of_keys(store: &mut Store, feed: &Feed, keys: &BTreeSet<Text>) -> Result<Vec<StoredHold>> {
@@ -89,7 +93,7 @@ pub fn of_keys(store: &mut Store, feed: &Feed, keys: &BTreeSet<Text>) -> Result<
 
 /// For each country that keeps one of these source rows out, why.
 pub fn keeping_out(store: &mut Store, feed: &Feed, keys: &BTreeSet<Text>) -> Result<Vec<CausesInCountry>> {
-    let narrow = Table { fields: CausesInCountry::fields(), ..table(store.dialect, feed) };
+    let narrow = columns_of::<CausesInCountry>(store.dialect, feed);
     let mut found: Vec<CausesInCountry> = store.find_as(&narrow.by(&["_source_key"]), &Batch::singles(keys))?;
     found.retain(|row| !row.causes.0.is_empty());
     Ok(found)
@@ -102,16 +106,14 @@ pub fn each_lacking_master(
     ids: &Batch,
     mut each: impl FnMut(Text) -> Result<()>,
 ) -> Result<()> {
-    let narrow = Table { fields: HoldCause::fields(), ..table(store.dialect, feed) };
-    store.lookup(&narrow.by(&["value"]), ids, |row| {
+    store.lookup(&columns_of::<HoldCause>(store.dialect, feed).by(&["value"]), ids, |row| {
         let HoldCause { source_key, cause, .. } = HoldCause::from_row(row)?;
         if cause == Cause::MissingMaster || cause.is_bridge() { each(source_key) } else { Ok(()) }
     })
 }
 
 pub fn causes(dialect: Dialect, feed: &Feed) -> KeyedRead<'static> {
-    let narrow = Table { fields: HoldCause::fields(), ..table(dialect, feed) };
-    KeyedRead { lookup: Lookup::by_code(narrow.select(), "_source_key"), form: KeyForm::AsTheyAre }
+    KeyedRead { lookup: columns_of::<HoldCause>(dialect, feed).by(&["_source_key"]), form: KeyForm::AsTheyAre }
 }
 
 /// The condition for the holds, called `alias`, that a selection's cause, value and country take.

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use super::layout::{Layout, SOURCE_KEY};
 use super::portions::Room;
 use super::transaction::Tx;
-use crate::db::{Batch, Cells, Column, FromRow, Lookup, Params, Record, Store, Updates, record};
+use crate::db::{Batch, Cells, Column, FromRow, Params, Record, Store, Updates, record};
 use crate::error::Result;
 use crate::model::definition::{Feed, Mode};
 use crate::model::diff::{Place, Stored};
@@ -212,7 +212,7 @@ pub fn versions_within<'a>(
             }
         }
     }
-    store.lookup(&Lookup { table: Some(table.sql.clone()), ..table.by(&["_run", SOURCE_KEY]) }, &pairs, keep)?;
+    store.lookup(&table.by(&["_run", SOURCE_KEY]), &pairs, keep)?;
     Ok(found)
 }
 

@@ -1,7 +1,7 @@
 //! One table's answers to one kind of question, read for some keys or whole.
 
-use super::address::{IdScope, each_of_keys, under};
-use crate::db::{Batch, Dialect, Lookup, Params, Record, Store, Table};
+use super::address::{IdScope, key_addresses, under};
+use crate::db::{Batch, Dialect, Lookup, Params, Record, Store};
 use crate::error::Result;
 use crate::model::id::folded;
 use crate::model::key::key_of_parts;
@@ -11,7 +11,7 @@ use crate::model::value::{Row, Text};
 /// How the keys that are asked for become what is looked up.
 pub enum KeyForm<'a> {
     AsTheyAre,
-    SourceKeysOf(&'a FeedName, Table),
+    SourceKeysOf(&'a FeedName),
     NewIds(IdScope<'a>),
     /// Each key is folded, and finds the rows of all its spellings.
     OldIdsInAnyCase(IdScope<'a>),
@@ -25,7 +25,7 @@ pub struct KeyedRead<'a> {
 
 impl<'a> KeyedRead<'a> {
     pub fn of<R: Record>(dialect: Dialect, address: &str, form: KeyForm<'a>) -> Self {
-        Self { lookup: Lookup::by_code(R::table(dialect).select(), address), form }
+        Self { lookup: R::table(dialect).by(&[address]), form }
     }
 
     /// The key that a row answers.
@@ -38,7 +38,7 @@ impl<'a> KeyedRead<'a> {
         let (statement, address) = (&self.lookup.statement, self.lookup.leading());
         match self.form {
             KeyForm::AsTheyAre => statement.clone(),
-            KeyForm::SourceKeysOf(feed, _) => format!("{statement} WHERE {}", under(address, &[feed], params)),
+            KeyForm::SourceKeysOf(feed) => format!("{statement} WHERE {}", under(address, &[feed], params)),
             KeyForm::NewIds(scope) | KeyForm::OldIdsInAnyCase(scope) => {
                 format!("{statement} WHERE {}", scope.under(address, params))
             }
@@ -67,8 +67,12 @@ impl<'a> KeyedRead<'a> {
         let whole_keys = keys.iter().map(|(key, _)| key);
         let batch = match self.form {
             KeyForm::OldIdsInAnyCase(scope) => return scope.lookup_in_any_case(store, &self.lookup, whole_keys, each),
-            KeyForm::NewIds(scope) => Batch::singles(whole_keys.map(|id| scope.new_address(&id.into()))),
-            KeyForm::SourceKeysOf(feed, ref table) => return each_of_keys(store, table, feed, whole_keys, each),
+            KeyForm::NewIds(scope) => {
+                let mut addresses: Vec<_> = whole_keys.map(|id| scope.new_address(&id.into())).collect();
+                addresses.sort_unstable();
+                Batch::singles(addresses)
+            }
+            KeyForm::SourceKeysOf(feed) => key_addresses(feed, whole_keys),
             KeyForm::AsTheyAre if self.lookup.by.len() == 1 => Batch::singles(whole_keys),
             KeyForm::AsTheyAre => Batch::of(keys.iter().map(|(_, parts)| parts)),
         };

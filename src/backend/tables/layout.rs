@@ -8,7 +8,7 @@ use compact_str::format_compact;
 use super::adoptions::Adoption;
 use super::holds;
 use crate::config::Config;
-use crate::db::{Dialect, Field, Name, Probe, SqlType, Table, quote};
+use crate::db::{Arrangement, Dialect, Field, Name, Probe, SqlType, Table, quote};
 use crate::error::{Error, Result};
 use crate::model::definition::{Column, Definition, Feed, Kind, Mode, OWN_SCHEMA};
 use crate::model::id::Storage;
@@ -43,8 +43,7 @@ pub struct TablePlan {
     pub indexes: Vec<String>,
     /// It holds imported history, which loads never write.
     pub is_legacy: bool,
-    /// Its indexes have many entries per value, and a load adds to all of them, so each entry must be small.
-    pub has_row_ids: bool,
+    pub arrangement: Arrangement,
 }
 
 /// A table whose rows cannot be computed again.
@@ -262,12 +261,12 @@ impl Layout {
     }
 
     pub fn tables(&self, feed: &Feed) -> Vec<TablePlan> {
-        let plan = |table: Table, further_keys: &[&'static str], indexes: Vec<String>| TablePlan {
+        let plan = |table: Table, key: &[&'static str], indexes: Vec<String>, arrangement| TablePlan {
             table,
-            key: [&[SOURCE_KEY], further_keys].concat(),
+            key: key.to_vec(),
             indexes,
             is_legacy: false,
-            has_row_ids: false,
+            arrangement,
         };
         let is_master = feed.kind == Kind::Master;
         let by_key = column_list(feed, &feed.warehouse_key());
@@ -282,9 +281,9 @@ impl Layout {
         }
         let mut plans = vec![
             // By run first, so that a run only appends.
-            TablePlan { key: vec!["_run", SOURCE_KEY], ..plan(self.journal(feed), &[], Self::source_indexes(feed)) },
-            plan(self.current(feed), &[], of_current),
-            plan(self.holds(feed), &["country", "position"], vec![by_value]),
+            plan(self.journal(feed), &["_run", SOURCE_KEY], Self::source_indexes(feed), Arrangement::Plain),
+            plan(self.current(feed), &[SOURCE_KEY], of_current, Arrangement::UpdatedInPlace),
+            plan(self.holds(feed), &[SOURCE_KEY, "country", "position"], vec![by_value], Arrangement::UpdatedAllAtOnce),
         ];
         for country in &self.countries {
             // Reports look masters and texts up by key; the views look for the facts that replace legacy ones.
@@ -293,15 +292,21 @@ impl Layout {
                 Kind::Fact => Vec::new(),
                 _ => vec![by_key.clone()],
             };
-            plans.push(plan(self.loaded(feed, country), &[], by_key_where_needed));
+            plans.push(plan(
+                self.loaded(feed, country),
+                &[SOURCE_KEY],
+                by_key_where_needed,
+                Arrangement::UpdatedInPlace,
+            ));
             if is_master {
                 // By its end first, so that a load only appends, and does not touch a page for each master.
-                let past = plan(self.past(feed, country), &[], vec![format!("({SOURCE_KEY})"), by_key.clone()]);
-                plans.push(TablePlan { key: vec!["_valid_to", SOURCE_KEY], has_row_ids: true, ..past });
+                let (key, indexes) = (["_valid_to", SOURCE_KEY], vec![format!("({SOURCE_KEY})"), by_key.clone()]);
+                plans.push(plan(self.past(feed, country), &key, indexes, Arrangement::SmallIndexes));
             }
             if self.adoption(feed, country).is_none() {
                 let indexes = if feed.key.is_empty() { Vec::new() } else { vec![by_key.clone()] };
-                plans.push(TablePlan { is_legacy: true, ..plan(self.legacy(feed, country), &[], indexes) });
+                let legacy = plan(self.legacy(feed, country), &[SOURCE_KEY], indexes, Arrangement::Plain);
+                plans.push(TablePlan { is_legacy: true, ..legacy });
             }
         }
         plans

@@ -99,7 +99,7 @@ pub fn to_any_spelling<'a>(
 ) -> Result<Vec<StoredMapping>> {
     let mut params = Params::default();
     let of_scope = scope.under("old_address", &mut params);
-    if !store.any(&format!("{} WHERE {of_scope}", store.name_of::<StoredMapping>()), &params.0)? {
+    if !store.any_in(&store.name_of::<StoredMapping>(), &of_scope, &params.0)? {
         return Ok(Vec::new());
     }
     scope.find_in_any_case(store, "old_address", ids)

@@ -51,6 +51,7 @@ pub mod ods_window;
 pub mod portions;
 pub mod purged_rows;
 pub mod purges;
+pub mod read_ahead;
 pub mod refusals;
 pub mod rejects;
 pub mod routing_values;

@@ -67,11 +67,11 @@ pub fn fetch(tx: &mut Tx<'_>, feed: &Feed, keys: &Batch) -> Result<Vec<Stored>> 
 }
 
 /// Gives masters their earlier versions.
-pub fn add_past(tx: &mut Tx<'_>, feed: &Feed, rows: &mut [Stored], room: &mut Room) -> Result<()> {
+pub fn add_past(store: &mut Store, layout: &Layout, feed: &Feed, rows: &mut [Stored], room: &mut Room) -> Result<()> {
     if feed.kind != Kind::Master {
         return Ok(());
     }
-    let mut earlier = journal::earlier_versions_within(tx.store, &tx.layout, feed, rows, |_| false, room)?;
+    let mut earlier = journal::earlier_versions_within(store, layout, feed, rows, |_| false, room)?;
     for Stored { row, .. } in rows {
         if let Some(earlier) = earlier.remove(&row.key) {
             row.past = past_versions(earlier.into_iter().map(|stored| stored.row).collect(), &row.current);
@@ -87,16 +87,22 @@ fn select_units(feed: &Feed, from: &str) -> String {
 }
 
 /// In key order, masters with their earlier versions.
-pub fn fetch_units(tx: &mut Tx<'_>, feed: &Feed, units: &Batch, room: &mut Room) -> Result<Vec<Stored>> {
+pub fn fetch_units(
+    store: &mut Store,
+    layout: &Layout,
+    feed: &Feed,
+    units: &Batch,
+    room: &mut Room,
+) -> Result<Vec<Stored>> {
     if feed.kind == Kind::Text {
-        let table = tx.layout.journal(feed);
+        let table = layout.journal(feed);
         let by_unit = table.probes(&feed.names(&feed.warehouse_key()));
-        let keys = tx.store.find_as(&Lookup::new(format!("SELECT {SOURCE_KEY} FROM {}", table.sql), by_unit), units)?;
+        let keys = store.find_as(&Lookup::new(format!("SELECT {SOURCE_KEY} FROM {}", table.sql), by_unit), units)?;
         let keys = Batch::singles(keys.into_iter().collect::<BTreeSet<Text>>());
-        return fetch_within(tx.store, &tx.layout, feed, &keys, room);
+        return fetch_within(store, layout, feed, &keys, room);
     }
-    let mut rows = fetch_within(tx.store, &tx.layout, feed, units, room)?;
-    add_past(tx, feed, &mut rows, room)?;
+    let mut rows = fetch_within(store, layout, feed, units, room)?;
+    add_past(store, layout, feed, &mut rows, room)?;
     Ok(rows)
 }
 
@@ -128,11 +134,15 @@ pub fn each_unit_with(
         By::Id(column) if feed.key != [column] => vec![id_probe(feed, column)],
         By::Columns(columns) => journal.probes(&feed.names(columns)),
         By::SourceKey | By::Id(_) => {
-            let keyed = if feed.kind == Kind::Text { tx.layout.ods_rows(feed) } else { tx.layout.current(feed).sql };
-            return tx.store.lookup(&Lookup::by_code(select_units(feed, &keyed), SOURCE_KEY), values, each);
+            let lookup = match feed.kind {
+                Kind::Text => Lookup::by_code(select_units(feed, &tx.layout.ods_rows(feed)), SOURCE_KEY),
+                _ => tx.layout.current(feed).only(&[SOURCE_KEY]).by(&[SOURCE_KEY]),
+            };
+            return tx.store.lookup(&lookup, values, each);
         }
     };
-    tx.store.lookup(&Lookup::new(select_units(feed, &journal.sql), probes.clone()), values, &mut each)?;
+    let lookup = Lookup::new(select_units(feed, &journal.sql), probes.clone());
+    tx.store.lookup(&Lookup { table: Some(journal.sql), ..lookup }, values, &mut each)?;
     for part in tx.layout.purged_parts(feed).iter().filter(|_| purged == PurgedFacts::Included) {
         let lookup = Lookup { indexed: false, ..Lookup::new(select_units(feed, part), probes.clone()) };
         tx.store.lookup(&lookup, values, &mut each)?;

@@ -1,9 +1,10 @@
 //! Tables of running counts, kept up to date by their changes alone.
 
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 
 use foldhash::HashMap;
 use rust_decimal::Decimal;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::transaction::BATCH;
 use crate::db::{Batch, Column, Record, Store};
@@ -31,15 +32,85 @@ struct Pending<T> {
     describes: bool,
 }
 
+/// The changes to one total since the last spill. It is small, since each row of a load looks one up.
+struct Running {
+    count: i64,
+    amount: Decimal,
+    describes: bool,
+    /// In [`RunningTotals::described`].
+    at: u32,
+}
+
 pub struct RunningTotals<T: Total> {
-    recent: HashMap<T::Key, Pending<T>>,
+    /// By the hash of what tells them apart.
+    recent: HashMap<u128, Running>,
+    described: Vec<T>,
     /// Earlier changes, by address.
     spilled: Option<Sorter>,
+    identity: Identity,
 }
 
 impl<T: Total> Default for RunningTotals<T> {
     fn default() -> Self {
-        Self { recent: HashMap::default(), spilled: None }
+        Self { recent: HashMap::default(), described: Vec::new(), spilled: None, identity: Identity::default() }
+    }
+}
+
+/// Gathers a value's bytes, for a hash that is wide enough to stand for it.
+#[derive(Default)]
+struct Identity(Vec<u8>);
+
+impl Hasher for Identity {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        xxh3_64(&self.0)
+    }
+}
+
+impl Identity {
+    fn of(&mut self, value: impl Hash) -> u128 {
+        self.0.clear();
+        value.hash(self);
+        xxh3_128(&self.0)
+    }
+}
+
+/// Changes in the order of their addresses, and at each the oldest first.
+enum Changes<T> {
+    InMemory(std::vec::IntoIter<Pending<T>>),
+    Spilled(Sorted),
+}
+
+impl<T: Total> Changes<T> {
+    fn next(&mut self) -> Result<Option<Pending<T>>> {
+        match self {
+            Changes::InMemory(changes) => Ok(changes.next()),
+            Changes::Spilled(sorted) => Ok(sorted.next_as()?.map(|(total, describes)| Pending { total, describes })),
+        }
+    }
+
+    fn is_at(&self, address: &Text) -> bool {
+        match self {
+            Changes::InMemory(changes) => changes.as_slice().first().is_some_and(|it| it.total.address() == address),
+            Changes::Spilled(sorted) => sorted.is_at(address),
+        }
+    }
+
+    fn next_addresses(&mut self) -> Result<Vec<OfAddress<T>>> {
+        let mut batch = Vec::new();
+        while batch.len() < BATCH
+            && let Some(first) = self.next()?
+        {
+            let (address, mut changes) = (first.total.address().clone(), vec![first]);
+            while self.is_at(&address) {
+                changes.extend(self.next()?);
+            }
+            batch.push((address, changes));
+        }
+        Ok(batch)
     }
 }
 
@@ -58,13 +129,39 @@ impl<T: Total> Pending<T> {
 impl<T: Total> RunningTotals<T> {
     /// A negative count takes rows out. Of the other fields, those of the last addition stand.
     pub fn add(&mut self, change: T) {
-        let (count, _) = change.sums();
-        match self.recent.entry(change.key()) {
-            std::collections::hash_map::Entry::Occupied(mut known) => known.get_mut().add(change, count > 0),
-            std::collections::hash_map::Entry::Vacant(new) => {
-                new.insert(Pending { total: change, describes: count > 0 });
-            }
+        let sums = change.sums();
+        let at = self.add_to(change.key(), sums, || change.clone());
+        if sums.0 > 0 {
+            self.described[at] = change;
         }
+    }
+
+    /// For a total whose other fields follow from its `identity`, so that only its first change must describe it.
+    pub fn add_to(
+        &mut self,
+        identity: impl Hash,
+        (count, amount): (i64, Decimal),
+        describe: impl FnOnce() -> T,
+    ) -> usize {
+        let running = self.recent.entry(self.identity.of(identity)).or_insert_with(|| {
+            self.described.push(describe());
+            Running { count: 0, amount: Decimal::ZERO, describes: false, at: self.described.len() as u32 - 1 }
+        });
+        running.count += count;
+        running.amount = running.amount.saturating_add(amount);
+        running.describes |= count > 0;
+        running.at as usize
+    }
+
+    fn take_recent(&mut self) -> Vec<Pending<T>> {
+        let described = std::mem::take(&mut self.described).into_iter();
+        let mut changes: Vec<_> = described.map(|total| Pending { total, describes: false }).collect();
+        for Running { count, amount, describes, at } in std::mem::take(&mut self.recent).into_values() {
+            let change = &mut changes[at as usize];
+            change.total.set_sums(count, amount);
+            change.describes = describes;
+        }
+        changes
     }
 
     pub fn is_empty(&self) -> bool {
@@ -73,19 +170,32 @@ impl<T: Total> RunningTotals<T> {
 
     /// Keeps the changes within about so many bytes, without writing them.
     pub fn spill_beyond(&mut self, bytes: usize) -> Result<()> {
-        // A map has up to twice the slots that it fills, and addresses lie on the heap.
-        let used = self.recent.len() * 2 * size_of::<(T::Key, Pending<T>)>();
+        // Both have up to twice the slots that they fill, and addresses lie on the heap.
+        let used = self.recent.len() * 2 * size_of::<(u128, Running, T)>();
         if used > bytes.max(LEAST_BYTES) { self.spill(bytes / 2) } else { Ok(()) }
     }
 
     fn spill(&mut self, bytes: usize) -> Result<()> {
+        let changes = self.take_recent();
         let sorter = self.spilled.get_or_insert_with(|| Sorter::new(bytes.max(LEAST_BYTES)));
-        for (_, Pending { total, describes }) in self.recent.drain() {
+        for Pending { total, describes } in changes {
             let mut row = total.to_row();
             row.push(describes.to_cell());
             sorter.push_row(total.address(), &row)?;
         }
         Ok(())
+    }
+
+    fn take_all(&mut self) -> Result<Changes<T>> {
+        if self.spilled.is_some() {
+            self.spill(0)?;
+        }
+        if let Some(sorter) = self.spilled.take() {
+            return sorter.finish().map(Changes::Spilled);
+        }
+        let mut changes = self.take_recent();
+        changes.sort_by_cached_key(|change| change.total.address().clone());
+        Ok(Changes::InMemory(changes.into_iter()))
     }
 
     /// Takes all changes. `each` gets them address by address in order, with the stored rows in the order of their keys.
@@ -95,12 +205,9 @@ impl<T: Total> RunningTotals<T> {
         store: &mut Store,
         mut each: impl FnMut(&[T], Vec<Pending<T>>, &mut Writes),
     ) -> Result<()> {
-        // Packed, the changes take less than they do in the map.
-        self.spill(self.recent.len() * size_of::<(T::Key, Pending<T>)>())?;
-        self.recent = HashMap::default();
-        let Some(mut sorted) = self.spilled.take().map(Sorter::finish).transpose()? else { return Ok(()) };
+        let mut all = self.take_all()?;
         loop {
-            let batch = next_addresses::<T>(&mut sorted)?;
+            let batch = all.next_addresses()?;
             if batch.is_empty() {
                 return Ok(());
             }
@@ -163,20 +270,6 @@ struct Writes {
 
 /// An address with its changes, oldest first.
 type OfAddress<T> = (Text, Vec<Pending<T>>);
-
-fn next_addresses<T: Total>(sorted: &mut Sorted) -> Result<Vec<OfAddress<T>>> {
-    let mut batch: Vec<OfAddress<T>> = Vec::new();
-    while batch.len() < BATCH
-        && let Some((total, describes)) = sorted.next_as::<(T, bool)>()?
-    {
-        let (address, mut changes) = (total.address().clone(), vec![Pending { total, describes }]);
-        while sorted.is_at(&address) {
-            changes.extend(sorted.next_as()?.map(|(total, describes)| Pending { total, describes }));
-        }
-        batch.push((address, changes));
-    }
-    Ok(batch)
-}
 
 /// One total for each key, in their order.
 fn summed<T: Total>(mut changes: Vec<Pending<T>>) -> impl Iterator<Item = T> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::layout::Layout;
 use super::{adoptions, commits, known_lines, mends, meta, purges, steward_tables};
 use crate::config::Config;
-use crate::db::Store;
+use crate::db::{SecondReader, Store};
 use crate::error::Result;
 use crate::model::check::StewardRows;
 use crate::model::country::Country;
@@ -46,6 +46,7 @@ pub struct Tx<'a> {
     pub outdated_lines: BTreeSet<FeedName>,
     /// For the files that it reads.
     pub copies: Copies,
+    pub(super) second_reader: SecondReader,
     memory: usize,
     keep: bool,
 }
@@ -64,6 +65,7 @@ impl<'a> Tx<'a> {
             touched: Touched::default(),
             outdated_lines: BTreeSet::new(),
             copies: Copies::default(),
+            second_reader: SecondReader::default(),
             memory,
             keep: false,
         }
@@ -76,6 +78,7 @@ impl<'a> Tx<'a> {
 
     /// Commits, if the work is to be kept, and says whether it is.
     pub fn finish(self) -> Result<bool> {
+        drop(self.second_reader);
         self.store.settle()?;
         if self.keep {
             if self.touched.is_everything() {

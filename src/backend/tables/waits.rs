@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::address::{address, key_addresses, under};
 use super::keyed_read::{KeyForm, KeyedRead};
-use crate::db::{Dialect, Params, Record, Store, record};
+use crate::db::{Dialect, Params, Store, record};
 use crate::error::Result;
 use crate::model::types::FeedName;
 use crate::model::value::Text;
@@ -29,7 +29,7 @@ pub fn waiting(store: &mut Store, feed: &FeedName, keys: &BTreeSet<Text>) -> Res
 }
 
 pub fn by_key(dialect: Dialect, feed: &FeedName) -> KeyedRead<'_> {
-    KeyedRead::of::<Wait>(dialect, "address", KeyForm::SourceKeysOf(feed, Wait::table(dialect)))
+    KeyedRead::of::<Wait>(dialect, "address", KeyForm::SourceKeysOf(feed))
 }
 
 /// Of these keys, only `waiting` wait from now on.

@@ -9,7 +9,7 @@ use crate::backend::placing::caches::Caches;
 use crate::backend::placing::unadopted::PlacedIds;
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::workspace::session::Session;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::export::distinct_names;
 use crate::model::place::{Cause, LoneId, Placement};
 use crate::model::typing::{System, Typing};
@@ -149,7 +149,7 @@ impl Translator<'_> {
         self.write_batch(tx)?;
         let output = self.output.take().map_or_else(|| self.open_output(headers), Ok)?;
         if let Some(finding) = self.placed_ids.first_unadopted(tx)? {
-            return Err(Error { hint: finding.hint, ..Error::refused(finding.message) });
+            return Err(finding.into_refusal());
         }
         Ok(Translated { json: output.finish()?, ..self.done })
     }

@@ -176,8 +176,7 @@ fn keep_decisions(tx: &mut Tx<'_>, feed: &Feed, turns: &[Turn]) -> Result<()> {
             decision.run = *to;
         }
     }
-    let keys = decided.iter().map(|decision| decision.source_key.clone()).collect();
-    decisions::replace(tx.store, &feed.name, &keys, decided.iter())
+    decisions::replace(tx.store, decided.iter(), decided.iter())
 }
 
 fn place_again(tx: &mut Tx<'_>, feed: &Feed, turns: Vec<Turn>, placing: &mut Placing) -> Result<()> {

@@ -20,6 +20,8 @@ pub struct Workspace {
     /// None for a steward who has only the database's URL.
     pub(in crate::backend) file: Option<Arc<Config>>,
     pub(in crate::backend) memory: usize,
+    /// Work that cannot spill takes what it needs, unless a user has set a limit.
+    pub(in crate::backend) is_memory_chosen: bool,
     pub(in crate::backend) user: Option<String>,
     time: Option<NaiveDateTime>,
 }
@@ -39,7 +41,15 @@ impl Workspace {
             (None, Some(file)) => locate(file.database.as_deref().unwrap_or(DEFAULT_DATABASE), folder)?,
             (None, None) => return Err(no_definition()),
         };
-        Ok(Self { folder: folder.to_owned(), database, file, memory: DEFAULT_MEMORY, user: None, time: None })
+        Ok(Self {
+            folder: folder.to_owned(),
+            database,
+            file,
+            memory: DEFAULT_MEMORY,
+            is_memory_chosen: false,
+            user: None,
+            time: None,
+        })
     }
 
     /// Fixes the clock, for tests.
@@ -57,7 +67,7 @@ impl Workspace {
     /// How many bytes of rows are sorted in memory before they spill to disk.
     #[must_use]
     pub fn with_memory(self, bytes: usize) -> Self {
-        Self { memory: bytes, ..self }
+        Self { memory: bytes, is_memory_chosen: true, ..self }
     }
 
     pub fn folder(&self) -> &Path {

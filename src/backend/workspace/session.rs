@@ -29,11 +29,17 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(workspace: Workspace, mut store: Store, scratch: Option<tempfile::TempDir>) -> Self {
-        store.limit_cache(workspace.memory / 3);
+    pub fn new(workspace: Workspace, store: Store, scratch: Option<tempfile::TempDir>) -> Self {
         let named = store.role.clone().or(workspace.user.clone());
         let user = named.unwrap_or_else(|| whoami::username().unwrap_or_else(|_| "unknown".into()));
-        Self { workspace, store, user, state: None, seen_text: None, _scratch: scratch }
+        let mut session = Self { workspace, store, user, state: None, seen_text: None, _scratch: scratch };
+        session.set_memory(session.workspace.memory);
+        session
+    }
+
+    pub fn set_memory(&mut self, bytes: usize) {
+        self.workspace.memory = bytes;
+        self.store.limit_cache(bytes / 3);
     }
 
     /// Sees one moment of the database, and never waits for a writer.

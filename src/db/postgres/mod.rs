@@ -23,7 +23,7 @@ use tokio_postgres::types::{ToSql, Type};
 use super::{Access, Batch, Dialect, Each, Engine, Field, Locks, Lookup, Param, SqlType, StatementTest, Table, quote};
 use crate::db::engine::EachBytes;
 use crate::error::{Error, Result};
-use crate::model::value::{Row, Text};
+use crate::model::value::{EMPTY, Row, Text};
 use crate::progress::{Cancel, Watch};
 pub use connection::is_lost;
 use connection::{Connection, Failure, Session, lost};
@@ -131,12 +131,13 @@ impl Postgres {
             while let Some(row) = rows.try_next().await? {
                 cells.resize(row.len(), Text::default());
                 for (column, cell) in cells.iter_mut().enumerate() {
-                    cell.clear();
-                    if let Some(wire::Raw { oid, bytes }) = row.try_get(column)? {
-                        wire::decode(oid, bytes, cell).ok_or_else(|| {
-                            Error::environment(format!("PostgreSQL sent a value of the unknown type {oid}"))
-                        })?;
-                    }
+                    let Some(wire::Raw { oid, bytes }) = row.try_get(column)? else {
+                        *cell = EMPTY;
+                        continue;
+                    };
+                    wire::decode(oid, bytes, cell).ok_or_else(|| {
+                        Error::environment(format!("PostgreSQL sent a value of the unknown type {oid}"))
+                    })?;
                 }
                 cancel.check()?;
                 each(&mut cells)?;

@@ -6,7 +6,7 @@ use tokio_postgres::types::{FromSql, Type};
 
 use crate::db::SqlType;
 use crate::error::{Error, Result};
-use crate::model::value::{Text, date_text, parse_date, timestamp_text};
+use crate::model::value::{Text, date_text, flag_text, parse_date, set_text, timestamp_text};
 use crate::model::words::quoted;
 
 /// The signature, no flags, and no header extension.
@@ -131,14 +131,14 @@ impl<'a> FromSql<'a> for Raw<'a> {
     }
 }
 
-/// Writes a value of the type with this OID into the empty `cell`. Any other type is taken for text.
+/// Writes a value of the type with this OID into `cell`. Any other type is taken for text.
 pub fn decode(oid: u32, bytes: &[u8], cell: &mut Text) -> Option<()> {
     match oid {
-        BOOL => cell.push(if bytes == [0] { '0' } else { '1' }),
+        BOOL => *cell = flag_text(bytes != [0]),
         INT8 => *cell = i64::from_be_bytes(bytes.try_into().ok()?).to_compact_string(),
         INT2 => *cell = i16::from_be_bytes(bytes.try_into().ok()?).to_compact_string(),
         INT4 => *cell = i32::from_be_bytes(bytes.try_into().ok()?).to_compact_string(),
-        BPCHAR => cell.push_str(std::str::from_utf8(bytes).ok()?.trim_end_matches(' ')),
+        BPCHAR => set_text(cell, std::str::from_utf8(bytes).ok()?.trim_end_matches(' ')),
         DATE => {
             let days = i32::from_be_bytes(bytes.try_into().ok()?);
             let start = epoch().date();
@@ -151,7 +151,7 @@ pub fn decode(oid: u32, bytes: &[u8], cell: &mut Text) -> Option<()> {
             *cell = epoch().checked_add_signed(distance).map_or("infinity".into(), timestamp_text);
         }
         NUMERIC => *cell = decode_numeric(bytes)?,
-        _ => cell.push_str(std::str::from_utf8(bytes).ok()?),
+        _ => set_text(cell, std::str::from_utf8(bytes).ok()?),
     }
     Some(())
 }

@@ -8,8 +8,9 @@ use super::errors::explain;
 use crate::db::postgres::wire::unstorable;
 use crate::db::{Each, Param, SqlType};
 use crate::error::Result;
-use crate::model::value::{Row, Text};
+use crate::model::value::{EMPTY, Row, Text, set_text};
 
+#[inline]
 pub fn bind(statement: &mut Statement<'_>, position: usize, cell: &str, kind: SqlType) -> Result<()> {
     let value = match kind {
         _ if cell.is_empty() && kind != SqlType::Code => ValueRef::Null,
@@ -38,15 +39,14 @@ pub fn for_each_row(statement: &mut Statement<'_>, cells: &mut Row, each: Each<'
     let width = statement.column_count();
     let mut rows = statement.raw_query();
     while let Some(row) = rows.next().map_err(explain)? {
-        cells.resize(width, Text::default());
+        cells.resize(width, EMPTY);
         for (column, cell) in cells.iter_mut().enumerate() {
-            cell.clear();
             match row.get_ref(column).map_err(explain)? {
-                ValueRef::Null => {}
+                ValueRef::Null => *cell = EMPTY,
                 ValueRef::Integer(number) => *cell = number.to_compact_string(),
                 ValueRef::Real(number) => *cell = number.to_string().into(),
                 ValueRef::Text(bytes) | ValueRef::Blob(bytes) => match std::str::from_utf8(bytes) {
-                    Ok(text) => cell.push_str(text),
+                    Ok(text) => set_text(cell, text),
                     Err(_) => *cell = Text::from_utf8_lossy(bytes),
                 },
             }

@@ -168,9 +168,14 @@ impl Engine for Sqlite {
             let values = vec![placeholders.as_str(); rows_at_once].join(",");
             let statement = format!("INSERT OR FAIL INTO {} ({}) VALUES {values}", table.sql, table.column_list());
             let mut statement = self.connection.prepare_cached(&statement).map_err(explain)?;
+            // A value stays bound, and half of all cells, such as stamps and flags, are as they were in the last rows.
+            let mut bound = vec![None; cells];
             while rows.cells() - next >= cells {
-                for (offset, field) in (0..cells).zip(table.fields.iter().cycle()) {
-                    bind(&mut statement, offset + 1, rows.cell(next + offset), field.kind)?;
+                for ((offset, field), bound) in (0..cells).zip(table.fields.iter().cycle()).zip(&mut bound) {
+                    let cell = rows.cell(next + offset);
+                    if bound.replace(cell) != Some(cell) {
+                        bind(&mut statement, offset + 1, cell, field.kind)?;
+                    }
                 }
                 statement.raw_execute().map_err(explain)?;
                 next += cells;
@@ -196,6 +201,10 @@ impl Engine for Sqlite {
     /// A changed page that leaves the cache before the commit may be logged twice, and the whole log summed again.
     fn limit_cache(&mut self, bytes: usize) {
         self.writers_cache_kib = (bytes / 1024).max(LEAST_CACHE_KIB);
+    }
+
+    fn expect_appends(&mut self) -> Result<()> {
+        self.script(&format!("PRAGMA cache_size = -{LEAST_CACHE_KIB}"))
     }
 
     fn begin(&mut self, access: Access) -> Result<()> {

@@ -1,6 +1,8 @@
 //! Rows of the steward tables: their stored form, their identity, and what edits leave of them.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
+
+use compact_str::CompactStringExt;
 
 use super::findings::Findings;
 use crate::model::code;
@@ -79,20 +81,25 @@ pub fn identifying(table: StewardTable, typed: &[Text], definition: &Definition)
 
 /// Stored rows of the steward tables by identity: all of the small ones, and the mappings and codes near the edits.
 #[derive(Clone, Debug, Default)]
-pub struct StewardRows(BTreeMap<(StewardTable, Row), Row>);
+pub struct StewardRows(BTreeMap<(StewardTable, Text), Row>);
+
+/// No stored cell holds a NUL, so these sort as their cells do, and compare in one step.
+fn identity(table: StewardTable, row: &[Text]) -> (StewardTable, Text) {
+    (table, table.identity(row).join_compact("\0"))
+}
 
 impl StewardRows {
     pub fn insert(&mut self, table: StewardTable, row: Row) {
-        self.0.insert((table, table.identity(&row)), row);
+        self.0.insert(identity(table, &row), row);
     }
 
     /// The stored row with this row's identity.
     pub fn like(&self, table: StewardTable, row: &[Text]) -> Option<&Row> {
-        self.0.get(&(table, table.identity(row)))
+        self.0.get(&identity(table, row))
     }
 
     pub fn of(&self, table: StewardTable) -> impl Iterator<Item = &Row> {
-        self.0.range((table, Row::new())..).take_while(move |((of, _), _)| *of == table).map(|(_, row)| row)
+        self.0.range((table, Text::default())..).take_while(move |((of, _), _)| *of == table).map(|(_, row)| row)
     }
 
     pub fn parsed(&self, definition: &Definition) -> StewardData {
@@ -107,7 +114,7 @@ impl StewardRows {
         let mut rows = self.clone();
         for (index, edit) in edits.iter().enumerate() {
             if let Some(before) = edit.before.as_ref().filter(|_| !findings.blames(index))
-                && rows.0.remove(&(edit.table, edit.table.identity(before))).as_ref() != Some(before)
+                && rows.0.remove(&identity(edit.table, before)).as_ref() != Some(before)
             {
                 let message = format!("{} was changed or removed meanwhile", describe(edit.table, before));
                 findings
@@ -116,9 +123,11 @@ impl StewardRows {
         }
         for (index, edit) in edits.iter().enumerate() {
             let Some(after) = edit.after.as_ref().filter(|_| !findings.blames(index)) else { continue };
-            match rows.like(edit.table, after) {
-                Some(other) => findings.add(index, repeated(edit.table, after, other)),
-                None => rows.insert(edit.table, after.clone()),
+            match rows.0.entry(identity(edit.table, after)) {
+                Entry::Occupied(other) => findings.add(index, repeated(edit.table, after, other.get())),
+                Entry::Vacant(place) => {
+                    place.insert(after.clone());
+                }
             }
         }
         rows

@@ -82,6 +82,12 @@ impl StewardData {
         feed.route == Route::All || self.country_of(feed, values).is_some_and(|at| self.countries[at].code == *country)
     }
 
+    /// The countries in which a master's version is live, unless it is held there.
+    pub fn homes_of(&self, feed: &Feed, version: &Version) -> Vec<CountryCode> {
+        let codes = self.countries.iter().map(|country| &country.code);
+        codes.filter(|code| !version.deleted && self.sends_to(feed, &version.values, code)).cloned().collect()
+    }
+
     /// The rule that picks a row's country, in a feed that is routed by rule.
     pub fn rule_for(&self, feed: &Feed, values: &[Text]) -> Option<&Rule> {
         let Route::Rule { attribute, column, date } = &feed.route else { return None };

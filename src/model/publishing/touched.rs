@@ -52,6 +52,11 @@ impl Touched {
         self.everything
     }
 
+    /// Whether any of the feed's source rows is touched.
+    pub fn has_rows_of(&self, feed: &Feed) -> bool {
+        self.everything || self.feeds.get(feed.name.as_str()).is_some_and(|it| it.whole || !it.keys.is_empty())
+    }
+
     pub fn everything(&mut self) {
         *self = Self { everything: true, feeds: BTreeMap::new() };
     }

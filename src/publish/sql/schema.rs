@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::db::{Access, Batch, Cells, Dialect, Field, Lookup, Name, SqlType, Store, Table, quote};
+use crate::db::{Access, Arrangement, Batch, Cells, Dialect, Field, Lookup, Name, SqlType, Store, Table, quote};
 use crate::error::Result;
 use crate::model::value::{Row, Text};
 use crate::progress::Progress;
@@ -95,7 +95,7 @@ impl Schema {
         if self.store.dialect == Dialect::Postgres && !self.store.any(schemas, &[(&self.name).into()])? {
             self.store.script(&format!("CREATE SCHEMA {}", quote(&self.name)))?;
         }
-        let (columns, options) = (self.column_definitions(table), self.store.dialect.table_options(false, false));
+        let (columns, options) = (self.column_definitions(table), self.store.dialect.table_options(Arrangement::Plain));
         self.store.script(&format!("CREATE TABLE {} ({columns}, PRIMARY KEY ({key})){options}", table.sql))
     }
 

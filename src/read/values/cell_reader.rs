@@ -7,7 +7,7 @@ use super::id::{self, LongIds};
 use super::single::{fitting, flag, unambiguous_value};
 use super::{date, number, zones};
 use crate::error::{Error, Result};
-use crate::model::value::{EMPTY, Text, Type, trim};
+use crate::model::value::{EMPTY, Text, Type, set_text, trim};
 use crate::model::words::counted;
 use crate::read::input::{Cell, Wanted};
 use crate::read::options::ReadOptions;
@@ -170,10 +170,10 @@ impl<'a> CellReader<'a> {
             _ if native_type == NativeType::Uncomputed => {
                 return Err("is a formula without a stored result; open the file in a spreadsheet and save it".into());
             }
-            Cell::Typed(Type::Text) | Cell::Trimmed => value.push_str(text),
-            Cell::Id => value.push_str(self.id(text, native_type)?),
+            Cell::Typed(Type::Text) | Cell::Trimmed => set_text(value, text),
+            Cell::Id => set_text(value, self.id(text, native_type)?),
             Cell::Typed(Type::Boolean) => *value = flag(text)?,
-            Cell::Typed(Type::Date) if date::is_plain(text) => value.push_str(text),
+            Cell::Typed(Type::Date) if date::is_plain(text) => set_text(value, text),
             Cell::Typed(Type::Date) => {
                 *value = date::from_sap(text).map_or_else(|| self.by_convention(text, Type::Date, line), Ok)?;
             }
@@ -182,7 +182,7 @@ impl<'a> CellReader<'a> {
                 *value = zones::to_utc(local, text, self.options.stated_zone())
                     .map_err(|why| CellError::Fault(why.into()))?;
             }
-            Cell::Typed(Type::Timestamp) if date::is_plain_timestamp(text) => value.push_str(text),
+            Cell::Typed(Type::Timestamp) if date::is_plain_timestamp(text) => set_text(value, text),
             Cell::Typed(Type::Timestamp) => *value = self.by_convention(text, Type::Timestamp, line)?,
             Cell::Typed(kind) => *value = fitting(self.number(text, native_type, kind, line)?, kind)?,
         }

@@ -1,7 +1,8 @@
 //! `FEED_as_adopted`: the rows of a country's view, in the shape of the table that is adopted there.
 
+use super::country::{CountryView, Part, from_where};
 use super::their_types::{Conversion, LoadedCell};
-use super::{Branch, CountryView, Part, Precision, View, from_where};
+use super::{Branch, Precision, View};
 use crate::backend::tables::adoptions::Adoption;
 use crate::backend::tables::layout::Layout;
 use crate::db::postgres::rights;

@@ -1,6 +1,7 @@
 //! The views' rows as a publish reads them: branch by branch, with exact decimals, and with their source keys.
 
-use super::{Branch, CountryView, Part, Precision};
+use super::country::{CountryView, Part};
+use super::{Branch, Precision};
 use crate::backend::tables::layout::{Layout, SOURCE_KEY};
 use crate::db::{Field, Lookup, SqlType, quote};
 use crate::model::definition::{Feed, Kind};

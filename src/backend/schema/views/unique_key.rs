@@ -5,7 +5,7 @@
 //! only column of a DISTINCT for unique, and carries that up through a subquery (`examine_simple_variable` in its
 //! `selfuncs.c`). So each row fetches its key from a DISTINCT of that one value, which changes no row.
 
-use super::IdText;
+use super::country::IdText;
 use crate::backend::tables::layout::Layout;
 use crate::db::{Dialect, Field, SqlType, quote};
 use crate::model::definition::{Feed, Kind};
