@@ -19,7 +19,7 @@ pub fn builder() -> Builder {
 }
 
 pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<JoinHandle<T>> {
-    builder().spawn(work).map_err(|error| Error::environment(format!("cannot start a thread: {error}")))
+    builder().spawn(work).map_err(cannot_start)
 }
 
 /// Its panic goes on in this thread.
@@ -38,4 +38,17 @@ pub fn unless_cancelled<T: Send + 'static>(cancel: &Cancel, work: impl FnOnce() 
         cancel.check()?;
     }
     Ok(join(thread))
+}
+
+/// Does `work` here while a thread does `aside`.
+pub fn during<A: Send, W>(aside: impl FnOnce() -> A + Send, work: impl FnOnce() -> W) -> Result<(A, W)> {
+    std::thread::scope(|scope| {
+        let thread = builder().spawn_scoped(scope, aside).map_err(cannot_start)?;
+        let done = work();
+        Ok((thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), done))
+    })
+}
+
+fn cannot_start(error: std::io::Error) -> Error {
+    Error::environment(format!("cannot start a thread: {error}"))
 }

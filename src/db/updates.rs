@@ -8,23 +8,20 @@ pub struct Updates {
     rows: Batch,
     /// By field. Empty while there is no row.
     differs: Vec<bool>,
+    before: Batch,
 }
 
 impl Updates {
-    /// `stored` and `new` are one row each.
-    pub fn push(&mut self, stored: &Batch, new: &Batch) {
-        self.differs.resize(new.cells(), false);
-        for (cell, differs) in self.differs.iter_mut().enumerate() {
-            *differs |= stored.cell(cell) != new.cell(cell);
+    /// `stored` and `new` write one row each.
+    pub fn push(&mut self, stored: impl FnOnce(&mut Batch), new: impl FnOnce(&mut Batch)) {
+        let start = self.rows.cells();
+        self.before.clear();
+        stored(&mut self.before);
+        new(&mut self.rows);
+        self.differs.resize(self.before.cells(), false);
+        for (cell, differs) in self.differs.iter_mut().enumerate().filter(|(_, differs)| !**differs) {
+            *differs = self.before.cell(cell) != self.rows.cell(start + cell);
         }
-        self.rows.append(new);
-    }
-
-    /// Where the stored row is not at hand.
-    pub fn push_whole(&mut self, new: &Batch) {
-        self.differs.clear();
-        self.differs.resize(new.cells(), true);
-        self.rows.append(new);
     }
 
     /// The key and the columns that differ in any row. None if there are none.

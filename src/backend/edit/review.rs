@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::neighbours::{Neighbours, SpotRows};
 use super::queue::{TypedEdits, push_edit};
-use super::review_large::{EditBatch, review_batch};
+use super::review_large::{EditBatch, Gathered, Judged};
 use crate::backend::change::entry::{BATCH_BYTES, bytes_of};
 use crate::backend::ranges::taken::Taken;
 use crate::backend::tables::address::IdScope;
@@ -28,6 +28,7 @@ use crate::model::value::{Row, Text, Type};
 use crate::model::words::quoted;
 use crate::read::{Cell, id_damage, typed_value};
 use crate::spill::Queued;
+use crate::thread;
 
 /// Of one range's collisions, this many are named.
 const MOST_NAMED: usize = 5;
@@ -114,14 +115,29 @@ pub fn review(
     check.rules(&mut findings);
     let (range_edits, ranges): (Vec<_>, Vec<_>) = check.ranges(&mut findings).into_iter().unzip();
     let (range_index, mut settled) = (RangeIndex::new(&ranges), HashSet::default());
-    let mut start = 0;
+    let mut conclude = |tx: &mut Tx<'_>, judged: Judged| {
+        settled.extend(judged.settled.iter().filter(|it| !range_index.holding(it.domain, &it.id).is_empty()).cloned());
+        let edits = judged.conclude(tx, &stewards, &mut verdict)?;
+        each(tx, Reviewed { edits, stewards: &stewards, has_errors: verdict.has_errors() })
+    };
+    let (mut start, mut gathered, mut judged) = (0, None::<Gathered>, None);
     for (number, &size) in prepared.batch_sizes.iter().enumerate() {
         tx.store.watch.working("checking", (start as u64, total), start as u64)?;
-        let batch = EditBatch { start, edits: prepared.edits.next_batch_as(size)?.unwrap_or_default() };
-        let numbers = review_batch(tx, &check, &batch, prepared.neighbours.of(number)?, &mut verdict)?;
-        settled.extend(numbers.into_iter().filter(|it| !range_index.holding(it.domain, &it.id).is_empty()));
-        each(tx, Reviewed { edits: batch.edits, stewards: &stewards, has_errors: verdict.has_errors() })?;
+        // Judging needs no database, so the batches before and after it use that meanwhile.
+        let mut around = || {
+            judged.take().map_or(Ok(()), |earlier| conclude(tx, earlier))?;
+            let edits = prepared.edits.next_batch_as(size)?.unwrap_or_default();
+            EditBatch::new(start, edits, prepared.neighbours.of(number)?).gather(tx, &check)
+        };
+        let (last, next) = match gathered.take() {
+            Some(last) => thread::during(|| Some(last.judge(&check)), around)?,
+            None => (None, around()),
+        };
+        (judged, gathered) = (last, Some(next?));
         start += size;
+    }
+    for last in judged.into_iter().chain(gathered.map(|last| last.judge(&check))) {
+        conclude(tx, last)?;
     }
     for (index, range) in range_edits.into_iter().zip(&ranges) {
         for finding in new_collisions(tx, range, &stewards, &settled)? {

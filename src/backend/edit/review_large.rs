@@ -1,6 +1,7 @@
 //! Checks one batch of mappings and codes: fetches what the model needs to know about them, and has it judge.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
@@ -19,54 +20,83 @@ use crate::model::place::StewardData;
 use crate::model::steward::{Edit, StewardTable};
 use crate::model::types::{CountryCode, DomainIx, NewId, WarehouseId};
 
-/// Canonical edits that follow each other in their change.
+/// Canonical edits that follow each other in their change, and the rows of other batches that bear on them.
 pub struct EditBatch {
-    /// The position of the first.
-    pub start: usize,
-    pub edits: Vec<Edit>,
+    /// The position of its first own edit in the change.
+    start: usize,
+    /// In the change's order, since the later of two rows is the one to blame.
+    edits: Vec<Edit>,
+    own: Range<usize>,
 }
 
-/// `small` is the check of the same change's small tables. Returns the numbers whose collisions are settled.
-pub fn review_batch(
-    tx: &mut Tx<'_>,
-    small: &Check<'_>,
-    batch: &EditBatch,
-    mut neighbours: Vec<(usize, Edit)>,
-    verdict: &mut Verdict,
-) -> Result<HashSet<Number>> {
-    let (definition, stewards) = (small.definition, small.stewards);
-    let of = |table: StewardTable| batch.edits.iter().filter(move |edit| edit.table == table).flat_map(Edit::sides);
-    let mappings: Vec<_> = of(StewardTable::Mappings).filter_map(|row| Mapping::from_row(row)).collect();
-    let (targets, own): (BTreeSet<_>, Vec<_>) =
-        mappings.iter().filter_map(|mapping| numbers_of(mapping, definition, stewards)).unzip();
-    // What a new ID would pass through as matters only where a range may collide with it.
-    let is_in_range = |number: &Number| number.range_in(small.stewards_before).or(number.range_in(stewards)).is_some();
-    let numbers = targets.iter().cloned().chain(own.into_iter().flatten().filter(is_in_range)).collect();
-    let mut before = mappings_near(tx, stewards, &mappings, &numbers)?;
-    for row in codes::like(tx.store, of(StewardTable::Codes))? {
-        before.insert(StewardTable::Codes, row);
+/// A batch with all that its check must know of the warehouse.
+pub struct Gathered {
+    batch: EditBatch,
+    before: StewardRows,
+    surroundings: Surroundings,
+}
+
+pub struct Judged {
+    batch: EditBatch,
+    findings: Findings,
+    /// The numbers whose collisions are settled.
+    pub settled: HashSet<Number>,
+}
+
+impl EditBatch {
+    pub fn new(start: usize, own_edits: Vec<Edit>, mut neighbours: Vec<(usize, Edit)>) -> Self {
+        neighbours.sort_by_key(|(position, _)| *position);
+        let earlier = neighbours.partition_point(|(position, _)| *position < start);
+        let own = earlier..earlier + own_edits.len();
+        let mut edits: Vec<_> = neighbours.into_iter().map(|(_, edit)| edit).collect();
+        edits.splice(earlier..earlier, own_edits);
+        Self { start, edits, own }
     }
 
-    // In the change's order, since the later of two rows is the one to blame.
-    neighbours.sort_by_key(|(position, _)| *position);
-    let earlier = neighbours.partition_point(|(position, _)| *position < batch.start);
-    let own = earlier..earlier + batch.edits.len();
-    let mut edits: Vec<_> = neighbours.into_iter().map(|(_, edit)| edit).collect();
-    edits.splice(earlier..earlier, batch.edits.iter().cloned());
-    let mut findings = Findings::default();
-    for index in own.clone().filter(|index| edits[*index].table.is_small()) {
-        findings.pass_over(index);
+    /// `small` is the check of the same change's small tables.
+    pub fn gather(self, tx: &mut Tx<'_>, small: &Check<'_>) -> Result<Gathered> {
+        let (definition, stewards, own) = (small.definition, small.stewards, &self.edits[self.own.clone()]);
+        let of = |table: StewardTable| own.iter().filter(move |edit| edit.table == table).flat_map(Edit::sides);
+        let mappings: Vec<_> = of(StewardTable::Mappings).filter_map(|row| Mapping::from_row(row)).collect();
+        let (targets, passing): (Vec<_>, Vec<_>) =
+            mappings.iter().filter_map(|mapping| numbers_of(mapping, definition, stewards)).unzip();
+        // What a new ID would pass through as matters only where a range may collide with it.
+        let is_in_range =
+            |number: &Number| number.range_in(small.stewards_before).or(number.range_in(stewards)).is_some();
+        let numbers = targets.iter().cloned().chain(passing.into_iter().flatten().filter(is_in_range)).collect();
+        let mut before = mappings_near(tx, stewards, &mappings, &numbers)?;
+        for row in codes::like(tx.store, of(StewardTable::Codes))? {
+            before.insert(StewardTable::Codes, row);
+        }
+        let surroundings = surroundings(tx, stewards, &numbers, &targets.iter().collect())?;
+        Ok(Gathered { batch: self, before, surroundings })
     }
-    let after = before.edited(&edits, &mut findings);
-    for index in (0..own.start).chain(own.end..edits.len()) {
-        findings.pass_over(index);
-    }
+}
 
-    let check = Check { edits: &edits, before: &before, after: &after, ..*small };
-    let settled = check.mappings(&surroundings(tx, stewards, &numbers, &targets)?, &mut findings);
-    masters_elsewhere(tx, &edits, stewards, &mut findings)?;
-    verdict.extend(findings.placed(&edits, |index| own.contains(&index).then(|| batch.start + index - own.start)));
-    Ok(settled)
+impl Gathered {
+    pub fn judge(self, small: &Check<'_>) -> Judged {
+        let (EditBatch { edits, own, .. }, mut findings) = (&self.batch, Findings::default());
+        for index in own.clone().filter(|index| edits[*index].table.is_small()) {
+            findings.pass_over(index);
+        }
+        let after = self.before.edited(edits, &mut findings);
+        for index in (0..own.start).chain(own.end..edits.len()) {
+            findings.pass_over(index);
+        }
+        let check = Check { edits, before: &self.before, after: &after, ..*small };
+        let settled = check.mappings(&self.surroundings, &mut findings);
+        Judged { batch: self.batch, findings, settled }
+    }
+}
+
+impl Judged {
+    /// Adds its findings to the verdict, and gives its own edits back.
+    pub fn conclude(self, tx: &mut Tx<'_>, stewards: &StewardData, verdict: &mut Verdict) -> Result<Vec<Edit>> {
+        let Self { batch: EditBatch { start, mut edits, own }, mut findings, .. } = self;
+        masters_elsewhere(tx, &edits, stewards, &mut findings)?;
+        verdict.extend(findings.placed(&edits, |index| own.contains(&index).then(|| start + index - own.start)));
+        Ok(edits.drain(own).collect())
+    }
 }
 
 /// Warns of each new mapping whose master is loaded, but only in other countries.
@@ -112,7 +142,7 @@ fn mappings_near(
 ) -> Result<StewardRows> {
     let layout = tx.layout.clone();
     let definition = layout.definition();
-    let mut new_addresses = BTreeSet::new();
+    let mut new_addresses = Vec::new();
     for Mapping { domain, country, new_id, .. } in mappings {
         new_addresses.extend(definition.domain(domain).map(|domain| IdScope { domain, country }.new_address(new_id)));
     }
@@ -122,7 +152,7 @@ fn mappings_near(
         new_addresses.extend(passing.map(|id| scope.new_address(&id)));
         near.extend(mappings::to_any_spelling(tx.store, scope, ids)?);
     }
-    near.extend(mappings::by_new_addresses(tx.store, &new_addresses)?);
+    near.extend(mappings::by_new_addresses(tx.store, &new_addresses.into_iter().collect())?);
     let mut rows = StewardRows::default();
     for stored in near {
         rows.insert(StewardTable::Mappings, stored.steward_row());
@@ -145,7 +175,7 @@ fn surroundings(
     tx: &mut Tx<'_>,
     stewards: &StewardData,
     numbers: &BTreeSet<Number>,
-    targets: &BTreeSet<Number>,
+    targets: &HashSet<&Number>,
 ) -> Result<Surroundings> {
     let layout = tx.layout.clone();
     let domains = &layout.definition().domains;

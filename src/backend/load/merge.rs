@@ -11,7 +11,7 @@ use super::rejected::Reject;
 use super::slicing::{SliceFile, Slices, slice_title};
 use super::unchanged_filter::Sifted;
 use crate::backend::placing::placing_run::Placing;
-use crate::backend::tables::journal::JournalWrites;
+use crate::backend::tables::journal::{CurrentVersion, JournalWrites};
 use crate::backend::tables::portions::Portions;
 use crate::backend::tables::read_ahead::ReadAhead;
 use crate::backend::tables::transaction::{BATCH, Tx};
@@ -92,6 +92,8 @@ impl Merge<'_> {
         let mut portions = Portions::for_placing(tx, self.feed);
         let mut first = Vec::new();
         let (mut bytes, mut done) = (0, 0u64);
+        // Nothing is written while the first batch is read, so that one is small.
+        let mut batch_size = if line_count > 2 * BATCH as u64 { BATCH / 8 } else { BATCH };
         while let Some((key, line)) = lines.peek() {
             let key = text(key);
             line.clone_into(&mut first);
@@ -123,8 +125,8 @@ impl Merge<'_> {
                 tx.store.watch.working(&step, (done, line_count), done)?;
             }
             done += 1;
-            if candidates.len() >= BATCH || bytes > portions.bytes {
-                bytes = 0;
+            if candidates.len() >= batch_size || bytes > portions.bytes {
+                (bytes, batch_size) = (0, BATCH.min(2 * batch_size));
                 self.write(tx, std::mem::take(&mut candidates), &mut portions)?;
             }
         }
@@ -294,19 +296,18 @@ impl Merge<'_> {
                 let latest = &mut self.merged.parts[line.place.part as usize].latest_replaced_run;
                 *latest = stored.row.run.max(*latest);
             }
-            let is_fresh = stored.is_none();
+            let was = stored.as_ref().map(CurrentVersion::of);
             let mut stored = stored.unwrap_or_else(|| Stored::new(key));
             if stored.purged {
                 versions.append(&stored);
             }
             stored.advance(feed, effect, line, self.stamp);
             versions.append(&stored);
-            if is_fresh {
-                versions.add_key(&stored);
-            } else {
-                versions.move_current(&stored);
+            match &was {
+                Some(was) => versions.move_current(was, &stored),
+                None => versions.add_key(&stored),
             }
-            fresh.push(is_fresh);
+            fresh.push(was.is_none());
             rows.push(stored.row);
         }
         self.note_routing_values(tx, &rows)?;

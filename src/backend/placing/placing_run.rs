@@ -40,6 +40,12 @@ pub enum Purpose {
     Verify,
 }
 
+impl Purpose {
+    pub fn read_back(self) -> ReadBack {
+        if self == Purpose::Update { ReadBack::Trusting } else { ReadBack::Everything }
+    }
+}
+
 /// How a batch of rows came to be placed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Occasion {
@@ -212,10 +218,12 @@ impl Placing {
         &mut self,
         tx: &mut Tx<'_>,
         feed: &Feed,
-        StoredPortion { rows, purged, altered, mut destinations, .. }: StoredPortion,
+        StoredPortion { rows, purged, altered, destinations, .. }: StoredPortion,
         unwritten: &mut Option<Destinations>,
         occasion: Occasion,
     ) -> Result<()> {
+        let read = || Destinations::of_rows(tx.store, &tx.layout, feed, &rows, self.purpose.read_back());
+        let mut destinations = destinations.map_or_else(read, Ok)?;
         for key in altered {
             self.altered.entry(feed.index).or_default().note(&key);
         }

@@ -1,7 +1,7 @@
 //! Some source rows that are to be placed again, with what is stored for them.
 
 use super::placing_run::Purpose;
-use super::write::{Destinations, ReadBack};
+use super::write::Destinations;
 use crate::backend::tables::layout::Layout;
 use crate::backend::tables::ods;
 use crate::backend::tables::portions::Portions;
@@ -23,7 +23,8 @@ pub struct StoredPortion {
     pub purged: Vec<Stored>,
     /// When verifying: the keys of those that no longer match their hashes.
     pub altered: Vec<Text>,
-    pub destinations: Destinations,
+    /// Not when verifying: that writes nothing, so its first connection has the time to read them.
+    pub destinations: Option<Destinations>,
 }
 
 impl StoredPortion {
@@ -45,8 +46,8 @@ impl StoredPortion {
             let columns = feed.warehouse_key();
             rows.sort_by_cached_key(|row| key_of(&row.current.values, &columns));
         }
-        let how = if purpose == Purpose::Update { ReadBack::Trusting } else { ReadBack::Everything };
-        let destinations = Destinations::of_rows(store, layout, feed, &rows, how)?;
+        let read = || Destinations::of_rows(store, layout, feed, &rows, purpose.read_back());
+        let destinations = (purpose != Purpose::Verify).then(read).transpose()?;
         Ok(Self { units, rows, purged, altered, destinations })
     }
 }

@@ -55,7 +55,6 @@ impl TableWrites {
 pub struct Compared<R> {
     stored: HashMap<Text, Vec<R>>,
     writes: TableWrites,
-    scratch: [Batch; 2],
 }
 
 impl<R: PlacedRow> Compared<R> {
@@ -74,7 +73,7 @@ impl<R: PlacedRow> Compared<R> {
             differing: Differing::default(),
             rows_read,
         };
-        Ok(Self { stored, writes, scratch: Default::default() })
+        Ok(Self { stored, writes })
     }
 
     pub fn stored(&self, key: &str) -> &[R] {
@@ -88,12 +87,7 @@ impl<R: PlacedRow> Compared<R> {
         if let ([stored], [row]) = (stored, rows)
             && stored != row
         {
-            let [before, after] = &mut self.scratch;
-            for (batch, row) in [(&mut *before, stored), (&mut *after, row)] {
-                batch.clear();
-                row.push_to(batch);
-            }
-            self.writes.changed.push(before, after);
+            self.writes.changed.push(|before| stored.push_to(before), |after| row.push_to(after));
             self.writes.differing.note(key);
             return true;
         }

@@ -96,7 +96,6 @@ pub struct JournalWrites {
     /// The keys whose current version changes.
     keys: Vec<Text>,
     moved_current: Updates,
-    scratch: Batch,
 }
 
 impl JournalWrites {
@@ -138,11 +137,9 @@ impl JournalWrites {
         self.add_key(stored);
     }
 
-    /// The same, in place, for a key that is known to be stored.
-    pub fn move_current(&mut self, stored: &Stored) {
-        self.scratch.clear();
-        CurrentVersion::of(stored).write_to(&mut self.scratch);
-        self.moved_current.push_whole(&self.scratch);
+    /// The same, in place, for a key whose current version `was` this.
+    pub fn move_current(&mut self, was: &CurrentVersion, stored: &Stored) {
+        self.moved_current.push(|before| was.write_to(before), |after| CurrentVersion::of(stored).write_to(after));
         self.keys.push(stored.row.key.clone());
     }
 
