@@ -8,12 +8,14 @@
 mod data;
 #[path = "../tests/support/mod.rs"]
 mod support;
+#[path = "loads/timing.rs"]
+mod timing;
 
-use std::process::{Command, ExitCode};
-use std::time::Instant;
+use std::process::ExitCode;
 
 use support::published::{Bi, PUBLISH};
 use support::{Answer, Engine, Scratch, Site};
+use timing::{Cost, measured, medians, night};
 
 const SMALL_MEMORY: u64 = 32;
 /// `--memory` counts rows that are sorted. SQLite's caches and the batches on their way come on top.
@@ -25,41 +27,10 @@ struct Bench {
     is_missed: bool,
 }
 
-#[derive(Clone, Copy)]
-struct Cost {
-    seconds: f64,
-    mebibytes: u64,
-}
-
-/// The medians of several things that are measured in turn, so that a slow minute hits them all.
-fn medians<const N: usize>(runs: usize, mut measure: impl FnMut() -> [Cost; N]) -> [Cost; N] {
-    let all: Vec<_> = (0..runs).map(|_| measure()).collect();
-    std::array::from_fn(|at| {
-        let mut seconds: Vec<_> = all.iter().map(|costs| costs[at].seconds).collect();
-        seconds.sort_by(f64::total_cmp);
-        Cost { seconds: seconds[runs / 2], mebibytes: all.iter().map(|costs| costs[at].mebibytes).max().unwrap_or(0) }
-    })
-}
-
 /// One whole publish.
 fn timed(site: &Site, bi: &Bi, options: &str) -> (Cost, Answer) {
-    let (peak, program) = (site.path().join("peak"), bi.command(site, options));
-    let mut command = Command::new("time");
-    command.args(["-q", "-f", "%M", "-o"]).arg(&peak).arg(program.get_program()).args(program.get_args());
-    command.current_dir(site.path()).envs(program.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    let start = Instant::now();
-    let answer = Site::answer(command).ok();
-    let seconds = start.elapsed().as_secs_f64();
-    (Cost { seconds, mebibytes: std::fs::read_to_string(peak).unwrap().trim().parse::<u64>().unwrap() / 1024 }, answer)
-}
-
-/// What happens between two publishes, and is not timed.
-fn night(site: &Site, bi: &Bi) {
-    for db in [&site.db, &bi.db].into_iter().filter(|db| db.engine == Engine::Postgres) {
-        db.sql("VACUUM ANALYZE");
-        db.sql("CHECKPOINT");
-    }
-    assert!(Command::new("sync").status().unwrap().success());
+    let (cost, answer) = measured(site, &bi.command(site, options));
+    (cost, answer.ok())
 }
 
 /// Returns how many rows it has changed.
@@ -71,7 +42,7 @@ fn load_items(site: &Site, rows: u64, second_day: bool) -> u64 {
 
 /// A publish that must send so many rows of `item`. Its versions come on top.
 fn sending(site: &Site, bi: &Bi, options: &str, rows: u64) -> Cost {
-    night(site, bi);
+    night(&[&site.db, &bi.db]);
     let (cost, answer) = timed(site, bi, options);
     let item = &answer.json["tables"][1];
     assert_eq!(["inserted", "updated", "deleted"].iter().map(|count| item[count].as_u64().unwrap()).sum::<u64>(), rows);
@@ -112,8 +83,7 @@ impl Bench {
     }
 
     fn daily(&mut self) {
-        let runs = std::env::var("KEYBRIDGE_BENCH_RUNS").map_or(3, |runs| runs.parse().unwrap());
-        let [first, daily, _] = medians(runs, || self.two_days(""));
+        let [first, daily, _] = medians(timing::runs(), |_| self.two_days(""));
         self.report_ratio("2% changed, against the first publish", daily, first, 0.25);
     }
 
@@ -121,10 +91,10 @@ impl Bench {
         let pairs = [self.rows, self.rows / 100].map(|rows| {
             let (site, bi) = self.loaded(rows);
             sending(&site, &bi, "", rows);
-            night(&site, &bi);
+            night(&[&site.db, &bi.db]);
             (site, bi)
         });
-        let [large, small] = medians(9, || {
+        let [large, small] = medians(9, |_| {
             pairs.each_ref().map(|(site, bi)| {
                 let (cost, answer) = timed(site, bi, "");
                 answer.sent(&[]);

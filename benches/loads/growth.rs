@@ -62,7 +62,7 @@ impl Bench {
                 &format!("id,{}", names.join(",")),
                 shuffled(rows / 5).map(line),
             );
-            night(&site);
+            night(&[&site.db]);
             (work, timed(&site, "load wide wide.csv", LOADED))
         };
         days.map(load).into()
@@ -94,7 +94,7 @@ impl Bench {
             ("`purge`", "purge pos", "\"pos\""),
         ];
         let run = |(work, command, proof)| {
-            night(&site);
+            night(&[&site.db]);
             (work, timed(&site, command, proof))
         };
         jobs.map(run).into()

@@ -7,12 +7,13 @@ mod data;
 mod growth;
 #[path = "../../tests/support/mod.rs"]
 mod support;
+mod timing;
 
-use std::process::Command;
 use std::time::Instant;
 
 use data::{ARTICLES, COUNTRIES, FACTS, MASTER, SUPPLIERS, new_id};
 use support::{Engine, Scratch, Site};
+use timing::{Cost, measured, medians, night};
 
 struct Bench {
     server: Option<String>,
@@ -22,23 +23,6 @@ struct Bench {
     files: tempfile::TempDir,
 }
 
-#[derive(Clone, Copy)]
-struct Cost {
-    seconds: f64,
-    mebibytes: u64,
-}
-
-fn median(mut costs: Vec<Cost>) -> Cost {
-    costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    Cost { mebibytes: costs.iter().map(|cost| cost.mebibytes).max().unwrap_or(0), ..costs[costs.len() / 2] }
-}
-
-/// The medians of several things that are measured in turn, so that a slow minute hits them all.
-fn medians<const N: usize>(runs: usize, mut measure: impl FnMut(usize) -> [Cost; N]) -> [Cost; N] {
-    let all: Vec<_> = (0..runs).map(&mut measure).collect();
-    std::array::from_fn(|at| median(all.iter().map(|costs| costs[at]).collect()))
-}
-
 fn report(work: &str, ours: Cost, base: Cost) {
     let ratio = ours.seconds / base.seconds;
     println!("| {work} | {:.3} s | {:.3} s | {ratio:.2}× | {} MiB |", ours.seconds, base.seconds, ours.mebibytes);
@@ -46,29 +30,9 @@ fn report(work: &str, ours: Cost, base: Cost) {
 
 /// One whole command, whose JSON must hold `proof`.
 fn timed(site: &Site, arguments: &str, proof: &str) -> Cost {
-    let (peak, program) = (site.path().join("peak"), site.command());
-    let mut command = Command::new("time");
-    command
-        .args(["-q", "-f", "%M", "-o"])
-        .arg(&peak)
-        .arg(program.get_program())
-        .args(arguments.split(' '))
-        .arg("--json");
-    command.current_dir(site.path()).envs(program.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    let start = Instant::now();
-    let answer = Site::answer(command);
-    let seconds = start.elapsed().as_secs_f64();
+    let (cost, answer) = measured(site, site.command().args(arguments.split(' ')).arg("--json"));
     answer.says(proof);
-    Cost { seconds, mebibytes: std::fs::read_to_string(peak).unwrap().trim().parse::<u64>().unwrap() / 1024 }
-}
-
-/// What happens between two loads, and is not timed.
-fn night(site: &Site) {
-    if site.db.engine == Engine::Postgres {
-        site.db.sql("VACUUM ANALYZE");
-        site.db.sql("CHECKPOINT");
-    }
-    assert!(Command::new("sync").status().unwrap().success());
+    cost
 }
 
 impl Bench {
@@ -91,13 +55,13 @@ impl Bench {
 
     fn load_items(&self, site: &Site, rows: u64, second_day: bool) -> Cost {
         let file = self.file(&format!("items-{rows}-{second_day}.csv"), |path| data::items(path, rows, second_day));
-        night(site);
+        night(&[&site.db]);
         timed(site, &format!("load item {file}"), "\"refusal\":null")
     }
 
     fn load_sales(&self, site: &Site, rows: u64, held: u64) -> Cost {
         let file = self.file(&format!("sales-{rows}.csv"), |path| data::sales(path, data::shuffled(rows), 0));
-        night(site);
+        night(&[&site.db]);
         timed(site, &format!("load sale {file}"), &format!("\"deleted\":0,\"held\":{held},\"refusal\":null"))
     }
 
@@ -143,7 +107,7 @@ impl Bench {
             let site = self.shop(false);
             let holding = self.load_sales(&site, self.rows, self.rows);
             data::write(&site.path().join("new.csv"), "id", (0..SUPPLIERS).map(|id| new_id(id).to_string()));
-            night(&site);
+            night(&[&site.db]);
             [masters, facts, holding, timed(&site, "load supplier new.csv", &format!("\"released\":{}", self.rows))]
         });
         report("Facts in five countries against masters in one", facts, masters);
@@ -155,7 +119,7 @@ impl Bench {
         let sites = [self.rows, self.rows / 100].map(|rows| {
             let site = self.shop(true);
             self.load_sales(&site, rows, 0);
-            night(&site);
+            night(&[&site.db]);
             (site, rows)
         });
         let [large, small] = medians(9, |run| {
@@ -210,7 +174,7 @@ impl Bench {
                 data::write(path, "id", (1..=count).map(|id| (3 * id).to_string()))
             });
             let import = timed(&site, &format!("history ids supplier {file} --country DE"), "\"committed\":true");
-            night(&site);
+            night(&[&site.db]);
             (site, count, import)
         });
         report("Importing 100 times the historic IDs, once", sites[0].2, sites[1].2);
@@ -230,8 +194,7 @@ impl Bench {
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let rows = std::env::var("KEYBRIDGE_BENCH_ROWS").map_or(1_000_000, |rows| rows.parse().unwrap());
-    let runs = std::env::var("KEYBRIDGE_BENCH_RUNS").map_or(3, |runs| runs.parse().unwrap());
-    let mut bench = Bench { server: None, rows, runs, files: tempfile::tempdir().unwrap() };
+    let mut bench = Bench { server: None, rows, runs: timing::runs(), files: tempfile::tempdir().unwrap() };
     let parts = [
         ("scale", Bench::scale as fn(&Bench)),
         ("facts", Bench::facts),

@@ -49,4 +49,4 @@ pub use reader::Reader;
 pub use review::Review;
 pub use set_column::SetColumn;
 pub use value_counts::ValueCounts;
-pub use waiting::wait_for;
+pub use waiting::{wait_for, wait_to_the_end};

@@ -10,12 +10,14 @@ use crate::tui::render::canvas::Canvas;
 use crate::tui::state::context::{Context, View};
 use crate::tui::widgets::progress;
 
-type Then<T> = Box<dyn FnOnce(T, &mut Context)>;
+type Then<T> = Box<dyn FnOnce(Result<T>, &mut Context)>;
 
 struct Waiting<T> {
     title: &'static str,
     task: Task<T>,
     then: Option<Then<T>>,
+    /// A cancel waits for the answer too.
+    is_answer_owed: bool,
 }
 
 /// After a failure the dialog underneath is still there, to try again from.
@@ -26,7 +28,22 @@ pub fn wait_for<T: Send + 'static>(
     then: impl FnOnce(T, &mut Context) + 'static,
 ) {
     let task = cx.jobs.run(work);
-    cx.open(Waiting { title, task, then: Some(Box::new(then)) });
+    let then = |answer: Result<T>, cx: &mut Context| match answer {
+        Ok(value) => then(value, cx),
+        Err(error) => cx.fail(&error),
+    };
+    cx.open(Waiting { title, task, then: Some(Box::new(then)), is_answer_owed: false });
+}
+
+/// For work of which a part stands after a cancel, so that its answer must be shown all the same.
+pub fn wait_to_the_end<T: Send + 'static>(
+    title: &'static str,
+    cx: &mut Context,
+    work: impl FnOnce(&mut Backend) -> Result<T> + Send + 'static,
+    then: impl FnOnce(Result<T>, &mut Context) + 'static,
+) {
+    let task = cx.jobs.run(work);
+    cx.open(Waiting { title, task, then: Some(Box::new(then)), is_answer_owed: true });
 }
 
 impl<T: 'static> View for Waiting<T> {
@@ -39,7 +56,9 @@ impl<T: 'static> View for Waiting<T> {
     }
 
     fn run(&mut self, command: Command, cx: &mut Context) {
-        if command == Command::Back {
+        if command == Command::Back && self.is_answer_owed {
+            self.task.cancel();
+        } else if command == Command::Back {
             self.then = None;
             cx.close();
             cx.warn("Cancelled");
@@ -49,10 +68,8 @@ impl<T: 'static> View for Waiting<T> {
     fn sync(&mut self, cx: &mut Context) {
         let Some(answer) = self.task.finished() else { return };
         cx.close();
-        match (answer, self.then.take()) {
-            (Ok(value), Some(then)) => then(value, cx),
-            (Err(error), _) => cx.fail(&error),
-            _ => {}
+        if let Some(then) = self.then.take() {
+            then(answer, cx);
         }
     }
 

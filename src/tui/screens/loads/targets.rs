@@ -1,17 +1,13 @@
 //! The places that the warehouse is published to: a line for each above the runs, and the key that publishes.
 
-use ratatui::layout::Rect;
-
-use crate::backend::{Lag, PublishRequest, Published, TargetStanding};
+use crate::backend::{Backend, Lag, PublishRequest, Published, TargetStanding};
 use crate::model::words::counted;
-use crate::tui::commands::{Command, Scope, key_for};
-use crate::tui::dialogs::Reader;
-use crate::tui::jobs::{Fetch, Task};
-use crate::tui::render::canvas::Canvas;
+use crate::tui::commands::{Command, key_for};
+use crate::tui::dialogs::{Reader, wait_to_the_end};
+use crate::tui::jobs::Fetch;
 use crate::tui::render::text::StyledLine;
 use crate::tui::render::theme::Slot;
-use crate::tui::state::context::{Context, View};
-use crate::tui::widgets::progress;
+use crate::tui::state::context::Context;
 
 /// More lines would crowd out the runs.
 const MOST_LINES: usize = 4;
@@ -67,43 +63,15 @@ fn line(standing: &TargetStanding) -> StyledLine {
 }
 
 pub fn publish(cx: &mut Context) {
-    let task = cx.jobs.run(|backend| backend.publish(&PublishRequest::default()));
-    cx.open(Publishing(task));
-}
-
-/// A cancel waits for the answer too, since the targets before it have been published.
-struct Publishing(Task<Vec<Published>>);
-
-impl View for Publishing {
-    fn scopes(&self) -> Vec<Scope> {
-        vec![Scope::Waiting]
-    }
-
-    fn must_wait(&self, _command: Option<Command>, _cx: &Context) -> bool {
-        true
-    }
-
-    fn run(&mut self, command: Command, _cx: &mut Context) {
-        if command == Command::Back {
-            self.0.cancel();
-        }
-    }
-
-    fn sync(&mut self, cx: &mut Context) {
-        let Some(answer) = self.0.finished() else { return };
-        cx.close();
+    let work = |backend: &mut Backend| backend.publish(&PublishRequest::default());
+    wait_to_the_end("Publishing", cx, work, |answer, cx| {
         cx.jobs.outdate();
         match answer.as_deref() {
             Ok([only]) if only.error.is_none() && only.warnings.is_empty() => cx.tell(outcome(only)),
             Ok(targets) => cx.open(Reader::new("Publishing", targets.iter().flat_map(account).collect())),
             Err(error) => cx.fail(error),
         }
-    }
-
-    fn draw(&mut self, canvas: &mut Canvas, area: Rect, _cx: &Context) {
-        let inside = canvas.dialog(area, "Publishing", 1);
-        canvas.line(inside, &progress::line(self.0.report(), inside.width.into()));
-    }
+    });
 }
 
 fn outcome(target: &Published) -> String {
