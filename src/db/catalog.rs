@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-use super::{Dialect, Field, Name, SqlType, Store, quote, record};
+use super::{Dialect, Field, Name, SqlType, Store, Table, quote, record};
 use crate::error::{Error, Result};
 use crate::model::value::Text;
 
@@ -70,16 +70,15 @@ impl Store {
         Ok(relations.collect())
     }
 
-    /// Those without any unique index. On SQLite, all of keybridge's tables are made with their keys.
-    pub fn tables_without_key(&mut self) -> Result<BTreeSet<Name>> {
+    /// The quoted names of those of keybridge's tables that lack one. On SQLite, all are made with theirs.
+    pub fn without_primary_key<'a>(&mut self, tables: impl Iterator<Item = &'a Table>) -> Result<BTreeSet<Text>> {
         if self.dialect == Dialect::Sqlite {
             return Ok(BTreeSet::new());
         }
-        let statement = format!(
-            "SELECT n.nspname, c.relname FROM {POSTGRES_RELATIONS} WHERE c.relkind = 'r' \
-             AND c.oid NOT IN (SELECT indrelid FROM pg_catalog.pg_index WHERE indisunique)"
-        );
-        Ok(self.select(&statement, &[])?.into_iter().map(|(schema, name)| Name { schema, name }).collect())
+        let names: serde_json::Value = tables.map(|table| table.sql.as_str()).collect();
+        let statement = "SELECT name FROM json_array_elements_text(CAST($1 AS json)) name, to_regclass(name) found \
+            WHERE found IS NOT NULL AND NOT EXISTS (SELECT 1 FROM pg_catalog.pg_index WHERE indrelid = found AND indisprimary)";
+        Ok(self.select(statement, &[names.to_string().as_str().into()])?.into_iter().collect())
     }
 
     /// PostgreSQL's.

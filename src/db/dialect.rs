@@ -2,6 +2,8 @@
 
 use crate::model::value::{Text, Type};
 
+const WIDE_COLUMNS: usize = 45;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     Sqlite,
@@ -180,8 +182,10 @@ impl Dialect {
         format!("{}({text}, {part}) > 0", if self == Dialect::Sqlite { "instr" } else { "strpos" })
     }
 
-    pub fn table_options(self, arrangement: Arrangement) -> &'static str {
+    pub fn table_options(self, arrangement: Arrangement, columns: usize) -> &'static str {
         match (self, arrangement) {
+            // Without row IDs, each row of over 1,000 bytes would take a page of its own.
+            (Dialect::Sqlite, _) if columns >= WIDE_COLUMNS => "",
             (Dialect::Sqlite, Arrangement::SmallIndexes) => "",
             (Dialect::Sqlite, _) => " WITHOUT ROWID",
             (Dialect::Postgres, Arrangement::UpdatedInPlace) => " WITH (fillfactor = 92)",

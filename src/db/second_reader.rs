@@ -1,18 +1,20 @@
 //! A second connection that reads on a thread of its own, while the first one's transaction goes on.
 //!
-//! It only ever spares time, so nobody waits for it to connect, and after any failure it is given up.
+//! It only ever spares time, so nobody waits for it to connect, and after a failure or a long silence it is given up.
 
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Access, Dialect, Store};
+use super::{Access, Store};
 use crate::error::Result;
 use crate::progress::{Cancel, Watch};
 use crate::thread;
 
 /// The server cannot see a deadlock in which the first connection waits for the second.
-const NO_LONG_WAIT: &str = "SET lock_timeout = '1s'";
+const PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct SecondReader(State);
@@ -40,10 +42,7 @@ impl SecondReader {
         let (database, watch) = (first.database.clone(), Watch::default());
         let cancel = watch.cancel.clone();
         let connect = move || {
-            let mut store = Store::open(&database, false, watch).ok()?;
-            if store.dialect == Dialect::Postgres {
-                store.script(NO_LONG_WAIT).ok()?;
-            }
+            let store = Store::open(&database, false, watch).ok()?;
             let name = thread::name();
             let thread = ThreadPoolBuilder::new().num_threads(1).thread_name(move |_| name.clone()).build().ok()?;
             Some(Connected { store, thread })
@@ -54,6 +53,7 @@ impl SecondReader {
     /// Does `work`, and meanwhile has `read` read what is committed. None where that was not possible.
     pub fn read_during<R: Send, W>(
         &mut self,
+        cancel: &Cancel,
         read: impl FnOnce(&mut Store) -> Result<Option<R>> + Send,
         work: impl FnOnce() -> W,
     ) -> (Option<R>, W) {
@@ -65,12 +65,21 @@ impl SecondReader {
         };
         let State::Connected(connected) = &mut self.0 else { return (None, work()) };
         let (Connected { store, thread }, mut found) = (connected.as_mut(), None);
+        let (stop, (reading, ended)) = (store.watch.cancel.clone(), channel::<()>());
         let done = thread.in_place_scope(|scope| {
             scope.spawn(|_| {
-                found = store.begin(Access::Read).and_then(|()| read(store)).ok().flatten();
-                store.rollback();
+                let _reading = reading;
+                let read = store.begin(Access::Read).and_then(|()| read(store));
+                // Unlike a rollback, this can be cancelled.
+                found = read.and_then(|found| store.script("COMMIT").map(|()| found)).ok().flatten();
             });
-            work()
+            let (done, since) = (work(), Instant::now());
+            while ended.recv_timeout(thread::LOOK_FOR_CANCEL) == Err(RecvTimeoutError::Timeout) {
+                if cancel.is_cancelled() || since.elapsed() > PATIENCE {
+                    stop.cancel();
+                }
+            }
+            done
         });
         if found.is_none() {
             self.0 = State::GivenUp;

@@ -49,7 +49,7 @@ pub struct Store {
     pub watch: Watch,
     pub(super) database: Database,
     /// A second connection, for what must be committed while this one's transaction is open.
-    pub second: Option<Box<Store>>,
+    pub side_writer: Option<Box<Store>>,
 }
 
 impl Store {
@@ -68,7 +68,7 @@ impl Store {
             dialect,
             watch: Watch::default(),
             database: database.clone(),
-            second: None,
+            side_writer: None,
         };
         store.set_watch(watch);
         Ok(store)

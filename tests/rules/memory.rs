@@ -5,6 +5,7 @@ use crate::support::{Engine, RETAIL, Site, one_feed};
 
 on_both_engines!(
     wide_masters_keep_every_version,
+    rows_of_many_columns_share_their_pages,
     totals_of_many_groups_stay_right,
     a_new_country_releases_only_what_waits_for_it,
     verify_finds_strays_beside_lost_rows
@@ -23,6 +24,23 @@ fn wide_masters_keep_every_version(engine: Engine) {
     site.run("runs undo 4 -m back --accept-warnings --memory 0").ok();
     site.expect(by_day, &["1|180", "2|180", "3|180"]);
     site.run("verify --memory 0").ok();
+}
+
+fn rows_of_many_columns_share_their_pages(engine: Engine) {
+    let names: Vec<_> = (0..60).map(|column| format!("c{column}")).collect();
+    let definition = one_feed("", &format!("id = 'text'\n{} = 'text'", names.join(" = 'text'\n")));
+    let site = Site::new(engine, &definition, "DE");
+    let rows: String = (0..1000).map(|id| format!("{id}{}\n", ",twenty letters of it".repeat(60))).collect();
+    site.load("t", &format!("id,{}\n{rows}", names.join(",")), "").ok();
+    if engine == Engine::Sqlite {
+        // Each row stands in the journal and in its country.
+        site.expect("SELECT page_count < 1000 FROM pragma_page_count", &["1"]);
+    }
+    site.write("keybridge.toml", format!("{definition}more = 'text'\n"));
+    site.run("apply").ok();
+    site.load("t", &format!("id,{},more\n{}", names.join(","), rows.replace('\n', ",x\n")), "").ok();
+    site.expect("SELECT COALESCE(more, '-'), COUNT(*) FROM dwh.t_versions GROUP BY 1", &["-|1000", "x|1000"]);
+    site.verify();
 }
 
 fn totals_of_many_groups_stay_right(engine: Engine) {

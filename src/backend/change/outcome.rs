@@ -59,7 +59,8 @@ impl Outcome {
 pub struct Plan {
     pub entries: Entries,
     pub outcome: Outcome,
-    /// Its entries come from the log, so the rows that they were made for may have changed. No other plan is outdated.
+    /// Its entries come from the log, so the rows that they were made for may have changed. Any other plan is made
+    /// under its locks, or found by `Planning::plan` to still hold.
     pub is_replayed: bool,
 }
 

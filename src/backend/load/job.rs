@@ -19,7 +19,7 @@ use super::unchanged_filter::Sifted;
 use super::{absent, guards};
 use crate::backend::placing::placing_run::{Placing, Purpose};
 use crate::backend::placing::totals::held_count;
-use crate::backend::schema::late_indexes;
+use crate::backend::schema::late_indexes::LateIndexes;
 use crate::backend::tables::ods_window::Window;
 use crate::backend::tables::read_ahead::ReadAhead;
 use crate::backend::tables::transaction::Tx;
@@ -203,7 +203,8 @@ impl Job<'_> {
             );
         }
         self.note_new_headers(tx, &delivery)?;
-        if first_load && !late_indexes::build(tx.store, &layout, feed)? {
+        let late = if first_load { LateIndexes::of } else { LateIndexes::left_over }(tx.store, &layout, feed)?;
+        if !late.build(tx.store)? {
             self.note("this login may not build the feed's indexes; have its owner run `keybridge rebuild`".into());
         }
         let of = RejectsOf { run: started.run, feed: &feed.name, since: &started.as_of };
@@ -223,6 +224,7 @@ impl Job<'_> {
         if let Some(list) = next_list {
             list.store(tx, &feed.name, started.run, conventions)?;
         }
+        late.make_keys_primary(tx.store)?;
         let extent = match (feed.mode, slices) {
             (_, Some((_, slices))) => slices.extent(),
             (Mode::Full, _) => window.extent(absent.deleted_from),

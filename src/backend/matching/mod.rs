@@ -8,7 +8,7 @@ pub mod codes;
 pub mod coverage;
 pub mod deciding;
 pub mod doubt;
+mod footprint;
 pub mod queue;
-mod room;
 mod shape;
 pub mod sides;

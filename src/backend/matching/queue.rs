@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 use serde::Serialize;
 
 use super::deciding::{MatchAnswer, MatchDecision};
-use super::room::Room;
+use super::footprint::Footprint;
 use super::shape::Shape;
 use super::sides::{MatchScope, Sides};
 use crate::backend::tables::address::IdScope;
@@ -223,7 +223,7 @@ pub fn match_queue(tx: &mut Tx<'_>, request: &MatchRequest, memory: Option<usize
     for typed in &request.countries {
         wanted.push(&country::known(typed, &stewards.countries)?.code);
     }
-    let (mut queue, mut room) = (MatchQueue::default(), Room::new(memory));
+    let (mut queue, mut footprint) = (MatchQueue::default(), Footprint::new(memory));
     for (domain, shape) in &domains {
         for country in layout.countries.iter().filter(|country| wanted.is_empty() || wanted.contains(country)) {
             let scope = IdScope { domain, country };
@@ -232,7 +232,12 @@ pub fn match_queue(tx: &mut Tx<'_>, request: &MatchRequest, memory: Option<usize
                 false => Vec::from_iter(historic_ids::any_in(tx.store, scope)?.then_some(None)),
             };
             for year in years {
-                queue.studied.extend(study(tx, &Sides { shape, scope, year }, &mut room)?);
+                // Records that give no match are not kept.
+                let mut with_these = footprint;
+                if let Some(studied) = study(tx, &Sides { shape, scope, year }, &mut with_these)? {
+                    queue.studied.push(studied);
+                    footprint = with_these;
+                }
             }
         }
     }
@@ -255,7 +260,7 @@ pub fn match_queue(tx: &mut Tx<'_>, request: &MatchRequest, memory: Option<usize
 }
 
 /// None where either side has nothing to offer.
-fn study(tx: &mut Tx<'_>, sides: &Sides<'_>, room: &mut Room) -> Result<Option<Studied>> {
+fn study(tx: &mut Tx<'_>, sides: &Sides<'_>, footprint: &mut Footprint) -> Result<Option<Studied>> {
     let Sides { shape, scope, year } = *sides;
     let (mut mapped, mut rekeyed, mut closed) = (Vec::new(), HashSet::default(), Vec::new());
     mappings::each_of_scope(tx.store, scope, |mapping| {
@@ -274,7 +279,7 @@ fn study(tx: &mut Tx<'_>, sides: &Sides<'_>, room: &mut Room) -> Result<Option<S
     let mut records = Records::new(shape.columns.clone(), shape.label);
     let (mut old, mut new) = (Named::new(), Named::new());
     sides.each_old(tx, None, mapped.iter().map(|(old_id, _)| old_id), |id, cells| {
-        if !room.admits_old(cells) {
+        if !footprint.admits_old(cells) {
             return;
         }
         let number = records.push_old(cells);
@@ -283,17 +288,17 @@ fn study(tx: &mut Tx<'_>, sides: &Sides<'_>, room: &mut Room) -> Result<Option<S
         }
         old.push(id, cells);
     })?;
-    if old.ids.len() <= mapped.len() && !room.is_overrun() {
+    if old.ids.len() <= mapped.len() && !footprint.is_overrun() {
         return Ok(None);
     }
     // A rekey says that the new master is a new thing.
     sides.each_new(tx, None, |id, cells| {
-        if !rekeyed.contains(&id) && room.admits_new(cells) {
+        if !rekeyed.contains(&id) && footprint.admits_new(cells) {
             records.push_new(cells);
             new.push(id, cells);
         }
     })?;
-    room.check()?;
+    footprint.check()?;
     if new.ids.is_empty() {
         return Ok(None);
     }

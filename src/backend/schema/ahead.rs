@@ -26,19 +26,19 @@ pub struct NewTable {
 
 /// Opens the second connection, and drops what an earlier one has left.
 pub fn start(store: &mut Store) -> Result<()> {
-    if store.second.is_none() {
+    if store.side_writer.is_none() {
         let mut second = store.open_another()?;
         // The server cannot see a deadlock in which the first connection waits for the second.
         second.script(&format!("{TAKE_TURN}; SET lock_timeout = '2min'"))?;
         drop_spare(&mut second)?;
-        store.second = Some(Box::new(second));
+        store.side_writer = Some(Box::new(second));
     }
     Ok(())
 }
 
 /// After [`start`]. Returns the tables that it made: one that the open transaction has dropped is left to that.
 pub fn make(store: &mut Store, mut tables: Vec<NewTable>, rights: &Rights) -> Result<Vec<NewTable>> {
-    let Some(second) = store.second.as_deref_mut() else { return Ok(Vec::new()) };
+    let Some(second) = store.side_writer.as_deref_mut() else { return Ok(Vec::new()) };
     let committed = second.relations()?;
     tables.retain(|table| !committed.contains_key(&table.name));
     let mut schemas = second.schemas()?;
@@ -67,7 +67,7 @@ pub fn make(store: &mut Store, mut tables: Vec<NewTable>, rights: &Rights) -> Re
 
 /// After a transaction has ended, in whatever way. A failure only leaves empty tables for the next time.
 pub fn tidy_up(store: &mut Store) {
-    if let Some(mut second) = store.second.take() {
+    if let Some(mut second) = store.side_writer.take() {
         second.set_watch(Watch::default());
         let _ = drop_spare(&mut second);
     }

@@ -1,36 +1,69 @@
-//! A feed's indexes are built at the end of its first load, which is several times faster than row by row. On PostgreSQL
-//! that includes its tables' keys.
+//! A feed's indexes are built at the end of its first load, which is several times faster than row by row.
 //!
-//! They are left out until then, and never dropped for it: on PostgreSQL that would make readers wait.
+//! They are left out until then, and never dropped for it: on PostgreSQL that would make readers wait. There the tables'
+//! keys are late too. Each is built as a unique index, and made the primary key when no reader has the table.
 
-use crate::backend::tables::layout::Layout;
+use crate::backend::tables::layout::{Layout, TablePlan};
+use crate::db::postgres::rights;
 use crate::db::{Dialect, Store};
 use crate::error::Result;
 use crate::model::definition::Feed;
 
-/// The statements for those of the feed's indexes that are not there yet.
-pub fn lacking(store: &mut Store, layout: &Layout, feed: &Feed) -> Result<Vec<String>> {
-    let (dialect, present, keyless) = (layout.dialect, store.relations()?, store.tables_without_key()?);
-    let mut statements = Vec::new();
-    for plan in layout.tables(feed) {
-        statements.extend(keyless.contains(&plan.table.name).then(|| plan.late_key()));
-        let lacking =
-            plan.index_statements(dialect).into_iter().filter(|(name, _)| !present.contains_key(&dialect.folded(name)));
-        statements.extend(lacking.map(|(_, statement)| statement));
-    }
-    Ok(statements)
+#[derive(Default)]
+pub struct LateIndexes {
+    /// For those that are not there yet.
+    pub indexes: Vec<String>,
+    /// For the tables that have no primary key yet, after their indexes.
+    pub primary_keys: Vec<String>,
 }
 
-/// Returns false where some are lacking and this login may not build them.
-pub fn build(store: &mut Store, layout: &Layout, feed: &Feed) -> Result<bool> {
-    let statements = lacking(store, layout, feed)?;
-    let owned = "pg_catalog.pg_class WHERE oid = to_regclass($1) AND pg_has_role(relowner, 'USAGE')";
-    if layout.dialect == Dialect::Postgres && !store.any(owned, &[layout.current(feed).sql.as_str().into()])? {
-        return Ok(statements.is_empty());
+impl LateIndexes {
+    pub fn of(store: &mut Store, layout: &Layout, feed: &Feed) -> Result<Self> {
+        let (dialect, plans, present) = (layout.dialect, layout.tables(feed), store.relations()?);
+        let keyless = without_primary_key(store, &plans)?;
+        let all =
+            keyless.iter().map(|plan| plan.late_key()).chain(plans.iter().flat_map(|it| it.index_statements(dialect)));
+        let lacking = all.filter(|(name, _)| !present.contains_key(&dialect.folded(name)));
+        // Only tables from before `citus = true` can lack one there, and their unique indexes will do.
+        let to_promote = keyless.iter().filter(|_| !layout.definition().citus);
+        Ok(Self {
+            indexes: lacking.map(|(_, statement)| statement).collect(),
+            primary_keys: to_promote.map(|plan| plan.key_promotion()).collect(),
+        })
     }
-    for (done, statement) in statements.iter().enumerate() {
-        store.watch.working("indexing", (done as u64, statements.len() as u64), 0)?;
-        store.create_index(statement)?;
+
+    /// What a first load has had to leave. Quick where it has left nothing.
+    pub fn left_over(store: &mut Store, layout: &Layout, feed: &Feed) -> Result<Self> {
+        let is_done = layout.dialect == Dialect::Sqlite || without_primary_key(store, &layout.tables(feed))?.is_empty();
+        if is_done { Ok(Self::default()) } else { Self::of(store, layout, feed) }
     }
-    Ok(true)
+
+    /// Returns false where some are lacking and this login may not build them.
+    pub fn build(&self, store: &mut Store) -> Result<bool> {
+        if !self.indexes.is_empty() && !may_alter(store)? {
+            return Ok(false);
+        }
+        for (done, statement) in self.indexes.iter().enumerate() {
+            store.watch.working("indexing", (done as u64, self.indexes.len() as u64), 0)?;
+            store.create_index(statement)?;
+        }
+        Ok(true)
+    }
+
+    /// Shortly before the commit, since readers wait from here on.
+    pub fn make_keys_primary(&self, store: &mut Store) -> Result<()> {
+        if self.primary_keys.is_empty() || store.is_rehearsing() || !may_alter(store)? {
+            return Ok(());
+        }
+        store.script(&self.primary_keys.join("; "))
+    }
+}
+
+fn may_alter(store: &mut Store) -> Result<bool> {
+    Ok(store.dialect == Dialect::Sqlite || rights::is_owner(store)?)
+}
+
+fn without_primary_key<'a>(store: &mut Store, plans: &'a [TablePlan]) -> Result<Vec<&'a TablePlan>> {
+    let names = store.without_primary_key(plans.iter().map(|plan| &plan.table))?;
+    Ok(plans.iter().filter(|plan| names.contains(plan.table.sql.as_str())).collect())
 }

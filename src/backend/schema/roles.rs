@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::late_indexes;
+use super::late_indexes::LateIndexes;
 use crate::backend::tables::layout::Layout;
 use crate::backend::tables::transaction::Tx;
 use crate::backend::tables::{known_lines, objects, rejects};
@@ -187,7 +187,8 @@ fn script(tx: &mut Tx<'_>, roles: &Roles) -> Result<Vec<String>> {
     );
     for feed in &layout.definition().feeds {
         // These wait for a feed's first load, but a loader may not build them.
-        lines.extend(late_indexes::lacking(tx.store, &layout, feed)?.into_iter().map(|statement| statement + ";"));
+        let LateIndexes { indexes, primary_keys } = LateIndexes::of(tx.store, &layout, feed)?;
+        lines.extend(indexes.into_iter().chain(primary_keys).map(|statement| statement + ";"));
     }
     if is_in_steps {
         for line in lines.iter_mut().skip(first_step + STATEMENTS_PER_TRANSACTION).step_by(STATEMENTS_PER_TRANSACTION) {

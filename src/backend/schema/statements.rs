@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::backend::tables::layout::TablePlan;
 use crate::db::postgres::rights::Template;
-use crate::db::{Dialect, Name, quote};
+use crate::db::{Dialect, Name, literal, quote};
 
 impl TablePlan {
     pub fn template(&self) -> Template {
@@ -16,26 +16,41 @@ impl TablePlan {
         self.key.iter().map(|column| quote(column)).collect::<Vec<_>>().join(", ")
     }
 
-    fn creation_with(&self, dialect: Dialect, constraint: &str) -> String {
-        let columns: Vec<_> = self.table.fields.iter().map(|field| dialect.column(&field.name, field.kind)).collect();
-        let options = dialect.table_options(self.arrangement);
-        format!("CREATE TABLE {} ({}{constraint}){options}", self.table.sql, columns.join(", "))
+    fn creation_of(&self, dialect: Dialect, mut parts: Vec<String>) -> String {
+        let options = dialect.table_options(self.arrangement, self.table.fields.len());
+        parts.splice(..0, self.table.fields.iter().map(|field| dialect.column(&field.name, field.kind)));
+        format!("CREATE TABLE {} ({}){options}", self.table.sql, parts.join(", "))
     }
 
     pub fn creation(&self, dialect: Dialect) -> String {
-        self.creation_with(dialect, &format!(", PRIMARY KEY ({})", self.key_list()))
+        self.creation_of(dialect, vec![format!("PRIMARY KEY ({})", self.key_list())])
     }
 
-    /// For PostgreSQL; [`Self::late_key`] follows. Without a primary key, a table that is published for logical
-    /// replication could not be updated unless its whole row identifies it.
+    /// For PostgreSQL; [`Self::late_key`] follows. Until it has a primary key, a table that is published for logical
+    /// replication can only be updated if its whole row identifies it.
     pub fn creation_without_key(&self) -> String {
-        format!("{}; ALTER TABLE {} REPLICA IDENTITY FULL", self.creation_with(Dialect::Postgres, ""), self.table.sql)
+        let filled: String = self.key.iter().map(|column| format!(", ALTER {} SET NOT NULL", quote(column))).collect();
+        let creation = self.creation_of(Dialect::Postgres, Vec::new());
+        format!("{creation}; ALTER TABLE {} REPLICA IDENTITY FULL{filled}", self.table.sql)
     }
 
-    /// A unique index, since adding a primary key would make readers wait.
-    pub fn late_key(&self) -> String {
+    /// The unique index's name and statement.
+    pub fn late_key(&self) -> (Name, String) {
         let columns = format!("({})", self.key_list());
-        format!("CREATE UNIQUE INDEX {} ON {} {columns}", quote(&self.index_name("key", &columns).name), self.table.sql)
+        let name = self.index_name("key", &columns);
+        let statement =
+            format!("CREATE UNIQUE INDEX IF NOT EXISTS {} ON {} {columns}", quote(&name.name), self.table.sql);
+        (name, statement)
+    }
+
+    /// Makes that index the primary key, unless a reader has the table or it has one already.
+    pub fn key_promotion(&self) -> String {
+        let (table, index) = (&self.table.sql, quote(&self.late_key().0.name));
+        let block = format!(
+            "BEGIN LOCK {table} NOWAIT; ALTER TABLE {table} ADD PRIMARY KEY USING INDEX {index}, REPLICA IDENTITY DEFAULT; \
+             EXCEPTION WHEN lock_not_available OR object_not_in_prerequisite_state OR invalid_table_definition THEN END"
+        );
+        format!("DO {}", literal(&block))
     }
 
     /// It is a hash, so that it never runs past 63 bytes or into another's.

@@ -9,14 +9,15 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::ahead::{self, NewTable};
 use super::citus::{Distribution, view_prefix};
+use super::late_indexes::LateIndexes;
 use super::read_locks;
 use super::views::View;
 use super::views::as_adopted::Shape;
 use crate::backend::tables::adopted_names;
 use crate::backend::tables::adopted_names::Astray;
 use crate::backend::tables::layout::{Layout, TablePlan};
-use crate::backend::tables::objects;
 use crate::backend::tables::objects::MadeObject;
+use crate::backend::tables::{objects, runs};
 use crate::config::FILE_NAME;
 use crate::db::postgres::rights::{Rights, Template};
 use crate::db::{Dialect, Name, NewColumns, ObjectKind, Relation, Store, Table};
@@ -24,15 +25,16 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::model::definition::{Feed, OWN_SCHEMA};
 use crate::model::finding::Finding;
 use crate::model::steward::StewardTable;
+use crate::model::types::FeedIx;
 use crate::model::value::Text;
 
 /// On PostgreSQL, more country tables than this are made ahead of the transaction.
 const MOST_TABLES_AT_ONCE: usize = 200;
 
 enum WantedObject {
-    /// This and an index come with the ODS table whose first load their indexing may wait for.
-    Table(TablePlan, Option<Name>),
-    Index(String, Option<Name>),
+    /// This and an index come with the feed whose first load their indexing may wait for.
+    Table(TablePlan, Option<FeedIx>),
+    Index(String, Option<FeedIx>),
     View(View),
 }
 
@@ -91,12 +93,9 @@ impl SchemaSync {
         let (mut wanted, mut shapes, mut renamed) = (Vec::new(), HashMap::default(), Vec::new());
         for feed in &layout.definition().feeds {
             for plan in layout.tables(feed) {
-                let (indexes, ods) =
-                    (plan.index_statements(dialect), (!plan.is_legacy).then(|| layout.current(feed).name));
-                wanted.push((plan.table.name.clone(), WantedObject::Table(plan, ods.clone())));
-                wanted.extend(
-                    indexes.into_iter().map(|(name, statement)| (name, WantedObject::Index(statement, ods.clone()))),
-                );
+                let (indexes, of) = (plan.index_statements(dialect), (!plan.is_legacy).then_some(feed.index));
+                wanted.push((plan.table.name.clone(), WantedObject::Table(plan, of)));
+                wanted.extend(indexes.into_iter().map(|(name, statement)| (name, WantedObject::Index(statement, of))));
             }
             views.extend(layout.views(feed));
             for country in &layout.countries {
@@ -275,13 +274,13 @@ impl SchemaSync {
         if !are_many {
             return Ok(());
         }
-        let (mut tables, mut has_rows) = (Vec::new(), HashMap::default());
+        let (mut tables, unindexed) = (Vec::new(), self.unindexed_feeds(store, false)?);
         for with_indexes in self.wanted.chunk_by(|_, (_, next)| next.kind() == ObjectKind::Index) {
-            let [(name, WantedObject::Table(plan, ods)), wanted_indexes @ ..] = with_indexes else { continue };
+            let [(name, WantedObject::Table(plan, feed)), wanted_indexes @ ..] = with_indexes else { continue };
             if self.kind_of(name).is_some() {
                 continue;
             }
-            let is_indexed = self.is_indexed_at_once(store, ods.as_ref(), &mut has_rows)?;
+            let is_indexed = !unindexed.contains(feed);
             let mut indexes = Vec::new();
             for (index, wanted) in wanted_indexes.iter().filter(|_| is_indexed) {
                 if let WantedObject::Index(statement, _) = wanted {
@@ -334,12 +333,11 @@ impl SchemaSync {
                 store.script(&format!("ALTER VIEW {} RESET (check_option)", self.dialect.table(name)))?;
             }
         }
-        let (mut new_columns, mut has_rows) = (Vec::new(), HashMap::default());
+        let (mut new_columns, unindexed) = (Vec::new(), self.unindexed_feeds(store, false)?);
         for (name, wanted) in &outdated {
             match (wanted, self.kind_of(name)) {
-                (WantedObject::Table(plan, ods), None) => {
-                    let is_indexed = self.is_indexed_at_once(store, ods.as_ref(), &mut has_rows)?;
-                    store.script(&self.creation(plan, is_indexed))?;
+                (WantedObject::Table(plan, feed), None) => {
+                    store.script(&self.creation(plan, !unindexed.contains(feed)))?;
                     self.rights.give(store, name, ObjectKind::Table, plan.template())?;
                 }
                 (WantedObject::Table(TablePlan { table, .. }, _), Some(_)) => {
@@ -377,16 +375,16 @@ impl SchemaSync {
 
     /// Creates the lacking indexes, but for those that a first load will build. A loader's role could not.
     pub fn index(&self, store: &mut Store) -> Result<()> {
-        let (keyless, mut has_rows) = (store.tables_without_key()?, HashMap::default());
-        for (name, wanted) in &self.wanted {
-            let (statement, ods) = match wanted {
-                WantedObject::Table(plan, ods) if keyless.contains(name) => (plan.late_key(), ods),
-                WantedObject::Index(statement, ods) if self.kind_of(name).is_none() => (statement.clone(), ods),
-                _ => continue,
-            };
-            if self.is_index_due(store, ods.as_ref(), &mut has_rows)? {
-                store.create_index(&statement)?;
+        let unindexed = self.unindexed_feeds(store, true)?;
+        for (_, wanted) in self.wanted.iter().filter(|(name, _)| self.kind_of(name).is_none()) {
+            if let WantedObject::Index(statement, feed) = wanted
+                && !unindexed.contains(feed)
+            {
+                store.create_index(statement)?;
             }
+        }
+        for feed in self.layout.definition().feeds.iter().filter(|feed| !unindexed.contains(&Some(feed.index))) {
+            LateIndexes::left_over(store, &self.layout, feed)?.build(store)?;
         }
         Ok(())
     }
@@ -397,26 +395,19 @@ impl SchemaSync {
         if has_key { plan.creation(self.dialect) } else { plan.creation_without_key() }
     }
 
-    /// For a new table, whose ODS table may be new too.
-    fn is_indexed_at_once(
-        &self,
-        store: &mut Store,
-        ods: Option<&Name>,
-        has_rows: &mut HashMap<Name, bool>,
-    ) -> Result<bool> {
-        match ods {
-            Some(ods) if self.kind_of(ods).is_none() => Ok(self.rights.are_shared()),
-            _ => self.is_index_due(store, ods, has_rows),
+    /// Those whose indexes wait for a first load, or for the rows that an upgrade or `apply` is about to put back.
+    fn unindexed_feeds(&self, store: &mut Store, are_tables_made: bool) -> Result<Vec<Option<FeedIx>>> {
+        let mut unindexed = Vec::new();
+        for feed in self.layout.definition().feeds.iter().filter(|_| !self.rights.are_shared()) {
+            let current = self.layout.current(feed);
+            let was_there = self.kind_of(&current.name).is_some();
+            let has_rows = (was_there || are_tables_made) && store.any(&current.sql, &[])?;
+            // After a run, rows can also come by a mend or an undo.
+            if !(has_rows || (was_there && runs::any_stored(store, &feed.name)?)) {
+                unindexed.push(Some(feed.index));
+            }
         }
-    }
-
-    /// `has_rows` remembers the answer for each ODS table.
-    fn is_index_due(&self, store: &mut Store, ods: Option<&Name>, has_rows: &mut HashMap<Name, bool>) -> Result<bool> {
-        let Some(ods) = ods.filter(|_| !self.rights.are_shared()) else { return Ok(true) };
-        if !has_rows.contains_key(ods) {
-            has_rows.insert(ods.clone(), store.any(&self.dialect.table(ods), &[])?);
-        }
-        Ok(has_rows[ods])
+        Ok(unindexed)
     }
 
     /// Replaces the views that changed, or `all_views`, and drops what is no longer called for.

@@ -44,7 +44,7 @@ impl ReadAhead {
             let theirs = meta::revision(store)?;
             (theirs == ours || (theirs > ours && self.has_the_lock)).then(|| read(store)).transpose()
         };
-        let (found, done) = second.read_during(read_if_alike, || work(tx));
+        let (found, done) = second.read_during(&tx.store.watch.cancel.clone(), read_if_alike, || work(tx));
         tx.second_reader = second;
         done?;
         found.map_or_else(|| read(tx.store), Ok)

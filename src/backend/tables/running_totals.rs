@@ -130,19 +130,19 @@ impl<T: Total> RunningTotals<T> {
     /// A negative count takes rows out. Of the other fields, those of the last addition stand.
     pub fn add(&mut self, change: T) {
         let sums = change.sums();
-        let at = self.add_to(change.key(), sums, || change.clone());
+        let at = self.sum_up(change.key(), sums, || change.clone());
         if sums.0 > 0 {
             self.described[at] = change;
         }
     }
 
     /// For a total whose other fields follow from its `identity`, so that only its first change must describe it.
-    pub fn add_to(
-        &mut self,
-        identity: impl Hash,
-        (count, amount): (i64, Decimal),
-        describe: impl FnOnce() -> T,
-    ) -> usize {
+    pub fn add_to(&mut self, identity: impl Hash, sums: (i64, Decimal), describe: impl FnOnce() -> T) {
+        self.sum_up(identity, sums, describe);
+    }
+
+    /// Returns the total's place in `described`.
+    fn sum_up(&mut self, identity: impl Hash, (count, amount): (i64, Decimal), describe: impl FnOnce() -> T) -> usize {
         let running = self.recent.entry(self.identity.of(identity)).or_insert_with(|| {
             self.described.push(describe());
             Running { count: 0, amount: Decimal::ZERO, describes: false, at: self.described.len() as u32 - 1 }

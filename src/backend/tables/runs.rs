@@ -97,6 +97,12 @@ pub fn last_of(store: &mut Store, feed: &FeedName) -> Result<Option<StoredRun>> 
     Ok(store.records("WHERE feed = $1 ORDER BY run DESC LIMIT 1", &[feed.into()])?.pop())
 }
 
+/// Whether any of the feed's runs was loaded, even if it was taken back.
+pub fn any_stored(store: &mut Store, feed: &FeedName) -> Result<bool> {
+    let params = [feed.into(), RunStatus::Loaded.into_str().into(), RunStatus::Undone.into_str().into()];
+    store.any_in(&store.name_of::<StoredRun>(), "feed = $1 AND status IN ($2, $3)", &params)
+}
+
 pub fn last_loaded(store: &mut Store, feed: &FeedName) -> Result<Option<StoredRun>> {
     let params = [feed.into(), RunStatus::Loaded.into_str().into()];
     Ok(store.records("WHERE feed = $1 AND status = $2 ORDER BY run DESC LIMIT 1", &params)?.pop())

@@ -1,4 +1,6 @@
 //! What a commit may have changed in the views, so that a publish compares nothing else.
+//!
+//! Reading ahead relies on it too: a feed that has no rows here is read on a connection that cannot see the transaction.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;

@@ -95,7 +95,8 @@ impl Schema {
         if self.store.dialect == Dialect::Postgres && !self.store.any(schemas, &[(&self.name).into()])? {
             self.store.script(&format!("CREATE SCHEMA {}", quote(&self.name)))?;
         }
-        let (columns, options) = (self.column_definitions(table), self.store.dialect.table_options(Arrangement::Plain));
+        let columns = self.column_definitions(table);
+        let options = self.store.dialect.table_options(Arrangement::Plain, table.fields.len());
         self.store.script(&format!("CREATE TABLE {} ({columns}, PRIMARY KEY ({key})){options}", table.sql))
     }
 

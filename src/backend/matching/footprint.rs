@@ -6,12 +6,13 @@ use crate::model::value::Text;
 /// Of the allowance beside `--memory`, what the program and the index's fixed part leave.
 const ALLOWANCE: usize = 64 << 20;
 
-pub struct Room {
+#[derive(Clone, Copy)]
+pub struct Footprint {
     most: usize,
     used: usize,
 }
 
-impl Room {
+impl Footprint {
     pub fn new(memory: Option<usize>) -> Self {
         Self { most: memory.map_or(usize::MAX, |bytes| bytes.saturating_add(ALLOWANCE)), used: 0 }
     }
