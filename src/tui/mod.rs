@@ -42,6 +42,9 @@ use crate::error::Result;
 /// Opens the interface and returns when the steward leaves it. `theme` is a built-in theme's name or a file.
 /// `news` is its first notice.
 pub fn run(workspace: Workspace, theme: Option<&str>, news: Option<String>) -> Result<()> {
+    // Huge pages make a load 5% faster, but the interface, with its many threads, half as large again.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
     let theme = Theme::for_user(theme)?;
     let mut session = Session::open(workspace, theme, &draft::file::user_folder())?;
     if let Some(news) = news {

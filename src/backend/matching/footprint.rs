@@ -19,7 +19,7 @@ impl Footprint {
 
     /// An old record has ten candidates, each with a grade per column.
     pub fn admits_old(&mut self, cells: &[Text]) -> bool {
-        self.admits(380 + 10 * cells.len(), cells)
+        self.admits(460 + 10 * cells.len(), cells)
     }
 
     /// A new one is in the index under each few letters of its name.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use chrono::Days;
 use serde::Serialize;
 
-use crate::backend::tables::journal::JournalWrites;
+use crate::backend::tables::journal::{CurrentVersion, JournalWrites};
 use crate::backend::tables::ods::Which;
 use crate::backend::tables::purges::PurgedFeed;
 use crate::backend::tables::runs::StoredRun;
@@ -112,7 +112,7 @@ fn drop_placed(tx: &mut Tx<'_>, feed: &Feed, rows: Vec<Stored>) -> Result<u64> {
         writes.remove(stored.row.run, &stored.row.key);
         let purged_amount =
             feed.amount.map(|amount| stored.row.current.values[amount.column].clone()).unwrap_or_default();
-        writes.set_current(&Stored { purged: true, purged_amount, ..stored });
+        writes.move_current(&CurrentVersion::of(&stored), &Stored { purged: true, purged_amount, ..stored });
         count += 1;
     }
     writes.write(tx, feed)?;
