@@ -156,6 +156,8 @@ CREATE TABLE keybridge.commits (
     at text COLLATE "C" NOT NULL,
     touched text COLLATE "C" NOT NULL
 );
+-- It is written while all other commits wait, so it is not compressed.
+ALTER TABLE keybridge.commits ALTER COLUMN touched SET STORAGE EXTERNAL;
 
 -- A feed's live rows once more, packed, each with the hash of the line that brought it. Loads make it again if it is gone.
 CREATE TABLE keybridge.known_lines (

@@ -19,7 +19,7 @@ use crate::model::release::Decision;
 use crate::model::status::{ChangeStatus, RunStatus};
 use crate::model::steward::Role;
 use crate::model::types::{CountryCode, DomainName, FeedName, NewId, WarehouseId, Year};
-use crate::model::value::{Row, Text, flag_text};
+use crate::model::value::{Row, Text, flag_text, integer_text};
 use crate::model::words::quoted;
 
 /// A value that is stored in one column.
@@ -70,14 +70,14 @@ impl<T: Column> Column for Option<T> {
     }
 }
 
-/// Makes columns of types that are stored as `Display` writes them and `FromStr` reads them.
+/// Makes columns of types that are stored as a function writes them and `FromStr` reads them.
 macro_rules! stored_as_written {
-    ($sql_type:ident: $($type:ty),+) => {$(
+    ($sql_type:ident, $write:expr => $($type:ty),+) => {$(
         impl $crate::db::Column for $type {
             const TYPE: $crate::db::SqlType = $crate::db::SqlType::$sql_type;
 
             fn to_cell(&self) -> $crate::model::value::Text {
-                compact_str::ToCompactString::to_compact_string(self)
+                $write(self)
             }
 
             fn from_cell(cell: $crate::model::value::Text) -> Result<Self, $crate::model::value::Text> {
@@ -87,10 +87,10 @@ macro_rules! stored_as_written {
     )+};
 }
 
-stored_as_written!(Bigint: i64, u64, u32, usize);
-stored_as_written!(Smallint: u16);
-stored_as_written!(Code: u128, Decimal, Fingerprint, Year, ObjectKind);
-stored_as_written!(Code: Cause, ChangeStatus, Decision, Guard, Role, RunStatus);
+stored_as_written!(Bigint, |number: &Self| integer_text(*number) => i64, u64, u32, usize);
+stored_as_written!(Smallint, |number: &Self| integer_text(*number) => u16);
+stored_as_written!(Code, Self::to_compact_string => u128, Decimal, Fingerprint, Year, ObjectKind, Guard);
+stored_as_written!(Code, |name: &Self| Text::new(name.into_str()) => Cause, ChangeStatus, Decision, Role, RunStatus);
 
 macro_rules! stored_as_text {
     ($($type:ty),+) => {$(

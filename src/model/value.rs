@@ -87,6 +87,11 @@ pub fn bytes_of(row: &[Text]) -> usize {
     size_of::<Row>() + size_of_val(row) + on_the_heap.sum::<usize>()
 }
 
+#[inline]
+pub fn integer_text(number: impl itoa::Integer) -> Text {
+    Text::new(itoa::Buffer::new().format(number))
+}
+
 pub fn decimal_text(number: Decimal) -> Text {
     number.normalize().to_compact_string()
 }

@@ -11,7 +11,7 @@ use crate::backend::edit::write_edits::{MOST_EDITS, plan_edits};
 use crate::backend::matching::doubt::{Likeness, likenesses};
 use crate::backend::ranges::taken::taken_spellings;
 use crate::backend::tables::address::IdScope;
-use crate::backend::tables::holds::StoredHold;
+use crate::backend::tables::holds::SelectedHold;
 use crate::backend::tables::ods_ids::id_columns;
 use crate::backend::tables::transaction::Tx;
 use crate::backend::tables::{codes, labels, mappings};
@@ -91,7 +91,7 @@ fn colliding(tx: &mut Tx<'_>, selections: &[HeldSelection]) -> Result<Colliding>
     let mut colliding = Colliding::new();
     for feed in &layout.definition().feeds {
         let mut selected = selected_holds(tx, feed, selections)?;
-        while let Some(hold) = selected.next_as::<StoredHold>()? {
+        while let Some(hold) = selected.next_as::<SelectedHold>()? {
             if hold.cause == Cause::Collision
                 && let (Some(domain), Some(country)) = (layout.definition().domain(&hold.subject), hold.country)
             {

@@ -11,7 +11,7 @@ use crate::backend::change::entry::{Entry, OpenReject, OwnTarget, WaitingRow};
 use crate::backend::change::execution::Execution;
 use crate::backend::change::outcome::Plan;
 use crate::backend::tables::decisions::{DecisionRow, RunAsText};
-use crate::backend::tables::holds::{CausesInCountry, StoredHold};
+use crate::backend::tables::holds::{CausesInCountry, SelectedHold};
 use crate::backend::tables::rejects::StoredReject;
 use crate::backend::tables::transaction::{BATCH, Tx};
 use crate::backend::tables::{decisions, holds, ods, rejects, waits};
@@ -45,11 +45,11 @@ fn held_rows_of(
     tx: &mut Tx<'_>,
     feed: &Feed,
     keys: &BTreeSet<Text>,
-    holds: &[StoredHold],
+    holds: &[SelectedHold],
 ) -> Result<HashMap<HeldPlace, HeldRow>> {
-    let later = holds.iter().filter(|hold| !hold.keeps_out()).map(|hold| hold.source_key.clone());
+    let later = holds.iter().filter(|hold| hold.causes.0.is_empty()).map(|hold| hold.source_key.clone());
     let mut causes = holds::keeping_out(tx.store, feed, &later.collect())?;
-    causes.extend(holds.iter().filter(|hold| hold.keeps_out()).map(|hold| CausesInCountry {
+    causes.extend(holds.iter().filter(|hold| !hold.causes.0.is_empty()).map(|hold| CausesInCountry {
         source_key: hold.source_key.clone(),
         country: hold.country.clone(),
         causes: hold.causes.clone(),
@@ -137,12 +137,12 @@ fn plan_feed(
 ) -> Result<()> {
     let mut selected = selected_holds(tx, feed, selections)?;
     let mut last = None;
-    while let Some(batch) = selected.next_distinct_as::<StoredHold>(BATCH)? {
+    while let Some(batch) = selected.next_distinct_as::<SelectedHold>(BATCH)? {
         let keys = batch.iter().map(|hold| hold.source_key.clone()).collect();
         let held = held_rows_of(tx, feed, &keys, &batch)?;
         let mut decided = stored_decisions(tx, feed, &keys)?;
         let mut released = Vec::new();
-        for StoredHold { source_key, country, subject, .. } in batch {
+        for SelectedHold { source_key, country, subject, .. } in batch {
             let place = (source_key.clone(), country.clone());
             let Some(held) = held.get(&place).filter(|_| last.as_ref() != Some(&place)) else { continue };
             last = Some(place.clone());

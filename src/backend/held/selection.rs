@@ -1,15 +1,15 @@
 //! Finds the holds that a steward has chosen.
 
-use compact_str::format_compact;
+use compact_str::CompactStringExt;
 
 use crate::backend::tables::holds;
-use crate::backend::tables::holds::StoredHold;
+use crate::backend::tables::holds::SelectedHold;
 use crate::backend::tables::transaction::Tx;
 use crate::error::{Error, Result};
 use crate::model::definition::{Definition, Feed};
 use crate::model::id::without_zeros;
 use crate::model::selection::HeldSelection;
-use crate::model::value::{EMPTY, Text};
+use crate::model::value::{EMPTY, Text, integer_text};
 use crate::spill::{Sorted, Sorter};
 
 /// What the feed's holds may name as their subject where the value is an ID whose zeros count.
@@ -30,12 +30,12 @@ fn subjects_that_keep_zeros(definition: &Definition, feed: &Feed) -> Vec<Text> {
     subjects
 }
 
-/// The feed's [`StoredHold`]s that any of the selections matches, sorted by source key and country.
+/// The feed's [`SelectedHold`]s that any of the selections matches, sorted by source key and country.
 pub fn selected_holds(tx: &mut Tx<'_>, feed: &Feed, selections: &[HeldSelection]) -> Result<Sorted> {
     let mut sorter = tx.sorter(4);
-    let push = |sorter: &mut Sorter, hold: &StoredHold| {
+    let push = |sorter: &mut Sorter, hold: &SelectedHold| {
         let country = hold.country.as_deref().unwrap_or_default();
-        sorter.push_as(&format_compact!("{}\0{country}\0{}", hold.source_key, hold.position), hold)
+        sorter.push_as(&[&hold.source_key, country, &integer_text(hold.position)].join_compact("\0"), hold)
     };
     let exact_subjects = subjects_that_keep_zeros(tx.layout.definition(), feed);
     for selection in selections.iter().filter(|selection| selection.feed == feed.name) {

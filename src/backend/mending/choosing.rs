@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::backend::held::selection::{nothing_selected, selected_holds};
-use crate::backend::tables::holds::StoredHold;
+use crate::backend::tables::holds::SelectedHold;
 use crate::backend::tables::layout::Layout;
 use crate::backend::tables::rejects::StoredReject;
 use crate::backend::tables::transaction::{BATCH, Tx};
@@ -61,7 +61,7 @@ pub fn chosen_rows(tx: &mut Tx<'_>, feed: &Feed, selections: &[HeldSelection]) -
             Ok(())
         })?;
         let mut held = selected_holds(tx, feed, std::slice::from_ref(selection))?;
-        while let Some(batch) = held.next_distinct_as::<StoredHold>(BATCH)? {
+        while let Some(batch) = held.next_distinct_as::<SelectedHold>(BATCH)? {
             chosen.stored.extend(batch.into_iter().map(|hold| hold.source_key));
         }
     }

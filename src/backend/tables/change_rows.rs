@@ -1,13 +1,12 @@
 //! `keybridge.change_rows`: each change's rows, before and after.
 
-use compact_str::ToCompactString;
 use indexmap::IndexMap;
 
 use super::changes::StoredChange;
 use crate::db::{Batch, Field, Json, Record, Store, ToRow, quote, record};
 use crate::error::{Error, Result};
 use crate::model::status::ChangeStatus;
-use crate::model::value::{Row, Text};
+use crate::model::value::{Row, Text, integer_text};
 
 /// A row's values by column, without the empty ones.
 pub type LoggedValues = IndexMap<Text, Text>;
@@ -41,7 +40,7 @@ impl ChangeRowBatch {
         columns: &[Text],
         sides: [Option<Row>; 2],
     ) -> Result<()> {
-        self.batch.extend(&[change.to_compact_string(), position.to_compact_string(), target.into()]);
+        self.batch.extend(&[integer_text(change), integer_text(position), target.into()]);
         for side in sides {
             self.json.clear();
             if let Some(row) = side {
@@ -49,7 +48,7 @@ impl ChangeRowBatch {
                 serde::Serializer::collect_map(&mut serde_json::Serializer::new(&mut self.json), filled)
                     .map_err(|error| Error::environment(format!("the log cannot be written: {error}")))?;
             }
-            self.batch.push(&String::from_utf8_lossy(&self.json));
+            self.batch.push(str::from_utf8(&self.json).unwrap_or_default());
         }
         Ok(())
     }

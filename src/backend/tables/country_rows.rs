@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use compact_str::ToCompactString;
-
 use super::codes;
 use super::holds::StoredHold;
 use super::keyed_read::{KeyForm, KeyedRead};
@@ -14,7 +12,7 @@ use crate::error::Result;
 use crate::model::definition::Feed;
 use crate::model::place::PastRow;
 use crate::model::types::{CountryCode, NewId, Year};
-use crate::model::value::{Row, Text, flag_text};
+use crate::model::value::{Row, Text, flag_text, integer_text};
 
 /// A row of a table that placing fills. All rows of one source key are read and replaced together.
 pub trait PlacedRow: FromRow + PartialEq {
@@ -62,7 +60,7 @@ impl PlacedRow for LoadedRow {
     fn push_to(&self, batch: &mut Batch) {
         batch.push(&self.source_key);
         batch.extend(&self.values);
-        for cell in [&flag_text(self.deleted), &self.valid_from, &self.replaced_on, &self.run.to_compact_string()] {
+        for cell in [&flag_text(self.deleted), &self.valid_from, &self.replaced_on, &integer_text(self.run)] {
             batch.push(cell);
         }
     }

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use compact_str::{ToCompactString, format_compact};
+use compact_str::{CompactStringExt, format_compact};
 
 use super::keyed_read::{KeyForm, KeyedRead};
-use crate::db::{Batch, Dialect, FromRow, Name, Params, Record, Store, Table, record};
+use crate::db::{Batch, Column, Dialect, FromRow, Name, Params, Record, Store, Table, record};
 use crate::error::Result;
 use crate::model::definition::{Feed, OWN_SCHEMA};
 use crate::model::place::Cause;
@@ -33,6 +33,20 @@ record! {
 }
 
 record! {
+    /// What a steward's decision needs of a hold.
+    pub struct SelectedHold in "holds" {
+        pub source_key as "_source_key": Text,
+        pub country: Option<CountryCode>,
+        pub position: u16,
+        pub cause: Cause,
+        pub value: Text,
+        pub subject: Text,
+        pub detail: Text,
+        pub causes: CauseList,
+    }
+}
+
+record! {
     pub struct HoldCause {
         pub source_key as "_source_key": Text,
         pub country: Option<CountryCode>,
@@ -54,16 +68,13 @@ pub struct CauseList(pub Vec<Cause>);
 
 impl fmt::Display for CauseList {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, cause) in self.0.iter().enumerate() {
-            write!(out, "{}{cause}", if index == 0 { "" } else { ", " })?;
-        }
-        Ok(())
+        out.write_str(&self.to_cell())
     }
 }
 
-impl crate::db::Column for CauseList {
+impl Column for CauseList {
     fn to_cell(&self) -> Text {
-        self.to_compact_string()
+        self.0.iter().map(Cause::into_str).join_compact(", ")
     }
 
     fn from_cell(cell: Text) -> Result<Self, Text> {
@@ -136,14 +147,17 @@ pub fn each_selected(
     store: &mut Store,
     feed: &Feed,
     selection: &HeldSelection,
-    mut each: impl FnMut(StoredHold) -> Result<()>,
+    mut each: impl FnMut(SelectedHold) -> Result<()>,
 ) -> Result<()> {
     let mut params = Params::default();
-    let mut statement =
-        format!("{} h WHERE {}", table(store.dialect, feed).select(), condition(selection, "h", &mut params));
+    let mut statement = format!(
+        "{} h WHERE {}",
+        columns_of::<SelectedHold>(store.dialect, feed).select(),
+        condition(selection, "h", &mut params)
+    );
     if let Some([only]) = selection.source_keys.as_deref() {
         statement += &format!(" AND h._source_key = {}", params.bind(only));
     }
     let takes = selection.key_test();
-    store.each_as(&statement, &params.0, |hold: StoredHold| if takes(&hold.source_key) { each(hold) } else { Ok(()) })
+    store.each_as(&statement, &params.0, |hold: SelectedHold| if takes(&hold.source_key) { each(hold) } else { Ok(()) })
 }

@@ -241,26 +241,35 @@ impl Engine for Postgres {
     }
 
     fn update(&mut self, table: &Table, rows: &Batch) -> Result<()> {
-        let names: Vec<_> = table.fields.iter().map(|field| quote(&field.name)).collect();
-        let Some((key, changed)) = names.split_first() else { return Ok(()) };
-        let array =
-            |(field, at): (&Field, usize)| format!("CAST(${at} AS {}[])", Dialect::Postgres.type_name(field.kind));
-        let arrays: Vec<_> = table.fields.iter().zip(1..).map(array).collect();
-        let set: Vec<_> = changed.iter().map(|name| format!("{name} = new.{name}")).collect();
-        // With the keys as a list, no plan reads more of the table than their rows.
-        let statement = format!(
-            "UPDATE {} stored SET {} FROM unnest({}) new ({}) WHERE stored.{key} = new.{key} AND stored.{key} = ANY({})",
-            table.sql,
-            set.join(", "),
-            arrays.join(", "),
-            names.join(", "),
-            arrays[0]
-        );
         let column = |(offset, field): (usize, &Field)| -> Vec<Option<&str>> {
-            let cells = (offset..rows.cells()).step_by(names.len()).map(|cell| rows.cell(cell));
+            let cells = (offset..rows.cells()).step_by(table.fields.len()).map(|cell| rows.cell(cell));
             cells.map(|cell| Some(cell).filter(|cell| !cell.is_empty() || field.kind == SqlType::Code)).collect()
         };
-        let columns: Vec<_> = table.fields.iter().enumerate().map(column).collect();
+        let mut columns: Vec<_> = table.fields.iter().enumerate().map(column).collect();
+        let Some(key) = table.fields.first().map(|field| quote(&field.name)) else { return Ok(()) };
+        let (mut set, mut own, mut shared) = (Vec::new(), Vec::new(), Vec::new());
+        for (at, (field, cells)) in table.fields.iter().zip(&mut columns).enumerate() {
+            // A stamp that all rows share is sent and parsed once.
+            let is_shared = at > 0 && cells.windows(2).all(|pair| pair[0] == pair[1]);
+            cells.truncate(if is_shared { 1 } else { cells.len() });
+            let (name, (alias, list)) =
+                (quote(&field.name), if is_shared { ("shared", &mut shared) } else { ("own", &mut own) });
+            set.extend((at > 0).then(|| format!("{name} = {alias}.{name}")));
+            list.push((format!("CAST(${} AS {}[])", at + 1, Dialect::Postgres.type_name(field.kind)), name));
+        }
+        let keys = own[0].0.clone();
+        let from =
+            [("own", own), ("shared", shared)].into_iter().filter(|(_, list)| !list.is_empty()).map(|(alias, list)| {
+                let (arrays, names): (Vec<_>, Vec<_>) = list.into_iter().unzip();
+                format!("unnest({}) {alias} ({})", arrays.join(", "), names.join(", "))
+            });
+        // With the keys as a list, no plan reads more of the table than their rows.
+        let statement = format!(
+            "UPDATE {} stored SET {} FROM {} WHERE stored.{key} = own.{key} AND stored.{key} = ANY({keys})",
+            table.sql,
+            set.join(", "),
+            from.collect::<Vec<_>>().join(", ")
+        );
         let values = columns.iter().map(|cells| -> Value<'_> { (cells, Type::TEXT_ARRAY) }).collect();
         self.stream(&statement, values, &mut |_| Ok(()))
     }

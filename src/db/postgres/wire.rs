@@ -6,7 +6,7 @@ use tokio_postgres::types::{FromSql, Type};
 
 use crate::db::SqlType;
 use crate::error::{Error, Result};
-use crate::model::value::{Text, date_text, flag_text, parse_date, set_text, timestamp_text};
+use crate::model::value::{Text, date_text, flag_text, integer_text, parse_date, set_text, timestamp_text};
 use crate::model::words::quoted;
 
 /// The signature, no flags, and no header extension.
@@ -135,9 +135,9 @@ impl<'a> FromSql<'a> for Raw<'a> {
 pub fn decode(oid: u32, bytes: &[u8], cell: &mut Text) -> Option<()> {
     match oid {
         BOOL => *cell = flag_text(bytes != [0]),
-        INT8 => *cell = i64::from_be_bytes(bytes.try_into().ok()?).to_compact_string(),
-        INT2 => *cell = i16::from_be_bytes(bytes.try_into().ok()?).to_compact_string(),
-        INT4 => *cell = i32::from_be_bytes(bytes.try_into().ok()?).to_compact_string(),
+        INT8 => *cell = integer_text(i64::from_be_bytes(bytes.try_into().ok()?)),
+        INT2 => *cell = integer_text(i16::from_be_bytes(bytes.try_into().ok()?)),
+        INT4 => *cell = integer_text(i32::from_be_bytes(bytes.try_into().ok()?)),
         BPCHAR => set_text(cell, std::str::from_utf8(bytes).ok()?.trim_end_matches(' ')),
         DATE => {
             let days = i32::from_be_bytes(bytes.try_into().ok()?);

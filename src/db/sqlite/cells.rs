@@ -1,6 +1,5 @@
 //! Converts canonical text to SQLite's values and back.
 
-use compact_str::ToCompactString;
 use rusqlite::Statement;
 use rusqlite::types::{ToSqlOutput, ValueRef};
 
@@ -8,7 +7,7 @@ use super::errors::explain;
 use crate::db::postgres::wire::unstorable;
 use crate::db::{Each, Param, SqlType};
 use crate::error::Result;
-use crate::model::value::{EMPTY, Row, Text, set_text};
+use crate::model::value::{EMPTY, Row, Text, integer_text, set_text};
 
 #[inline]
 pub fn bind(statement: &mut Statement<'_>, position: usize, cell: &str, kind: SqlType) -> Result<()> {
@@ -43,7 +42,7 @@ pub fn for_each_row(statement: &mut Statement<'_>, cells: &mut Row, each: Each<'
         for (column, cell) in cells.iter_mut().enumerate() {
             match row.get_ref(column).map_err(explain)? {
                 ValueRef::Null => *cell = EMPTY,
-                ValueRef::Integer(number) => *cell = number.to_compact_string(),
+                ValueRef::Integer(number) => *cell = integer_text(number),
                 ValueRef::Real(number) => *cell = number.to_string().into(),
                 ValueRef::Text(bytes) | ValueRef::Blob(bytes) => match std::str::from_utf8(bytes) {
                     Ok(text) => set_text(cell, text),
