@@ -217,7 +217,7 @@ fn on_postgres_loading_all_feeds_goes_on_beside_one_that_is_held_up() {
     let site = &shop(Engine::Postgres);
     let pipe = site.path().join("supplier.csv");
     std::fs::remove_file(&pipe).unwrap();
-    let answer = fed_later(site, "supplier.csv", "load", "id,name\n500,Aspen\n", || {
+    let answer = fed_later(site, "supplier.csv", "load --memory 512", "id,name\n500,Aspen\n", || {
         let runs = "SELECT feed, status FROM keybridge.runs";
         wait_until("the depots are loaded", || site.db.sql(runs) == ["depot|loaded"]);
     });
