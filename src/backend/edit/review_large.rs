@@ -14,7 +14,7 @@ use crate::backend::tables::{codes, country_rows, historic_ids, mappings};
 use crate::error::Result;
 use crate::model::check;
 use crate::model::check::{Check, Findings, Number, StewardRows, Surroundings, Verdict, numbers_of};
-use crate::model::definition::{Definition, Kind};
+use crate::model::definition::{Definition, Kind, Route};
 use crate::model::mapping::{Mapping, year_matches};
 use crate::model::place::StewardData;
 use crate::model::steward::{Edit, StewardTable};
@@ -105,6 +105,9 @@ fn masters_elsewhere(tx: &mut Tx<'_>, edits: &[Edit], stewards: &StewardData, fi
     for domain in &layout.definition().domains {
         let mut masters = layout.definition().owners_of(domain.index);
         masters.retain(|(feed, _)| feed.kind == Kind::Master);
+        if masters.iter().all(|(feed, _)| feed.route == Route::All) {
+            continue;
+        }
         let may_be_elsewhere = |country: &CountryCode| masters.iter().any(|(feed, _)| !feed.always_goes_to(country));
         let mut added = Vec::new();
         for (index, edit) in edits.iter().enumerate().filter(|(_, edit)| edit.table == StewardTable::Mappings) {

@@ -47,9 +47,9 @@ fn held_rows_of(
     keys: &BTreeSet<Text>,
     holds: &[SelectedHold],
 ) -> Result<HashMap<HeldPlace, HeldRow>> {
-    let later = holds.iter().filter(|hold| hold.causes.0.is_empty()).map(|hold| hold.source_key.clone());
+    let later = holds.iter().filter(|hold| !hold.causes.keeps_out()).map(|hold| hold.source_key.clone());
     let mut causes = holds::keeping_out(tx.store, feed, &later.collect())?;
-    causes.extend(holds.iter().filter(|hold| !hold.causes.0.is_empty()).map(|hold| CausesInCountry {
+    causes.extend(holds.iter().filter(|hold| hold.causes.keeps_out()).map(|hold| CausesInCountry {
         source_key: hold.source_key.clone(),
         country: hold.country.clone(),
         causes: hold.causes.clone(),

@@ -203,7 +203,11 @@ impl Job<'_> {
             );
         }
         self.note_new_headers(tx, &delivery)?;
-        let late = if first_load { LateIndexes::of } else { LateIndexes::left_over }(tx.store, &layout, feed)?;
+        let late = if first_load {
+            LateIndexes::of(tx.store, &layout, feed)?
+        } else {
+            LateIndexes::left_over(tx.store, &layout, feed)?
+        };
         if !late.build(tx.store)? {
             self.note("this login may not build the feed's indexes; have its owner run `keybridge rebuild`".into());
         }

@@ -315,7 +315,7 @@ impl Merge<'_> {
         for reject in rejects::close_keys(tx.store, &feed.name, &mended, self.stamp.run)? {
             self.placing.totals.count_reject(&reject, -1);
         }
-        self.placing.loaded(tx, feed, (&rows, &fresh), destinations)
+        self.placing.loaded(tx, feed, &rows, &fresh, destinations)
     }
 
     fn note_routing_values(&mut self, tx: &mut Tx<'_>, rows: &[SourceRow]) -> Result<()> {

@@ -123,7 +123,8 @@ impl Placing {
         &mut self,
         tx: &mut Tx<'_>,
         feed: &Feed,
-        (rows, fresh): (&[SourceRow], &[bool]),
+        rows: &[SourceRow],
+        fresh: &[bool],
         mut destinations: Destinations,
     ) -> Result<()> {
         if feed.kind == Kind::Text {
@@ -164,7 +165,7 @@ impl Placing {
             self.affect_texts(feed, &rows)?;
             rows.retain(|row| row.created.is_empty());
         }
-        let mut destinations = Destinations::of_rows(tx.store, &tx.layout, feed, &rows, ReadBack::Trusting)?;
+        let mut destinations = Destinations::of_rows(tx.store, &tx.layout, feed, &rows, self.purpose.read_back())?;
         let placements = rows.iter().zip(self.placements(tx, feed, &rows)?).collect();
         self.compare_all(tx, feed, placements, &mut destinations, Occasion::Undone)?;
         self.store(tx, feed, &destinations)

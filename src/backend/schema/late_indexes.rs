@@ -19,8 +19,20 @@ pub struct LateIndexes {
 
 impl LateIndexes {
     pub fn of(store: &mut Store, layout: &Layout, feed: &Feed) -> Result<Self> {
-        let (dialect, plans, present) = (layout.dialect, layout.tables(feed), store.relations()?);
+        let plans = layout.tables(feed);
         let keyless = without_primary_key(store, &plans)?;
+        Self::lacking(store, layout, &plans, &keyless)
+    }
+
+    /// What a first load has had to leave. Quick where it has left nothing.
+    pub fn left_over(store: &mut Store, layout: &Layout, feed: &Feed) -> Result<Self> {
+        let plans = layout.tables(feed);
+        let keyless = without_primary_key(store, &plans)?;
+        if keyless.is_empty() { Ok(Self::default()) } else { Self::lacking(store, layout, &plans, &keyless) }
+    }
+
+    fn lacking(store: &mut Store, layout: &Layout, plans: &[TablePlan], keyless: &[&TablePlan]) -> Result<Self> {
+        let (dialect, present) = (layout.dialect, store.relations()?);
         let all =
             keyless.iter().map(|plan| plan.late_key()).chain(plans.iter().flat_map(|it| it.index_statements(dialect)));
         let lacking = all.filter(|(name, _)| !present.contains_key(&dialect.folded(name)));
@@ -30,12 +42,6 @@ impl LateIndexes {
             indexes: lacking.map(|(_, statement)| statement).collect(),
             primary_keys: to_promote.map(|plan| plan.key_promotion()).collect(),
         })
-    }
-
-    /// What a first load has had to leave. Quick where it has left nothing.
-    pub fn left_over(store: &mut Store, layout: &Layout, feed: &Feed) -> Result<Self> {
-        let is_done = layout.dialect == Dialect::Sqlite || without_primary_key(store, &layout.tables(feed))?.is_empty();
-        if is_done { Ok(Self::default()) } else { Self::of(store, layout, feed) }
     }
 
     /// Returns false where some are lacking and this login may not build them.

@@ -333,7 +333,10 @@ impl SchemaSync {
                 store.script(&format!("ALTER VIEW {} RESET (check_option)", self.dialect.table(name)))?;
             }
         }
-        let (mut new_columns, unindexed) = (Vec::new(), self.unindexed_feeds(store, false)?);
+        let makes_tables =
+            outdated.iter().any(|(name, wanted)| wanted.kind() == ObjectKind::Table && self.kind_of(name).is_none());
+        let unindexed = if makes_tables { self.unindexed_feeds(store, false)? } else { Vec::new() };
+        let mut new_columns = Vec::new();
         for (name, wanted) in &outdated {
             match (wanted, self.kind_of(name)) {
                 (WantedObject::Table(plan, feed), None) => {

@@ -66,6 +66,13 @@ record! {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CauseList(pub Vec<Cause>);
 
+impl CauseList {
+    /// Whether its row is the one that says that the source row is kept out of the country.
+    pub fn keeps_out(&self) -> bool {
+        !self.0.is_empty()
+    }
+}
+
 impl fmt::Display for CauseList {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.to_cell())
@@ -84,9 +91,8 @@ impl Column for CauseList {
 }
 
 impl StoredHold {
-    /// Whether this is the one row that says that its source row is kept out of this country.
     pub fn keeps_out(&self) -> bool {
-        !self.causes.0.is_empty()
+        self.causes.keeps_out()
     }
 }
 
@@ -106,7 +112,7 @@ pub fn of_keys(store: &mut Store, feed: &Feed, keys: &BTreeSet<Text>) -> Result<
 pub fn keeping_out(store: &mut Store, feed: &Feed, keys: &BTreeSet<Text>) -> Result<Vec<CausesInCountry>> {
     let narrow = columns_of::<CausesInCountry>(store.dialect, feed);
     let mut found: Vec<CausesInCountry> = store.find_as(&narrow.by(&["_source_key"]), &Batch::singles(keys))?;
-    found.retain(|row| !row.causes.0.is_empty());
+    found.retain(|row| row.causes.keeps_out());
     Ok(found)
 }
 

@@ -5,11 +5,13 @@
 //! - `locks` keeps writers apart, through advisory locks.
 //! - `url` turns a URL, libpq's variables and its files into a way to connect. Sources that are queries use it too.
 //! - `connection` runs the asynchronous driver from synchronous code, cancels its work, and explains its errors.
+//! - `update` changes many rows in one statement.
 //! - `wire` converts between canonical text and PostgreSQL's binary formats.
 
 mod connection;
 mod locks;
 pub mod rights;
+mod update;
 pub mod url;
 pub(super) mod wire;
 
@@ -20,13 +22,14 @@ use bytes::Bytes;
 use futures_util::{SinkExt, TryStreamExt};
 use tokio_postgres::types::{ToSql, Type};
 
-use super::{Access, Batch, Dialect, Each, Engine, Field, Locks, Lookup, Param, SqlType, StatementTest, Table, quote};
+use super::{Access, Batch, Dialect, Each, Engine, Locks, Lookup, Param, StatementTest, Table};
 use crate::db::engine::EachBytes;
 use crate::error::{Error, Result};
 use crate::model::value::{EMPTY, Row, Text};
 use crate::progress::{Cancel, Watch};
 pub use connection::is_lost;
 use connection::{Connection, Failure, Session, lost};
+use update::Update;
 
 const COPY_PIECE: usize = 1 << 16;
 /// Compiling costs more than our statements take. A plan made for one batch's keys or sizes must not be kept.
@@ -241,35 +244,7 @@ impl Engine for Postgres {
     }
 
     fn update(&mut self, table: &Table, rows: &Batch) -> Result<()> {
-        let column = |(offset, field): (usize, &Field)| -> Vec<Option<&str>> {
-            let cells = (offset..rows.cells()).step_by(table.fields.len()).map(|cell| rows.cell(cell));
-            cells.map(|cell| Some(cell).filter(|cell| !cell.is_empty() || field.kind == SqlType::Code)).collect()
-        };
-        let mut columns: Vec<_> = table.fields.iter().enumerate().map(column).collect();
-        let Some(key) = table.fields.first().map(|field| quote(&field.name)) else { return Ok(()) };
-        let (mut set, mut own, mut shared) = (Vec::new(), Vec::new(), Vec::new());
-        for (at, (field, cells)) in table.fields.iter().zip(&mut columns).enumerate() {
-            // A stamp that all rows share is sent and parsed once.
-            let is_shared = at > 0 && cells.windows(2).all(|pair| pair[0] == pair[1]);
-            cells.truncate(if is_shared { 1 } else { cells.len() });
-            let (name, (alias, list)) =
-                (quote(&field.name), if is_shared { ("shared", &mut shared) } else { ("own", &mut own) });
-            set.extend((at > 0).then(|| format!("{name} = {alias}.{name}")));
-            list.push((format!("CAST(${} AS {}[])", at + 1, Dialect::Postgres.type_name(field.kind)), name));
-        }
-        let keys = own[0].0.clone();
-        let from =
-            [("own", own), ("shared", shared)].into_iter().filter(|(_, list)| !list.is_empty()).map(|(alias, list)| {
-                let (arrays, names): (Vec<_>, Vec<_>) = list.into_iter().unzip();
-                format!("unnest({}) {alias} ({})", arrays.join(", "), names.join(", "))
-            });
-        // With the keys as a list, no plan reads more of the table than their rows.
-        let statement = format!(
-            "UPDATE {} stored SET {} FROM {} WHERE stored.{key} = own.{key} AND stored.{key} = ANY({keys})",
-            table.sql,
-            set.join(", "),
-            from.collect::<Vec<_>>().join(", ")
-        );
+        let Some(Update { statement, columns }) = Update::of(table, rows) else { return Ok(()) };
         let values = columns.iter().map(|cells| -> Value<'_> { (cells, Type::TEXT_ARRAY) }).collect();
         self.stream(&statement, values, &mut |_| Ok(()))
     }
