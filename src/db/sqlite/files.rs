@@ -33,7 +33,7 @@ const NETWORK_FILE_SYSTEMS: [&str; 18] = [
     "gvfsd-fuse",
 ];
 
-fn beside(database: &Path, ending: &str) -> PathBuf {
+pub fn beside(database: &Path, ending: &str) -> PathBuf {
     let mut name = database.as_os_str().to_owned();
     name.push(ending);
     name.into()

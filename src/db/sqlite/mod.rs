@@ -6,6 +6,7 @@
 //! - `lock` makes keybridge's writers take turns, through a `.lock` file beside the database that names its holder.
 //! - `cells` converts between canonical text and SQLite's values.
 //! - `files` looks after the files beside the database, and refuses a network share.
+//! - `write_back` keeps the disk busy during a large commit.
 //! - `errors` gives SQLite's errors a hint for the user.
 
 mod cells;
@@ -13,6 +14,7 @@ mod connect;
 mod errors;
 mod files;
 mod lock;
+mod write_back;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -41,6 +43,8 @@ pub struct Sqlite {
     unlocked_since: Option<SystemTime>,
     lock: Option<File>,
     writers_cache_kib: usize,
+    /// How many rows the connection had changed when the transaction began.
+    changes_before: u64,
     cancel: Cancel,
 }
 
@@ -59,6 +63,7 @@ impl Sqlite {
             unlocked_since,
             lock: None,
             writers_cache_kib: LEAST_CACHE_KIB,
+            changes_before: 0,
             cancel: Cancel::default(),
         })
     }
@@ -213,6 +218,7 @@ impl Engine for Sqlite {
             (self.connection, self.unlocked_since) = connect(&self.path, false).map_err(explain)?;
             self.interrupt_on_cancel(true);
         }
+        self.changes_before = self.connection.total_changes();
         match access {
             Access::Read => self.script("PRAGMA cache_size = -8192; BEGIN"),
             // In WAL mode readers never wait.
@@ -226,7 +232,8 @@ impl Engine for Sqlite {
     }
 
     fn commit(&mut self) -> Result<()> {
-        self.end("COMMIT")
+        let changed_rows = self.connection.total_changes().saturating_sub(self.changes_before);
+        write_back::during(&self.path.clone(), changed_rows, || self.end("COMMIT"))
     }
 
     fn rollback(&mut self) {
