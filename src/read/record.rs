@@ -198,7 +198,7 @@ impl<'a> RecordBuilder<'a> {
             } else if self.cells.is_null(column, text) {
                 Ok(())
             } else if sound {
-                self.cells.read(text, row.native_type(position), cell, row.line, value)
+                self.cells.read(column, text, row.native_type(position), cell, row.line, value)
             } else {
                 self.cells.salvage(text, cell, value);
                 Ok(())

@@ -210,6 +210,17 @@ fn ids_that_a_spreadsheet_destroyed_are_faults() {
     ids("123456789012345000 ", "trust_ids = true").is(&["123456789012345000"]);
     ids("123456789012345000 123456789012345001 ", "").is(&["123456789012345000", "123456789012345001"]);
     ids("1234567890123450 100000000000000000 =\"007\" ", "").is(&["1234567890123450", "100000000000000000", "007"]);
+    ids("10.0 20.0 30.0 ", "").has_faults(&["decimal number"; 3]);
+    ids("10.0 20.0 30.0 ", "trust_ids = true").is(&["10.0", "20.0", "30.0"]);
+    ids("1.0 2.0 2.0 ", "").is(&["1.0", "2.0", "2.0"]);
+    ids("250.0 251.0 252.0 252.1 ", "").is(&["250.0", "251.0", "252.0", "252.1"]);
+}
+
+#[test]
+fn a_sound_column_does_not_vouch_for_one_that_was_turned_into_numbers() {
+    let columns = wanted(&[("document", Cell::Id), ("item", Cell::Id)]);
+    let outcome = read_as("document,item\n7,10.0\n7,\n7,20.0\n7,30.0\n", &columns, &ReadOptions::default()).unwrap();
+    outcome.has_faults(&["line 2, column Some(1)", "line 4, column Some(1)", "line 5, column Some(1)"]);
 }
 
 #[test]

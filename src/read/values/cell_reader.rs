@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::convention::{self, Convention};
-use super::id::{self, LongIds};
+use super::id::{self, DecimalIds, LongIds};
 use super::single::{fitting, flag, unambiguous_value};
 use super::{date, number, zones};
 use crate::error::{Error, Result};
@@ -52,6 +52,8 @@ pub struct CellReader<'a> {
     decimal_mark: Convention,
     date_order: Convention,
     long_ids: LongIds,
+    /// Per wanted column.
+    decimal_ids: Vec<DecimalIds>,
     /// How often an ID could be judged only by the others.
     doubtful_ids: u64,
     /// The first code that stood beside an amount.
@@ -89,6 +91,7 @@ impl<'a> CellReader<'a> {
             decimal_mark: Convention::decimal_mark(options, table.layout()),
             date_order: Convention::date_order(options),
             long_ids: LongIds::default(),
+            decimal_ids: wanted.iter().map(|_| DecimalIds::default()).collect(),
             doubtful_ids: 0,
             currency: None,
             surveyed_to_end: false,
@@ -153,6 +156,7 @@ impl<'a> CellReader<'a> {
     #[inline]
     pub fn read(
         &mut self,
+        column: usize,
         text: &str,
         native_type: NativeType,
         cell: Cell,
@@ -171,7 +175,7 @@ impl<'a> CellReader<'a> {
                 return Err("is a formula without a stored result; open the file in a spreadsheet and save it".into());
             }
             Cell::Typed(Type::Text) | Cell::Trimmed => set_text(value, text),
-            Cell::Id => set_text(value, self.id(text, native_type)?),
+            Cell::Id => set_text(value, self.id(column, text, native_type)?),
             Cell::Typed(Type::Boolean) => *value = flag(text)?,
             Cell::Typed(Type::Date) if date::is_plain(text) => set_text(value, text),
             Cell::Typed(Type::Date) => {
@@ -212,7 +216,7 @@ impl<'a> CellReader<'a> {
         }
     }
 
-    fn id<'t>(&mut self, text: &'t str, native_type: NativeType) -> Result<&'t str, CellError> {
+    fn id<'t>(&mut self, column: usize, text: &'t str, native_type: NativeType) -> Result<&'t str, CellError> {
         let text = id::unwrapped(text);
         let typed_by_input = !matches!(native_type, NativeType::Untyped | NativeType::Text);
         if self.options.trust_ids && !typed_by_input {
@@ -228,6 +232,15 @@ impl<'a> CellReader<'a> {
             }
             if self.long_ids.are_cut() {
                 return Err(id::LOST_DIGITS.into());
+            }
+        }
+        if !typed_by_input && id::whole_of(text).is_some() {
+            self.doubtful_ids += 1;
+            if !self.decimal_ids[column].are_intact() {
+                self.survey(|reader| reader.decimal_ids[column].are_intact())?;
+            }
+            if self.decimal_ids[column].were_numbers() {
+                return Err(id::MADE_DECIMAL.into());
             }
         }
         Ok(text)
@@ -299,7 +312,10 @@ impl<'a> CellReader<'a> {
             match cell {
                 _ if !matches!(row.native_type(position), NativeType::Untyped | NativeType::Text)
                     || self.is_null(column, text) => {}
-                Cell::Id => self.long_ids.note(id::unwrapped(text)),
+                Cell::Id => {
+                    self.long_ids.note(id::unwrapped(text));
+                    self.decimal_ids[column].note(id::unwrapped(text));
+                }
                 Cell::Trimmed | Cell::Typed(Type::Text | Type::Boolean) => {}
                 Cell::Typed(_) if number::all_digits(text) || date::is_plain(text) => {}
                 Cell::Typed(kind) => {

@@ -9,6 +9,8 @@ const KEPT_DIGITS: usize = 15;
 pub const LOST_DIGITS: &str = "has lost its digits past the fifteenth, as IDs do in a spreadsheet; \
     export the column again as text";
 
+pub const MADE_DECIMAL: &str = "is an ID that was turned into a decimal number; export the column again as text";
+
 /// The ID inside `="007"`, which exports write to keep a spreadsheet's hands off it.
 pub fn unwrapped(text: &str) -> &str {
     text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).map_or(text, str::trim)
@@ -26,9 +28,7 @@ pub fn damage(text: &str, native_type: NativeType) -> Option<&'static str> {
         _ if is_scientific(text) => {
             Some("is an ID that a spreadsheet has destroyed by scientific notation; export the column again as text")
         }
-        _ if text.strip_suffix(".0").is_some_and(|whole| whole.len() > 3 && all_digits(whole)) => {
-            Some("is an ID that was turned into a decimal number; export the column again as text")
-        }
+        _ if whole_of(text).is_some_and(|whole| whole.len() > 3) => Some(MADE_DECIMAL),
         _ if text.starts_with('#') && is_error_value(text) => Some("is a spreadsheet's error value, not an ID"),
         _ => None,
     }
@@ -37,6 +37,12 @@ pub fn damage(text: &str, native_type: NativeType) -> Option<&'static str> {
 /// What a spreadsheet did to this typed ID, where the value alone shows it.
 pub fn id_damage(text: &str) -> Option<&'static str> {
     damage(text, NativeType::Untyped)
+}
+
+/// The `250` of `250.0`.
+#[inline]
+pub fn whole_of(text: &str) -> Option<&str> {
+    text.strip_suffix(".0").filter(|whole| all_digits(whole))
 }
 
 /// `8E+09`, `1,23457E+11`, `1.23457E11`.
@@ -90,6 +96,36 @@ impl LongIds {
     /// Final only when the whole file is noted.
     pub fn are_cut(&self) -> bool {
         !self.intact && self.suspects.iter().map(|id| id.len() - KEPT_DIGITS).sum::<usize>() >= Self::TELLING_ZEROS
+    }
+}
+
+/// What one column's IDs say together. `250.0` may be a true code, but a program that reads a column as numbers writes
+/// all of it so.
+#[derive(Default)]
+pub struct DecimalIds {
+    intact: bool,
+    suspects: Vec<String>,
+}
+
+impl DecimalIds {
+    /// Versions are often `1.0` and `2.0`.
+    const TELLING_IDS: usize = 3;
+
+    pub fn note(&mut self, text: &str) {
+        if whole_of(text).is_none() {
+            self.intact |= !text.is_empty();
+        } else if self.suspects.len() < Self::TELLING_IDS && !self.suspects.iter().any(|seen| seen == text) {
+            self.suspects.push(text.to_owned());
+        }
+    }
+
+    pub fn are_intact(&self) -> bool {
+        self.intact
+    }
+
+    /// Final only when the whole file is noted.
+    pub fn were_numbers(&self) -> bool {
+        !self.intact && self.suspects.len() >= Self::TELLING_IDS
     }
 }
 
