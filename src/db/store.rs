@@ -163,6 +163,7 @@ impl Store {
 
     /// Whether a table has a row that meets a condition on its own columns. Other tables' rows stay in their buffers.
     pub fn any_in(&mut self, table: &str, condition: &str, params: &[Param]) -> Result<bool> {
+        self.watch.cancel.check()?;
         let (statement, mut rows) = (format!("SELECT 1 FROM {table} WHERE {condition} LIMIT 1"), Vec::new());
         self.engine(Some(table))?.query(&statement, params, &mut keep_in(&mut rows))?;
         Ok(!rows.is_empty())
