@@ -1,7 +1,7 @@
 //! A small database of each stored format, for each engine, must open whole in every later release.
 //!
-//! A fixture is never edited. `cargo test --test release -- --ignored` writes the current format's when it
-//! is released, with the `sqlite3` and `pg_dump` programs.
+//! A released fixture is never edited. `cargo test --test release -- --ignored` writes the current format's, with the
+//! `sqlite3` and `pg_dump` programs.
 
 use std::process::Command;
 
@@ -11,12 +11,33 @@ use keybridge::model::steward::StewardTable;
 use crate::support::deadline::output;
 use crate::support::{Engine, MAPPING, PURCHASE, RANGE, RETAIL, Site, fixture, restored};
 
-on_both_engines!(every_format_opens_whole);
+on_both_engines!(every_format_opens_whole, what_deliveries_left_opens_whole);
 
-const RELEASED_FORMATS: [&str; 1] = ["1"];
+const FORMATS: [&str; 2] = ["1", "2"];
+/// Those that have a journal, and so a second fixture.
+const FORMATS_WITH_DELIVERIES: [&str; 1] = ["2"];
+
+const POINT_OF_SALE: &str = r#"
+[feeds.pos]
+kind = "fact"
+mode = "slice"
+slice = ["week"]
+key = ["week", "line"]
+keep = "35 days"
+country = "DE"
+amount = { column = "net" }
+[feeds.pos.columns]
+week = "date"
+line = "integer"
+shop = "text"
+supplier = { references = "supplier", codes = "shop" }
+net = "decimal"
+"#;
+const POS: &str = "week,line,shop,supplier,net\n";
+const SUPPLIERS: &str = "id,name\n500,Elm\n501,Fir\n";
 
 fn every_format_opens_whole(engine: Engine) {
-    for site in RELEASED_FORMATS.map(|format| restored(format, engine)) {
+    for site in FORMATS.map(|format| restored(format, engine)) {
         site.verify();
         let new_purchases =
             "SELECT country_code, doc, supplier, supplier_global, amount FROM dwh.purchase WHERE doc > 100";
@@ -80,26 +101,66 @@ fn write_the_current_formats_fixtures_for_sqlite_and_postgres() {
             backend.commit(&change, &Intent { reason: "add Serbia".into(), ..Intent::default() }).unwrap().proposal,
             Some(12)
         );
-        // Nothing of the machine that wrote it.
-        site.db.sql("UPDATE keybridge.changes SET author = 'fixture'");
-        site.db.sql("UPDATE keybridge.runs SET author = 'fixture', request = '[null,null,null,false,false]'");
-
-        let url = site.db.url().unwrap();
-        let dump = match engine {
-            Engine::Sqlite => output(Command::new("sqlite3").args([url, ".dump"])),
-            Engine::Postgres => {
-                output(Command::new("pg_dump").args(["--inserts", "--no-owner", "--no-privileges", url]))
-            }
-        };
-        let dump = String::from_utf8(dump.stdout).unwrap();
-        let statements =
-            dump.lines().filter(|line| !line.is_empty() && !line.starts_with("--") && !line.starts_with('\\'));
-        std::fs::create_dir_all(fixture(&FORMAT.to_string(), engine).with_file_name("")).unwrap();
-        std::fs::write(
-            fixture(&FORMAT.to_string(), engine),
-            statements.fold(String::new(), |file, line| file + line + "\n"),
-        )
-        .unwrap();
-        assert!(std::fs::metadata(fixture(&FORMAT.to_string(), engine)).unwrap().len() > 10_000);
+        write_fixture(&site, &FORMAT.to_string(), engine);
     }
+}
+
+fn what_deliveries_left_opens_whole(engine: Engine) {
+    for site in FORMATS_WITH_DELIVERIES.map(|format| restored(&format!("{format}-deliveries"), engine)) {
+        site.verify();
+        let sales = "SELECT week, line, supplier, net FROM dwh.pos";
+        site.expect(sales, &["2020-01-06|1|500|10", "2020-01-13|1|500|21"]);
+        site.expect("SELECT week, line FROM ods.pos", &["2020-01-13|1", "2020-01-13|2"]);
+        assert_eq!(site.held(), ["pos unknown_code North|N-2 DE 1"]);
+        site.run("held").ok().says("asked North");
+        site.run("runs undo 2 -m test --accept-warnings").exits(1).says("was purged");
+
+        // The erasure, the purged row, the mend and the slices still work.
+        site.load("supplier", SUPPLIERS, "").ok().counts("unchanged=2");
+        site.expect("SELECT id, name FROM dwh.supplier WHERE id > 0", &["500|Elm", "501|"]);
+        site.import("codes", "domain,partner,code,id\nsupplier,North,N-1,501\n", "--accept-warnings").ok();
+        site.load("pos", &format!("{POS}2020-01-13,1,North,N-1,20\n"), "--allow-deletes")
+            .ok()
+            .counts("unchanged=1 deleted=1");
+        site.expect(sales, &["2020-01-06|1|501|10", "2020-01-13|1|501|21"]);
+        site.verify();
+    }
+}
+
+#[test]
+#[ignore = "writes the fixtures"]
+fn write_the_current_formats_fixtures_of_deliveries_for_sqlite_and_postgres() {
+    for engine in [Engine::Sqlite, Engine::Postgres] {
+        let site = Site::new(engine, &[RETAIL, POINT_OF_SALE].concat(), "DE");
+        let change = |command: &str| site.run(&format!("{command} -m test --accept-warnings")).ok();
+        site.load("supplier", SUPPLIERS, "--as-of 2020-01-01").ok();
+        change("erase supplier 501 --column name");
+        site.import("codes", "domain,partner,code,id\nsupplier,North,N-1,500\n", "").ok();
+        site.load("pos", &format!("{POS}2020-01-06,1,North,N-1,10\n"), "--as-of 2020-01-07").ok();
+        site.run("purge").ok();
+        site.load("pos", &format!("{POS}2020-01-13,1,North,N-1,20\n2020-01-13,2,North,N-2,5\n"), "").ok();
+        site.load("pos", &format!("{POS}2020-01-20,1,North,N-1,999\n"), "").ok();
+        change("runs undo 4");
+        change("held mend --feed pos --key 2020-01-13|1 --set net=21");
+        site.run_args(&["held", "note", "--feed", "pos", "-m", "asked North"]).ok();
+        site.load("supplier", SUPPLIERS, "").ok();
+        write_fixture(&site, &format!("{FORMAT}-deliveries"), engine);
+    }
+}
+
+fn write_fixture(site: &Site, name: &str, engine: Engine) {
+    // Nothing of the machine that wrote it.
+    for table in ["changes", "runs", "held_notes"] {
+        site.db.sql(&format!("UPDATE keybridge.{table} SET author = 'fixture'"));
+    }
+    let url = site.db.url().unwrap();
+    let dump = match engine {
+        Engine::Sqlite => output(Command::new("sqlite3").args([url, ".dump"])),
+        Engine::Postgres => output(Command::new("pg_dump").args(["--inserts", "--no-owner", "--no-privileges", url])),
+    };
+    let dump = String::from_utf8(dump.stdout).unwrap().replace(site.path().to_str().unwrap(), ".");
+    let is_statement = |line: &&str| !line.is_empty() && !line.starts_with("--") && !line.starts_with('\\');
+    let statements = dump.lines().filter(is_statement).fold(String::new(), |file, line| file + line + "\n");
+    assert!(statements.len() > 10_000);
+    std::fs::write(fixture(name, engine), statements).unwrap();
 }
