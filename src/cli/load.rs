@@ -115,13 +115,9 @@ fn report_of(runs: &[Run], feeds: &[FeedInfo], dry_run: bool) -> Report {
         }
         for reject in run.rejects.iter().take(5) {
             let column = if reject.column.is_empty() { String::new() } else { format!(", column {}", reject.column) };
-            report.line(format!(
-                "  rejected {}, line {}{column}: {}: {}",
-                reject.file,
-                reject.line,
-                quoted(&reject.raw),
-                reject.message
-            ));
+            let value = quoted(&reject.raw);
+            let value = if reject.message.starts_with(&value) { String::new() } else { value + ": " };
+            report.line(format!("  rejected {}, line {}{column}: {value}{}", reject.file, reject.line, reject.message));
         }
         preview(&run.preview, &mut report);
         if let Some(refusal) = &run.refusal {

@@ -135,6 +135,16 @@ fn periods_and_cost_centres_are_text_and_zeros_decimal() {
 }
 
 #[test]
+fn ids_with_a_point_stay_ids() {
+    let from_floats = proposed("name,id,posnr,stock\nA,10.0,1.0,5.0\nB,20.0,2.0,6.0\n");
+    assert_eq!(columns(&from_floats), "name:text id:integer posnr:integer stock:decimal");
+    assert_eq!(from_floats.key, ["id"]);
+    let codes = proposed("name,code,invoice,bid\nA,250.1,9.5,1.5\nB,250.10,7.25,2.5\n");
+    assert_eq!(columns(&codes), "name:text code:text invoice:decimal bid:decimal");
+    assert_eq!(codes.key, ["code"]);
+}
+
+#[test]
 fn ways_of_writing_are_settled_or_left_open() {
     assert_eq!(proposed("day;net\n03/14/2026;1,5\n").read, options("decimal = ','\ndates = 'mdy'"));
     let open = proposed("day;net\n03/04/2026;1,364\n");

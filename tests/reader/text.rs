@@ -212,7 +212,17 @@ fn ids_that_a_spreadsheet_destroyed_are_faults() {
     ids("1234567890123450 100000000000000000 =\"007\" ", "").is(&["1234567890123450", "100000000000000000", "007"]);
     ids("10.0 20.0 30.0 ", "").has_faults(&["decimal number"; 3]);
     ids("10.0 20.0 30.0 ", "trust_ids = true").is(&["10.0", "20.0", "30.0"]);
-    ids("1.0 2.0 2.0 ", "").is(&["1.0", "2.0", "2.0"]);
+    for stray in ["Total", "40", "-1.0", "n.a."] {
+        ids(&format!("10.0 20.0 30.0 {stray} "), "").has_faults(&["decimal number"; 3]);
+    }
+    ids("10.0 20.0 30.0 1.5E+11 ", "").has_faults(&[
+        "decimal number",
+        "decimal number",
+        "decimal number",
+        "scientific",
+    ]);
+    ids("=\"1.0\" =\"2.0\" =\"3.0\" ", "").is(&["1.0", "2.0", "3.0"]);
+    ids("1.0 ", "").has_faults(&["read.trust_ids"]);
     ids("250.0 251.0 252.0 252.1 ", "").is(&["250.0", "251.0", "252.0", "252.1"]);
 }
 

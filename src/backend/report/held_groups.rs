@@ -10,7 +10,7 @@ use crate::backend::tables::{held_totals, rejects};
 use crate::db::Store;
 use crate::error::Result;
 use crate::model::amounts::Amounts;
-use crate::model::definition::Feed;
+use crate::model::definition::{Feed, Mode};
 use crate::model::place::Cause;
 use crate::model::types::{CountryCode, FeedName};
 use crate::model::value::{EMPTY, Text, decimal_text};
@@ -88,6 +88,9 @@ fn hint(feed: &Feed, cause: Cause, subject: &str) -> &'static str {
         Cause::Check => "`held mend`, `held release --cause check`, or `held discard`",
         Cause::Ready => "`held release`",
         Cause::Discarded | Cause::Unassigned | Cause::Inferred => "`keybridge undo` takes the decision back",
+        Cause::Invalid if feed.mode == Mode::Delta => {
+            "`held mend`, or load a mended extract; a line whose key is unreadable stays listed until `held discard`"
+        }
         Cause::Invalid => "`held mend`; or mend the extract and load it again, or `held discard`",
         Cause::Duplicate => "mend the extract and load it again, or `held discard`",
     }

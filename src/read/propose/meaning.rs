@@ -37,6 +37,12 @@ impl Name<'_> {
             || self.is_account()
     }
 
+    /// Not as in `bid` or `folic_acid`, or in an `invoice` that holds its amount.
+    pub fn is_surely_an_id(self) -> bool {
+        let last_word = Name(self.stem().rsplit('_').next().unwrap_or_default());
+        last_word.is("id nr no") || self.ends_with("code nummer sku")
+    }
+
     /// Such codes may have a point in them, and "cost" in their name.
     pub fn is_account(self) -> bool {
         self.ends_with("center centre ctr cctr kostenstelle")

@@ -9,7 +9,7 @@ use crate::model::currency::sap_decimals;
 use crate::model::value::{Text, Type};
 use crate::read::header;
 use crate::read::table::NativeType;
-use crate::read::values::{convention, number};
+use crate::read::values::{convention, id, number};
 
 /// What a database writes for NULL. A file that has one among numbers or dates writes it so in every column.
 pub const DATABASE_NULLS: [&str; 3] = ["NULL", "null", "\\N"];
@@ -81,12 +81,16 @@ pub struct Profile {
     has_gaps: bool,
     zeros: u64,
     periods: u64,
+    /// Written as `10.0`.
+    made_decimal: u64,
     numbers: u64,
     dates: u64,
     flags: u64,
     currencies: u64,
     pub has_letters: bool,
     has_decimals: bool,
+    /// In a text, where it may belong to a code.
+    has_written_point: bool,
     has_time: bool,
     /// Digits that a number would not give back, or too many for a quantity.
     has_code: bool,
@@ -119,6 +123,9 @@ impl Profile {
             self.numbers += 1;
             self.zeros += u64::from(text == "0");
             self.periods += u64::from(is_written && is_period(text));
+            self.made_decimal +=
+                u64::from(is_written && id::whole_of(text).is_some_and(|whole| whole.len() <= id::KEPT_DIGITS));
+            self.has_written_point |= is_written && text.contains('.');
             if is_written && text.contains(['.', ',']) {
                 self.decimal_mark.note(text, &convention::readings(text, Type::Decimal, None));
             }
@@ -166,10 +173,13 @@ impl Profile {
 
     pub fn kind(&self) -> Type {
         let name = self.meaning();
+        let is_figure = name.is_amount() || name.is_measure();
         match self.filled {
             0 => Type::Text,
             all if self.flags == all => Type::Boolean,
-            all if self.periods == all && !name.is_amount() && !name.is_measure() => Type::Text,
+            all if self.periods == all && !is_figure => Type::Text,
+            // As text, `10.0` would be rejected. As an integer it is the 10 of a clean file.
+            all if self.made_decimal == all && (name.is_id() || name.is_line_number()) && !is_figure => Type::Integer,
             // Fees that nobody paid this time.
             all if self.zeros == all && !name.is_id() => Type::Decimal,
             all if self.dates == all && !(self.numbers == all && name.is_id()) => {
@@ -182,6 +192,8 @@ impl Profile {
             // A load rejects the odd cell that is no number. As text, the column could not be added up at all.
             all if self.numbers < all && self.is_an_amount_with_strays() => Type::Decimal,
             all if self.numbers < all || self.has_code || name.is_account() => Type::Text,
+            // As decimals, the codes 250.1 and 250.10 would be one.
+            _ if self.has_written_point && name.is_surely_an_id() && !is_figure => Type::Text,
             _ if self.has_decimals => Type::Decimal,
             _ if name.is_id() => Type::Text,
             // The next extract may well have cents.

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::convention::{self, Convention};
-use super::id::{self, DecimalIds, LongIds};
+use super::id::{self, LongIds};
 use super::single::{fitting, flag, unambiguous_value};
 use super::{date, number, zones};
 use crate::error::{Error, Result};
@@ -52,8 +52,8 @@ pub struct CellReader<'a> {
     decimal_mark: Convention,
     date_order: Convention,
     long_ids: LongIds,
-    /// Per wanted column.
-    decimal_ids: Vec<DecimalIds>,
+    /// Per wanted column, once it is known: whether any of its IDs vouches for those such as `250.0`.
+    has_true_points: Vec<Option<bool>>,
     /// How often an ID could be judged only by the others.
     doubtful_ids: u64,
     /// The first code that stood beside an amount.
@@ -91,7 +91,7 @@ impl<'a> CellReader<'a> {
             decimal_mark: Convention::decimal_mark(options, table.layout()),
             date_order: Convention::date_order(options),
             long_ids: LongIds::default(),
-            decimal_ids: wanted.iter().map(|_| DecimalIds::default()).collect(),
+            has_true_points: vec![None; wanted.len()],
             doubtful_ids: 0,
             currency: None,
             surveyed_to_end: false,
@@ -216,8 +216,8 @@ impl<'a> CellReader<'a> {
         }
     }
 
-    fn id<'t>(&mut self, column: usize, text: &'t str, native_type: NativeType) -> Result<&'t str, CellError> {
-        let text = id::unwrapped(text);
+    fn id<'t>(&mut self, column: usize, written: &'t str, native_type: NativeType) -> Result<&'t str, CellError> {
+        let text = id::unwrapped(written);
         let typed_by_input = !matches!(native_type, NativeType::Untyped | NativeType::Text);
         if self.options.trust_ids && !typed_by_input {
             return Ok(text);
@@ -234,16 +234,26 @@ impl<'a> CellReader<'a> {
                 return Err(id::LOST_DIGITS.into());
             }
         }
-        if !typed_by_input && id::whole_of(text).is_some() {
+        if !typed_by_input && id::whole_of(written).is_some() {
             self.doubtful_ids += 1;
-            if !self.decimal_ids[column].are_intact() {
-                self.survey(|reader| reader.decimal_ids[column].are_intact())?;
-            }
-            if self.decimal_ids[column].were_numbers() {
+            if !self.has_true_points(column)? {
                 return Err(id::MADE_DECIMAL.into());
             }
         }
         Ok(text)
+    }
+
+    fn has_true_points(&mut self, column: usize) -> Result<bool> {
+        if let Some(known) = self.has_true_points[column] {
+            return Ok(known);
+        }
+        let mut found = false;
+        self.table.scan(&mut |row| {
+            let mut places = self.surveyed.iter().filter(|(wanted, _)| *wanted == column && row.flaw.is_none());
+            found = places.any(|(_, placed)| id::has_true_point(trim(row.cell(placed.position))));
+            Ok(if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        Ok(*self.has_true_points[column].insert(found))
     }
 
     fn convention(&mut self, kind: Type) -> &mut Convention {
@@ -312,10 +322,7 @@ impl<'a> CellReader<'a> {
             match cell {
                 _ if !matches!(row.native_type(position), NativeType::Untyped | NativeType::Text)
                     || self.is_null(column, text) => {}
-                Cell::Id => {
-                    self.long_ids.note(id::unwrapped(text));
-                    self.decimal_ids[column].note(id::unwrapped(text));
-                }
+                Cell::Id => self.long_ids.note(id::unwrapped(text)),
                 Cell::Trimmed | Cell::Typed(Type::Text | Type::Boolean) => {}
                 Cell::Typed(_) if number::all_digits(text) || date::is_plain(text) => {}
                 Cell::Typed(kind) => {

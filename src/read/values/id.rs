@@ -4,12 +4,13 @@ use super::number::all_digits;
 use crate::read::table::NativeType;
 
 /// A spreadsheet keeps this many digits of a number and turns the rest into zeros.
-const KEPT_DIGITS: usize = 15;
+pub const KEPT_DIGITS: usize = 15;
 
 pub const LOST_DIGITS: &str = "has lost its digits past the fifteenth, as IDs do in a spreadsheet; \
     export the column again as text";
 
-pub const MADE_DECIMAL: &str = "is an ID that was turned into a decimal number; export the column again as text";
+pub const MADE_DECIMAL: &str = "is an ID that was turned into a decimal number; export the column again as text, \
+    or set read.trust_ids = true if IDs are truly written so";
 
 /// The ID inside `="007"`, which exports write to keep a spreadsheet's hands off it.
 pub fn unwrapped(text: &str) -> &str {
@@ -42,7 +43,7 @@ pub fn id_damage(text: &str) -> Option<&'static str> {
 /// The `250` of `250.0`.
 #[inline]
 pub fn whole_of(text: &str) -> Option<&str> {
-    text.strip_suffix(".0").filter(|whole| all_digits(whole))
+    text.strip_suffix(".0").filter(|whole| !whole.is_empty() && all_digits(whole))
 }
 
 /// `8E+09`, `1,23457E+11`, `1.23457E11`.
@@ -99,34 +100,10 @@ impl LongIds {
     }
 }
 
-/// What one column's IDs say together. `250.0` may be a true code, but a program that reads a column as numbers writes
-/// all of it so.
-#[derive(Default)]
-pub struct DecimalIds {
-    intact: bool,
-    suspects: Vec<String>,
-}
-
-impl DecimalIds {
-    /// Versions are often `1.0` and `2.0`.
-    const TELLING_IDS: usize = 3;
-
-    pub fn note(&mut self, text: &str) {
-        if whole_of(text).is_none() {
-            self.intact |= !text.is_empty();
-        } else if self.suspects.len() < Self::TELLING_IDS && !self.suspects.iter().any(|seen| seen == text) {
-            self.suspects.push(text.to_owned());
-        }
-    }
-
-    pub fn are_intact(&self) -> bool {
-        self.intact
-    }
-
-    /// Final only when the whole file is noted.
-    pub fn were_numbers(&self) -> bool {
-        !self.intact && self.suspects.len() >= Self::TELLING_IDS
-    }
+/// Whether an ID shows that its column truly has points, as `250.1` does for `250.0`. A total's label shows nothing.
+pub fn has_true_point(text: &str) -> bool {
+    let is_code = text.contains(|c: char| c.is_ascii_digit()) && !text.contains(' ');
+    is_code && text.contains('.') && whole_of(text.trim_start_matches('-')).is_none() && id_damage(text).is_none()
 }
 
 #[cfg(test)]

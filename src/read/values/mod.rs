@@ -12,7 +12,7 @@
 mod cell_reader;
 pub mod convention;
 mod date;
-mod id;
+pub mod id;
 mod months;
 pub mod number;
 mod single;
