@@ -98,7 +98,9 @@ impl Overview {
             let money: Vec<_> =
                 money.iter().map(|(currency, share)| format!("{:>6} {currency}", percent(*share))).collect();
             if room < ROOMY {
-                return line.and(Slot::Muted, money.join(","));
+                return line
+                    .and(Slot::Muted, if money.is_empty() { "" } else { " " })
+                    .and(Slot::Muted, money.join(","));
             }
             line.and(Slot::Muted, format!(" of {:<5}", grouped(ids.whole)))
                 .and(Slot::Muted, if money.is_empty() { "" } else { " money " })

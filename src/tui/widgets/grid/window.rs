@@ -15,12 +15,15 @@ pub struct RowWindow {
     page: Fetch<(Query, Offset, usize), Page>,
     count: Fetch<Query, u64>,
     total: Option<u64>,
+    /// The most that has been asked for. A pane opens with the first row, and that is no reason to fetch again.
+    limit: u64,
 }
 
 impl RowWindow {
     pub fn sync(&mut self, jobs: &mut Jobs, query: &Query, top: u64, height: u64) {
         let start = (top / CHUNK).saturating_sub(1) * CHUNK;
-        let limit = (height.div_ceil(CHUNK) + 3) * CHUNK;
+        self.limit = self.limit.max((height.div_ceil(CHUNK) + 3) * CHUNK);
+        let limit = self.limit;
         let length = if self.shown_query() == Some(query) { self.length() } else { UNKNOWN_TOTAL };
         let offset = if start > length / 2 {
             Offset::FromEnd(length.saturating_sub(start + limit))
