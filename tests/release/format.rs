@@ -158,7 +158,12 @@ fn write_fixture(site: &Site, name: &str, engine: Engine) {
         Engine::Sqlite => output(Command::new("sqlite3").args([url, ".dump"])),
         Engine::Postgres => output(Command::new("pg_dump").args(["--inserts", "--no-owner", "--no-privileges", url])),
     };
-    let dump = String::from_utf8(dump.stdout).unwrap().replace(site.path().to_str().unwrap(), ".");
+    // Nor its clock, which may be ahead of that of a machine that loads into the fixture.
+    let today = chrono::Utc::now().date_naive().to_string();
+    let dump = String::from_utf8(dump.stdout)
+        .unwrap()
+        .replace(site.path().to_str().unwrap(), ".")
+        .replace(&today, "2026-02-01");
     let is_statement = |line: &&str| !line.is_empty() && !line.starts_with("--") && !line.starts_with('\\');
     let statements = dump.lines().filter(is_statement).fold(String::new(), |file, line| file + line + "\n");
     assert!(statements.len() > 10_000);

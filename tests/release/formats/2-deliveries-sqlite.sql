@@ -154,8 +154,8 @@ CREATE TABLE keybridge_held_totals (
     amount TEXT NOT NULL,
     PRIMARY KEY (address, subject, currency, since)
 ) WITHOUT ROWID;
-INSERT INTO keybridge_held_totals VALUES('pos~','','','2027-01-02 13:42:13.549394','pos','','','',1,'5');
-INSERT INTO keybridge_held_totals VALUES('posunknown_code~North|N-2DE','supplier','','2027-01-02 13:42:13.549394','pos','unknown_code','North|N-2','DE',1,'5');
+INSERT INTO keybridge_held_totals VALUES('pos~','','','2026-02-01 14:01:12.167285','pos','','','',1,'5');
+INSERT INTO keybridge_held_totals VALUES('posunknown_code~North|N-2DE','supplier','','2026-02-01 14:01:12.167285','pos','unknown_code','North|N-2','DE',1,'5');
 CREATE TABLE keybridge_stand_ins (
     address TEXT NOT NULL PRIMARY KEY,
     feed TEXT NOT NULL,
@@ -177,11 +177,11 @@ CREATE TABLE keybridge_changes (
     decided_at TEXT NOT NULL,
     comment TEXT NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO keybridge_changes VALUES(1,'committed','2027-01-02 13:42:13.362595','fixture','import countries','test',1,'{"undoes":null,"summary":"import countries","notes":["text, UTF-8, separator \",\", header on line 1"],"added":1,"changed":0,"removed":0,"edits":[{"table":"countries","before":null,"after":[["country","DE"],["name","Germany"]]}],"findings":[],"preview":{"released":0,"moved":0,"withdrawn":0,"added":0,"flows":[]}}','','','');
-INSERT INTO keybridge_changes VALUES(2,'committed','2027-01-02 13:42:13.438049','fixture','erase name from 1 record of supplier','test',1,'{"undoes":null,"summary":"erase name from 1 record of supplier","notes":[],"added":1,"changed":0,"removed":0,"edits":[{"table":"erasures","before":null,"after":[["feed","supplier"],["record","501"],["columns","[\"name\"]"]]}],"findings":[{"level":"warning","code":"irreversible","message":"name will be blanked for good","hint":"no undo and no later load brings a value back","line":null}],"preview":{"released":0,"moved":0,"withdrawn":0,"added":0,"flows":[]}}','','','');
-INSERT INTO keybridge_changes VALUES(3,'committed','2027-01-02 13:42:13.467702','fixture','import codes','test',1,'{"undoes":null,"summary":"import codes","notes":["text, UTF-8, separator \",\", header on line 1"],"added":1,"changed":0,"removed":0,"edits":[{"table":"codes","before":null,"after":[["domain","supplier"],["partner","North"],["code","N-1"],["id","500"]]}],"findings":[],"preview":{"released":0,"moved":0,"withdrawn":0,"added":0,"flows":[]}}','','','');
-INSERT INTO keybridge_changes VALUES(4,'committed','2027-01-02 13:42:13.621307','fixture','take back run 4 of pos: extract.csv','test',1,'{"undoes":null,"summary":"take back run 4 of pos: extract.csv","notes":["those rows add up to 999.00 now, and to nothing afterwards"],"added":0,"changed":1,"removed":0,"edits":[{"table":"runs","before":[["run","4"],["feed","pos"],["source","extract.csv"],["status","loaded"]],"after":[["run","4"],["feed","pos"],["source","extract.csv"],["status","undone"]]}],"findings":[{"level":"warning","code":"restates","message":"in pos, 1 row will go","hint":"reports on those rows will change","line":null}],"preview":{"released":0,"moved":0,"withdrawn":1,"added":0,"flows":[{"feed":"pos","from":"DE","to":"nowhere","rows":1,"amounts":{"":"999"}}]}}','','','');
-INSERT INTO keybridge_changes VALUES(5,'committed','2027-01-02 13:42:13.650084','fixture','mend pos 2020-01-13|1: net = "21"','test',1,'{"undoes":null,"summary":"mend pos 2020-01-13|1: net = \"21\"","notes":[],"added":1,"changed":0,"removed":0,"edits":[{"table":"mends","before":null,"after":[["feed","pos"],["source_key","2020-01-13|1"],["column_name","net"],["sent","20"],["mended","21"],["run","3"],["is_withheld","0"]]}],"findings":[],"preview":{"released":0,"moved":0,"withdrawn":0,"added":0,"flows":[]}}','','','');
+INSERT INTO keybridge_changes VALUES(1,'committed','2026-02-01 14:01:11.885202','fixture','import countries','test',1,'{"undoes":null,"summary":"import countries","notes":["text, UTF-8, separator \",\", header on line 1"],"added":1,"changed":0,"removed":0,"edits":[{"table":"countries","before":null,"after":[["country","DE"],["name","Germany"]]}],"findings":[],"preview":{"released":0,"moved":0,"withdrawn":0,"added":0,"flows":[]}}','','','');
+INSERT INTO keybridge_changes VALUES(2,'committed','2026-02-01 14:01:11.99213','fixture','erase name from 1 record of supplier','test',1,'{"undoes":null,"summary":"erase name from 1 record of supplier","notes":[],"added":1,"changed":0,"removed":0,"edits":[{"table":"erasures","before":null,"after":[["feed","supplier"],["record","501"],["columns","[\"name\"]"]]}],"findings":[{"level":"warning","code":"irreversible","message":"name will be blanked for good","hint":"no undo and no later load brings a value back","line":null}],"preview":{"released":0,"moved":0,"withdrawn":0,"added":0,"flows":[]}}','','','');
+INSERT INTO keybridge_changes VALUES(3,'committed','2026-02-01 14:01:12.051062','fixture','import codes','test',1,'{"undoes":null,"summary":"import codes","notes":["text, UTF-8, separator \",\", header on line 1"],"added":1,"changed":0,"removed":0,"edits":[{"table":"codes","before":null,"after":[["domain","supplier"],["partner","North"],["code","N-1"],["id","500"]]}],"findings":[],"preview":{"released":0,"moved":0,"withdrawn":0,"added":0,"flows":[]}}','','','');
+INSERT INTO keybridge_changes VALUES(4,'committed','2026-02-01 14:01:12.28913','fixture','take back run 4 of pos: extract.csv','test',1,'{"undoes":null,"summary":"take back run 4 of pos: extract.csv","notes":["those rows add up to 999.00 now, and to nothing afterwards"],"added":0,"changed":1,"removed":0,"edits":[{"table":"runs","before":[["run","4"],["feed","pos"],["source","extract.csv"],["status","loaded"]],"after":[["run","4"],["feed","pos"],["source","extract.csv"],["status","undone"]]}],"findings":[{"level":"warning","code":"restates","message":"in pos, 1 row will go","hint":"reports on those rows will change","line":null}],"preview":{"released":0,"moved":0,"withdrawn":1,"added":0,"flows":[{"feed":"pos","from":"DE","to":"nowhere","rows":1,"amounts":{"":"999"}}]}}','','','');
+INSERT INTO keybridge_changes VALUES(5,'committed','2026-02-01 14:01:12.320818','fixture','mend pos 2020-01-13|1: net = "21"','test',1,'{"undoes":null,"summary":"mend pos 2020-01-13|1: net = \"21\"","notes":[],"added":1,"changed":0,"removed":0,"edits":[{"table":"mends","before":null,"after":[["feed","pos"],["source_key","2020-01-13|1"],["column_name","net"],["sent","20"],["mended","21"],["run","3"],["is_withheld","0"]]}],"findings":[],"preview":{"released":0,"moved":0,"withdrawn":0,"added":0,"flows":[]}}','','','');
 CREATE TABLE keybridge_change_rows (
     change INTEGER NOT NULL,
     position INTEGER NOT NULL,
@@ -220,9 +220,9 @@ CREATE TABLE keybridge_runs (
 ) WITHOUT ROWID;
 INSERT INTO keybridge_runs VALUES(1,'supplier','loaded','2020-01-01 00:00:00',2,2,0,0,0,0,0,0,0,0,'0.0','fixture','extract.csv','text, UTF-8, separator ",", header on line 1','','','{"files":["./extract.csv"],"as_of":"2020-01-01 00:00:00","window":null,"allow_deletes":false,"allow_rejects":false,"allow_incomplete":false,"again":false,"layout":null}');
 INSERT INTO keybridge_runs VALUES(2,'pos','loaded','2020-01-07 00:00:00',1,1,0,0,0,0,0,0,0,0,'0.0','fixture','extract.csv','text, UTF-8, separator ",", header on line 1','','','{"files":["./extract.csv"],"as_of":"2020-01-07 00:00:00","window":null,"allow_deletes":false,"allow_rejects":false,"allow_incomplete":false,"again":false,"layout":null}');
-INSERT INTO keybridge_runs VALUES(3,'pos','loaded','2027-01-02 13:42:13.549394',2,2,0,0,0,0,0,0,0,1,'0.0','fixture','extract.csv','text, UTF-8, separator ",", header on line 1','','','{"files":["./extract.csv"],"as_of":null,"window":null,"allow_deletes":false,"allow_rejects":false,"allow_incomplete":false,"again":false,"layout":null}');
-INSERT INTO keybridge_runs VALUES(4,'pos','undone','2027-01-02 13:42:13.581056',1,1,0,0,0,0,0,0,0,1,'0.0','fixture','extract.csv','text, UTF-8, separator ",", header on line 1','','','{"files":["./extract.csv"],"as_of":null,"window":null,"allow_deletes":false,"allow_rejects":false,"allow_incomplete":false,"again":false,"layout":null}');
-INSERT INTO keybridge_runs VALUES(5,'supplier','loaded','2027-01-02 13:42:13.690172',2,0,0,0,2,0,0,0,0,0,'0.0','fixture','extract.csv','text, UTF-8, separator ",", header on line 1','','','{"files":["./extract.csv"],"as_of":null,"window":null,"allow_deletes":false,"allow_rejects":false,"allow_incomplete":false,"again":false,"layout":null}');
+INSERT INTO keybridge_runs VALUES(3,'pos','loaded','2026-02-01 14:01:12.167285',2,2,0,0,0,0,0,0,0,1,'0.0','fixture','extract.csv','text, UTF-8, separator ",", header on line 1','','','{"files":["./extract.csv"],"as_of":null,"window":null,"allow_deletes":false,"allow_rejects":false,"allow_incomplete":false,"again":false,"layout":null}');
+INSERT INTO keybridge_runs VALUES(4,'pos','undone','2026-02-01 14:01:12.235091',1,1,0,0,0,0,0,0,0,1,'0.0','fixture','extract.csv','text, UTF-8, separator ",", header on line 1','','','{"files":["./extract.csv"],"as_of":null,"window":null,"allow_deletes":false,"allow_rejects":false,"allow_incomplete":false,"again":false,"layout":null}');
+INSERT INTO keybridge_runs VALUES(5,'supplier','loaded','2026-02-01 14:01:12.405585',2,0,0,0,2,0,0,0,0,0,'0.0','fixture','extract.csv','text, UTF-8, separator ",", header on line 1','','','{"files":["./extract.csv"],"as_of":null,"window":null,"allow_deletes":false,"allow_rejects":false,"allow_incomplete":false,"again":false,"layout":null}');
 CREATE TABLE keybridge_rejects (
     run INTEGER NOT NULL,
     position INTEGER NOT NULL,
@@ -255,11 +255,11 @@ CREATE TABLE keybridge_run_files (
     layout TEXT NOT NULL,
     PRIMARY KEY (run, position)
 ) WITHOUT ROWID;
-INSERT INTO keybridge_run_files VALUES(1,1,'supplier','extract.csv','extract.csv','ff1f3f1a2eb67ac90dd82825613cd43f','2027-01-02 13:42:13.378692',1,'6b2f92f12473a2e3513f4918e54faa7e',2,'1','["id","name"]',0,'');
-INSERT INTO keybridge_run_files VALUES(2,1,'pos','extract.csv','extract.csv','6999ec81918b91a38b64f46237258c75','2027-01-02 13:42:13.470692',1,'a08b180ad7982e692cd9084d263264f8',1,'1','["week","line","shop","supplier","net"]',0,'');
-INSERT INTO keybridge_run_files VALUES(3,1,'pos','extract.csv','extract.csv','e66a79eb9f1b6b13c01302dfbf770e29','2027-01-02 13:42:13.534692',1,'cf73da9f3c018afc14c6b5ac4a21a32a',2,'1','["week","line","shop","supplier","net"]',0,'');
-INSERT INTO keybridge_run_files VALUES(4,1,'pos','extract.csv','extract.csv','cb7beb7f232abe570b4597a686a4922a','2027-01-02 13:42:13.566692',1,'fd0240da011bc5c2bb414cc7b6b65f82',1,'1','["week","line","shop","supplier","net"]',1,'');
-INSERT INTO keybridge_run_files VALUES(5,1,'supplier','extract.csv','extract.csv','ff1f3f1a2eb67ac90dd82825613cd43f','2027-01-02 13:42:13.674692',1,'579ec6f34c5c19366689f49307241b22',2,'1','["id","name"]',0,'');
+INSERT INTO keybridge_run_files VALUES(1,1,'supplier','extract.csv','extract.csv','ff1f3f1a2eb67ac90dd82825613cd43f','2026-02-01 14:01:11.910729',1,'6b2f92f12473a2e3513f4918e54faa7e',2,'1','["id","name"]',0,'');
+INSERT INTO keybridge_run_files VALUES(2,1,'pos','extract.csv','extract.csv','6999ec81918b91a38b64f46237258c75','2026-02-01 14:01:12.062729',1,'a08b180ad7982e692cd9084d263264f8',1,'1','["week","line","shop","supplier","net"]',0,'');
+INSERT INTO keybridge_run_files VALUES(3,1,'pos','extract.csv','extract.csv','e66a79eb9f1b6b13c01302dfbf770e29','2026-02-01 14:01:12.130729',1,'cf73da9f3c018afc14c6b5ac4a21a32a',2,'1','["week","line","shop","supplier","net"]',0,'');
+INSERT INTO keybridge_run_files VALUES(4,1,'pos','extract.csv','extract.csv','cb7beb7f232abe570b4597a686a4922a','2026-02-01 14:01:12.198729',1,'fd0240da011bc5c2bb414cc7b6b65f82',1,'1','["week","line","shop","supplier","net"]',1,'');
+INSERT INTO keybridge_run_files VALUES(5,1,'supplier','extract.csv','extract.csv','ff1f3f1a2eb67ac90dd82825613cd43f','2026-02-01 14:01:12.363109',1,'579ec6f34c5c19366689f49307241b22',2,'1','["id","name"]',0,'');
 CREATE TABLE keybridge_routing_values (
     address TEXT NOT NULL,
     spelling TEXT NOT NULL,
@@ -298,8 +298,8 @@ CREATE TABLE keybridge_slices (
     modified TEXT NOT NULL,
     PRIMARY KEY (address, run)
 ) WITHOUT ROWID;
-INSERT INTO keybridge_slices VALUES('pos2020-01-06',2,'extract.csv','2027-01-02 13:42:13.470692');
-INSERT INTO keybridge_slices VALUES('pos2020-01-13',3,'extract.csv','2027-01-02 13:42:13.534692');
+INSERT INTO keybridge_slices VALUES('pos2020-01-06',2,'extract.csv','2026-02-01 14:01:12.062729');
+INSERT INTO keybridge_slices VALUES('pos2020-01-13',3,'extract.csv','2026-02-01 14:01:12.130729');
 CREATE TABLE keybridge_purges (
     feed TEXT NOT NULL PRIMARY KEY,
     up_to_run INTEGER NOT NULL
@@ -347,30 +347,30 @@ CREATE TABLE keybridge_held_notes (
     author TEXT NOT NULL,
     at TEXT NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO keybridge_held_notes VALUES('posunknown_code~North|N-2DE','North|N-2','asked North','','fixture','2027-01-02 13:42:13.671489');
+INSERT INTO keybridge_held_notes VALUES('posunknown_code~North|N-2DE','North|N-2','asked North','','fixture','2026-02-01 14:01:12.358797');
 CREATE TABLE keybridge_commits (
     revision INTEGER NOT NULL PRIMARY KEY,
     token TEXT NOT NULL,
     at TEXT NOT NULL,
     touched TEXT NOT NULL
 );
-INSERT INTO keybridge_commits VALUES(1,'f6d5c54fc7d40cc0','2027-01-02 13:42:13.362595','{"everything":true,"feeds":{}}');
-INSERT INTO keybridge_commits VALUES(2,'929f5f0095716bd4','2027-01-02 13:42:13.414412','');
-INSERT INTO keybridge_commits VALUES(3,'b414dda76fc6a6e0','2027-01-02 13:42:13.416442','{"everything":false,"feeds":{"supplier":{"whole":true,"keys":"","legacy":[]}}}');
-INSERT INTO keybridge_commits VALUES(4,'4548a893524b343d','2027-01-02 13:42:13.438049','{"everything":true,"feeds":{}}');
-INSERT INTO keybridge_commits VALUES(5,'12077e5c2fb962c5','2027-01-02 13:42:13.467702','');
-INSERT INTO keybridge_commits VALUES(6,'6c24b7092daadf8f','2027-01-02 13:42:13.491274','');
-INSERT INTO keybridge_commits VALUES(7,'0441051b230dbf10','2027-01-02 13:42:13.493533','{"everything":false,"feeds":{"pos":{"whole":true,"keys":"","legacy":[]}}}');
-INSERT INTO keybridge_commits VALUES(8,'0474f2fd0be0994a','2027-01-02 13:42:13.528521','');
-INSERT INTO keybridge_commits VALUES(9,'b4c2f54aba215fe5','2027-01-02 13:42:13.555673','');
-INSERT INTO keybridge_commits VALUES(10,'b053763f46ce7fe3','2027-01-02 13:42:13.557104','{"everything":false,"feeds":{"pos":{"whole":false,"keys":"12:2020-01-13|112:2020-01-13|2","legacy":[]}}}');
-INSERT INTO keybridge_commits VALUES(11,'fd71f324d3fc6d78','2027-01-02 13:42:13.589013','');
-INSERT INTO keybridge_commits VALUES(12,'9f95d6e561b7fc28','2027-01-02 13:42:13.590926','{"everything":false,"feeds":{"pos":{"whole":false,"keys":"12:2020-01-20|1","legacy":[]}}}');
-INSERT INTO keybridge_commits VALUES(13,'eefaedb253a0f9f7','2027-01-02 13:42:13.621307','{"everything":false,"feeds":{"pos":{"whole":false,"keys":"12:2020-01-20|1","legacy":[]}}}');
-INSERT INTO keybridge_commits VALUES(14,'f0424b2db4bc10df','2027-01-02 13:42:13.650084','{"everything":false,"feeds":{"pos":{"whole":false,"keys":"12:2020-01-13|1","legacy":[]}}}');
-INSERT INTO keybridge_commits VALUES(15,'fb0668bb298dc0a2','2027-01-02 13:42:13.671489','');
-INSERT INTO keybridge_commits VALUES(16,'9ed83979ce8dec4b','2027-01-02 13:42:13.695273','');
-INSERT INTO keybridge_commits VALUES(17,'20125ce90620acf5','2027-01-02 13:42:13.696792','');
+INSERT INTO keybridge_commits VALUES(1,'32a23eabf7ccf52e','2026-02-01 14:01:11.885202','{"everything":true,"feeds":{}}');
+INSERT INTO keybridge_commits VALUES(2,'0ac799c2c29062a3','2026-02-01 14:01:11.958916','');
+INSERT INTO keybridge_commits VALUES(3,'56ede61b8fd11e45','2026-02-01 14:01:11.960335','{"everything":false,"feeds":{"supplier":{"whole":true,"keys":"","legacy":[]}}}');
+INSERT INTO keybridge_commits VALUES(4,'ed5ca9181797dac4','2026-02-01 14:01:11.99213','{"everything":true,"feeds":{}}');
+INSERT INTO keybridge_commits VALUES(5,'e39b6c723fd53ef4','2026-02-01 14:01:12.051062','');
+INSERT INTO keybridge_commits VALUES(6,'9aac08367c1c9f01','2026-02-01 14:01:12.089046','');
+INSERT INTO keybridge_commits VALUES(7,'0430c1ef197db292','2026-02-01 14:01:12.090588','{"everything":false,"feeds":{"pos":{"whole":true,"keys":"","legacy":[]}}}');
+INSERT INTO keybridge_commits VALUES(8,'444c9f34a261c807','2026-02-01 14:01:12.124153','');
+INSERT INTO keybridge_commits VALUES(9,'e060e750be63bc4e','2026-02-01 14:01:12.181747','');
+INSERT INTO keybridge_commits VALUES(10,'b4ca919cdf4bca65','2026-02-01 14:01:12.183405','{"everything":false,"feeds":{"pos":{"whole":false,"keys":"12:2020-01-13|112:2020-01-13|2","legacy":[]}}}');
+INSERT INTO keybridge_commits VALUES(11,'dbc30fb940b0cf98','2026-02-01 14:01:12.245747','');
+INSERT INTO keybridge_commits VALUES(12,'f8ef899df6869de9','2026-02-01 14:01:12.248869','{"everything":false,"feeds":{"pos":{"whole":false,"keys":"12:2020-01-20|1","legacy":[]}}}');
+INSERT INTO keybridge_commits VALUES(13,'97e7a1cdbccbb993','2026-02-01 14:01:12.28913','{"everything":false,"feeds":{"pos":{"whole":false,"keys":"12:2020-01-20|1","legacy":[]}}}');
+INSERT INTO keybridge_commits VALUES(14,'2f3c8bf92f897852','2026-02-01 14:01:12.320818','{"everything":false,"feeds":{"pos":{"whole":false,"keys":"12:2020-01-13|1","legacy":[]}}}');
+INSERT INTO keybridge_commits VALUES(15,'061da1768bc10b5a','2026-02-01 14:01:12.358797','');
+INSERT INTO keybridge_commits VALUES(16,'9cc91228852e7457','2026-02-01 14:01:12.418055','');
+INSERT INTO keybridge_commits VALUES(17,'67093b766a93e4bd','2026-02-01 14:01:12.42533','');
 CREATE TABLE keybridge_known_lines (
     feed TEXT NOT NULL,
     kind TEXT NOT NULL,
@@ -392,14 +392,14 @@ CREATE TABLE IF NOT EXISTS "keybridge_journal_purchase" ("_source_key" TEXT NOT 
 CREATE TABLE IF NOT EXISTS "keybridge_current_purchase" ("_source_key" TEXT NOT NULL, "_run" INTEGER, "_deleted_fg" INTEGER, "_update_hash" TEXT, "_slice" TEXT, "_purged_dmr" TEXT, "_purged_dcr" TEXT, "_purged_file" INTEGER, "_purged_line" INTEGER, "_purged_amount" TEXT, PRIMARY KEY ("_source_key")) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS "keybridge_holds_purchase" ("_source_key" TEXT NOT NULL, "country" TEXT NOT NULL, "position" INTEGER, "cause" TEXT NOT NULL, "value" TEXT NOT NULL, "subject" TEXT NOT NULL, "detail" TEXT NOT NULL, "causes" TEXT NOT NULL, "amount" TEXT NOT NULL, "currency" TEXT NOT NULL, "since" TEXT NOT NULL, PRIMARY KEY ("_source_key", "country", "position")) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS "keybridge_journal_pos" ("_source_key" TEXT NOT NULL, "week" TEXT, "line" INTEGER, "shop" TEXT, "supplier" TEXT, "net" TEXT, "_dmr" TEXT, "_deleted_fg" INTEGER, "_dcr" TEXT, "_delete_stamp" TEXT, "_run" INTEGER, "_follows" INTEGER, "_file" INTEGER, "_line" INTEGER, "_slice" TEXT, PRIMARY KEY ("_run", "_source_key")) WITHOUT ROWID;
-INSERT INTO keybridge_journal_pos VALUES('2020-01-13|1','2020-01-13',1,'North','N-1','20','2027-01-02 13:42:13.549394',0,'2027-01-02 13:42:13.549394',NULL,3,NULL,1,2,'2020-01-13');
-INSERT INTO keybridge_journal_pos VALUES('2020-01-13|2','2020-01-13',2,'North','N-2','5','2027-01-02 13:42:13.549394',0,'2027-01-02 13:42:13.549394',NULL,3,NULL,1,3,'2020-01-13');
+INSERT INTO keybridge_journal_pos VALUES('2020-01-13|1','2020-01-13',1,'North','N-1','20','2026-02-01 14:01:12.167285',0,'2026-02-01 14:01:12.167285',NULL,3,NULL,1,2,'2020-01-13');
+INSERT INTO keybridge_journal_pos VALUES('2020-01-13|2','2020-01-13',2,'North','N-2','5','2026-02-01 14:01:12.167285',0,'2026-02-01 14:01:12.167285',NULL,3,NULL,1,3,'2020-01-13');
 CREATE TABLE IF NOT EXISTS "keybridge_current_pos" ("_source_key" TEXT NOT NULL, "_run" INTEGER, "_deleted_fg" INTEGER, "_update_hash" TEXT, "_slice" TEXT, "_purged_dmr" TEXT, "_purged_dcr" TEXT, "_purged_file" INTEGER, "_purged_line" INTEGER, "_purged_amount" TEXT, PRIMARY KEY ("_source_key")) WITHOUT ROWID;
 INSERT INTO keybridge_current_pos VALUES('2020-01-06|1',2,0,'a08b180ad7982e692cd9084d263264f8','2020-01-06','2020-01-07 00:00:00',NULL,1,2,'10');
 INSERT INTO keybridge_current_pos VALUES('2020-01-13|1',3,0,'411b76fada3e67b5467b133d8d4e2713','2020-01-13',NULL,NULL,NULL,NULL,NULL);
 INSERT INTO keybridge_current_pos VALUES('2020-01-13|2',3,0,'8e5863a461c32346ce4ba26ebcd37c17','2020-01-13',NULL,NULL,NULL,NULL,NULL);
 CREATE TABLE IF NOT EXISTS "keybridge_holds_pos" ("_source_key" TEXT NOT NULL, "country" TEXT NOT NULL, "position" INTEGER, "cause" TEXT NOT NULL, "value" TEXT NOT NULL, "subject" TEXT NOT NULL, "detail" TEXT NOT NULL, "causes" TEXT NOT NULL, "amount" TEXT NOT NULL, "currency" TEXT NOT NULL, "since" TEXT NOT NULL, PRIMARY KEY ("_source_key", "country", "position")) WITHOUT ROWID;
-INSERT INTO keybridge_holds_pos VALUES('2020-01-13|2','DE',0,'unknown_code','North|N-2','supplier','','unknown_code','5','','2027-01-02 13:42:13.549394');
+INSERT INTO keybridge_holds_pos VALUES('2020-01-13|2','DE',0,'unknown_code','North|N-2','supplier','','unknown_code','5','','2026-02-01 14:01:12.167285');
 CREATE TABLE IF NOT EXISTS "dwh_de_supplier_loaded" ("_source_key" TEXT NOT NULL, "id" INTEGER, "name" TEXT, "id_source" TEXT, "_deleted_fg" INTEGER, "_valid_from" TEXT, "_replaced_on" TEXT, "_run" INTEGER, PRIMARY KEY ("_source_key")) WITHOUT ROWID;
 INSERT INTO dwh_de_supplier_loaded VALUES('500',500,'Elm','500',0,'1900-01-01 00:00:00',NULL,1);
 INSERT INTO dwh_de_supplier_loaded VALUES('501',501,NULL,'501',0,'1900-01-01 00:00:00',NULL,1);
