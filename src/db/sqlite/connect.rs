@@ -29,8 +29,8 @@ pub fn connect(path: &Path, create: bool) -> rusqlite::Result<(Connection, Optio
     // Only programs other than keybridge make us wait here; ours queue at the lock file.
     connection.busy_timeout(Duration::from_secs(30))?;
     connection.set_prepared_statement_cache_capacity(256);
-    // With a size limit, the last writer to close also empties the log. The thread helps with large sorts.
-    connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 268435456; PRAGMA threads = 1")?;
+    // With a size limit, the last writer to close also empties the log.
+    connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 268435456")?;
     let lower = |call: &mut rusqlite::functions::Context<'_>| Ok(call.get_raw(0).as_str().ok().map(str::to_lowercase));
     connection.create_scalar_function("keybridge_lower", 1, FunctionFlags::SQLITE_DETERMINISTIC, lower)?;
     if !is_read_only {
