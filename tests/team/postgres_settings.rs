@@ -16,6 +16,22 @@ fn load_from(site: &Site, url: &str) -> crate::support::Answer {
 }
 
 #[test]
+fn a_preview_of_all_feeds_asks_postgres_before_it_locks() {
+    let locks = "SELECT 'locks: ' || COUNT(*) AS id FROM pg_locks JOIN pg_database d ON d.oid = database \
+        WHERE locktype = 'advisory' AND datname = current_database()";
+    let site = Site::new(Engine::Postgres, &from_query(locks), "DE");
+    load_from(&site, site.db.url().unwrap()).ok();
+    site.expect("SELECT id FROM dwh.t", &["locks: 0"]);
+    let preview = |url: &str| {
+        let mut command = site.command();
+        command.args(["load", "--dry-run"]).env("ERP", url);
+        Site::answer(command)
+    };
+    preview(site.db.url().unwrap()).ok().says("t: 1 read, 1 unchanged");
+    preview("nowhere").exits(2).says("of no known kind");
+}
+
+#[test]
 fn the_servers_timeouts_and_formats_do_not_apply() {
     let timeouts = "SELECT string_agg(DISTINCT setting, ',') FROM pg_settings WHERE name IN ('statement_timeout', \
         'lock_timeout', 'idle_in_transaction_session_timeout', 'idle_session_timeout', 'transaction_timeout')";

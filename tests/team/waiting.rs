@@ -21,6 +21,7 @@ on_both_engines!(
     a_run_that_writes_holds_up_only_what_it_bears_on,
     a_silent_pipe_holds_nobody_up_and_is_read_once,
     an_import_from_a_silent_pipe_holds_nobody_up,
+    a_preview_of_all_feeds_holds_nobody_up_while_a_pipe_is_silent,
     an_erasure_during_the_reading_is_not_undone,
     an_undo_during_the_reading_is_noticed,
     two_loads_of_a_drop_folder_load_each_file_once,
@@ -265,6 +266,18 @@ fn a_silent_pipe_holds_nobody_up_and_is_read_once(engine: Engine) {
     answer.ok().counts("inserted=1 updated=1 unchanged=0");
     site.expect("SELECT name FROM ods.supplier ORDER BY name", &["Aspen", "Birch"]);
     site.verify();
+}
+
+fn a_preview_of_all_feeds_holds_nobody_up_while_a_pipe_is_silent(engine: Engine) {
+    let site = &shop(engine);
+    std::fs::remove_file(site.path().join("supplier.csv")).unwrap();
+    let answer = fed_later(site, "supplier.csv", "load --dry-run", "id,name\n500,Aspen\n", || {
+        assert!(!load_waits(site, "depot", false));
+    });
+    let runs = answer.ok().json["runs"].as_array().unwrap().clone();
+    let count = |feed: &str, count: &str| runs.iter().find(|run| run["feed"] == feed).unwrap()[count].clone();
+    assert_eq!([count("supplier", "inserted"), count("purchase", "held"), count("depot", "unchanged")], [1, 1, 1]);
+    site.expect("SELECT feed FROM keybridge.runs", &["depot"]);
 }
 
 fn an_import_from_a_silent_pipe_holds_nobody_up(engine: Engine) {

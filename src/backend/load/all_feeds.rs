@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::loader::{gather, load, rehearsed};
+use super::loader::{fetch_source, gather, load, load_fetched, rehearsed};
 use super::request::{LoadRequest, Run};
 use crate::backend::tables::locks;
 use crate::backend::workspace::session::Session;
@@ -20,6 +20,12 @@ const LEAST_MEMORY: usize = 64 << 20;
 struct Turn {
     feed: FeedName,
     locks: Locks,
+}
+
+impl Turn {
+    fn request(&self, options: &LoadRequest) -> LoadRequest {
+        LoadRequest { feed: self.feed.clone(), ..options.clone() }
+    }
 }
 
 enum Stage {
@@ -53,12 +59,15 @@ pub fn load_all(session: &mut Session, options: &LoadRequest) -> Result<Vec<Run>
         return Err(Error::usage("there is no feed with a source").hint(hint));
     }
     if options.dry_run {
-        return rehearsed(session, options, |session, options| one_by_one(session, options, &turns));
+        let fetched: Vec<_> = turns.iter().map(|turn| fetch_source(session, &turn.request(options))).collect();
+        return rehearsed(session, options, |session, options| {
+            one_by_one(&turns, |index| load_fetched(session, &turns[index].request(options), &fetched[index]))
+        });
     }
     let most_beside = turns.iter().map(|turn| count_unrelated(&turns, turn)).max().unwrap_or(0);
     let at_once = (1 + most_beside).min(MOST_AT_ONCE).min(session.workspace.memory / LEAST_MEMORY);
     if at_once < 2 || session.store.dialect == Dialect::Sqlite || session.store.is_rehearsing() {
-        return one_by_one(session, options, &turns);
+        return one_by_one(&turns, |index| load(session, &turns[index].request(options)));
     }
     session.check_may_write()?;
     session.check_is_applied("loading")?;
@@ -69,14 +78,10 @@ fn count_unrelated<'a>(turns: impl IntoIterator<Item = &'a Turn>, turn: &Turn) -
     turns.into_iter().filter(|other| !other.locks.conflicts_with(&turn.locks)).count()
 }
 
-fn load_feed(session: &mut Session, options: &LoadRequest, turn: &Turn) -> Result<Vec<Run>> {
-    load(session, &LoadRequest { feed: turn.feed.clone(), ..options.clone() })
-}
-
-fn one_by_one(session: &mut Session, options: &LoadRequest, turns: &[Turn]) -> Result<Vec<Run>> {
+fn one_by_one(turns: &[Turn], mut load_turn: impl FnMut(usize) -> Result<Vec<Run>>) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
-    for turn in turns {
-        if !gather(&mut runs, &turn.feed, load_feed(session, options, turn))? {
+    for (index, turn) in turns.iter().enumerate() {
+        if !gather(&mut runs, &turn.feed, load_turn(index))? {
             break;
         }
     }
@@ -145,7 +150,7 @@ impl Board {
             };
             session.set_memory(memory / at_once.min(1 + beside));
             open.outcome =
-                session.watched_by(self.watch_of(index, &watch), |session| load_feed(session, options, turn));
+                session.watched_by(self.watch_of(index, &watch), |session| load(session, &turn.request(options)));
         }
         session.set_memory(memory);
     }

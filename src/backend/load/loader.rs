@@ -38,24 +38,39 @@ struct Series<'a> {
     notes: Vec<String>,
 }
 
+/// What [`fetch_source`] has left of a feed's pipes and query, or why they cannot be read.
+pub type Fetched = Result<Copies>;
+
 /// At least one run. One that is refused, or whose source cannot be read, is `Ok` with its `refusal`.
 pub fn load(session: &mut Session, request: &LoadRequest) -> Result<Vec<Run>> {
+    load_fetched(session, request, &Ok(Copies::keeping()))
+}
+
+pub fn load_fetched(session: &mut Session, request: &LoadRequest, fetched: &Fetched) -> Result<Vec<Run>> {
     for file in request.files.iter().flatten() {
         check_is_no_url(file)?;
     }
     let (mut series, inputs) = Series::choose(session, request)?;
     if request.dry_run && inputs.len() > 1 {
-        return rehearsed(session, request, load);
+        let fetched = series.fetch(session, inputs);
+        return rehearsed(session, request, |session, request| load_fetched(session, request, &fetched));
     }
     let (count, mut runs) = (inputs.len(), Vec::new());
     for (index, input) in inputs.into_iter().enumerate() {
         let must_answer = runs.is_empty() && index + 1 == count;
-        let loaded = series.run(session, input, must_answer);
+        let input = fetched.clone().and(input);
+        let loaded = series.run(session, input, fetched.clone().unwrap_or_default(), must_answer);
         if !gather(&mut runs, &request.feed, loaded.map(Vec::from_iter))? {
             break;
         }
     }
     Ok(runs)
+}
+
+/// A rehearsal reads under all locks, so whatever may keep it waiting is copied before it begins.
+pub fn fetch_source(session: &mut Session, request: &LoadRequest) -> Fetched {
+    let (series, inputs) = Series::choose(session, request)?;
+    series.fetch(session, inputs)
 }
 
 /// Adds what came of a load to the runs before it, and says whether to go on. Only a cancel stops the rest.
@@ -109,10 +124,32 @@ impl<'a> Series<'a> {
         })
     }
 
+    fn intake(&self, session: &Session, input: RunInput, copies: Copies) -> Intake<'a> {
+        let folder = session.workspace.folder().to_owned();
+        Intake { request: self.request, folder, source: self.source.clone(), input, copies }
+    }
+
+    fn fetch(&self, session: &mut Session, inputs: Vec<RunInput>) -> Fetched {
+        let copies = Copies::keeping();
+        for input in inputs.into_iter().flatten().flatten() {
+            copies.drain_pipes(&input, &session.store.watch.cancel)?;
+            if matches!(input, Input::Query { .. }) {
+                self.intake(session, Ok(Some(input)), copies.clone()).sift(session).read?;
+            }
+        }
+        Ok(copies)
+    }
+
     /// None where another writer has loaded the files meanwhile, unless it `must_answer`.
-    fn run(&mut self, session: &mut Session, input: RunInput, must_answer: bool) -> Result<Option<Run>> {
-        let (request, doing, folder) = (self.request, self.doing.clone(), session.workspace.folder().to_owned());
-        let mut intake = Intake { request, folder, source: self.source.clone(), input, copies: Copies::keeping() };
+    fn run(
+        &mut self,
+        session: &mut Session,
+        input: RunInput,
+        copies: Copies,
+        must_answer: bool,
+    ) -> Result<Option<Run>> {
+        let (request, doing) = (self.request, self.doing.clone());
+        let mut intake = self.intake(session, input, copies);
         let clock = Instant::now();
         let mut sifting = intake.sift(session);
         let reading = clock.elapsed();
