@@ -15,6 +15,7 @@
 //! # Ok::<(), keybridge::error::Error>(())
 //! ```
 
+mod background;
 mod csv;
 mod formulas;
 mod names;

@@ -3,7 +3,7 @@
 use std::fs;
 
 use calamine::{Data, Reader, Xlsx};
-use keybridge::error::ErrorKind;
+use keybridge::error::{Error, ErrorKind};
 use keybridge::export::{SheetWriter, unguard};
 use keybridge::model::value::{Text, Type};
 
@@ -57,4 +57,25 @@ fn a_refused_export_leaves_the_old_file() {
     drop(writer);
     assert_eq!(fs::read_to_string(&path).unwrap(), "old");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_failure_of_either_thread_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, long_row: Option<usize>, end: Result<(), Error>| {
+        let writer = SheetWriter::create(&folder.path().join(name), &columns(&[Type::Text, Type::Text])).unwrap();
+        writer.write_all(|write| {
+            for row in 0..50_000 {
+                write(&[row.to_string().into(), "x".repeat(if Some(row) == long_row { 40_000 } else { 1 }).into()])?;
+            }
+            end
+        })
+    };
+    assert!(write("out.xlsx", Some(2), Ok(())).unwrap_err().message.contains("row 3 has more text"));
+    assert_eq!(write("out.csv", None, Err(Error::refused("lost"))).unwrap_err().message, "lost");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+
+    assert_eq!(write("out.csv", None, Ok(())), Ok(50_000));
+    let expected: String = (0..50_000).map(|row| format!("{row},x\n")).collect();
+    assert!(fs::read_to_string(folder.path().join("out.csv")).unwrap() == format!("\u{feff}c0,c1\n{expected}"));
 }

@@ -228,9 +228,7 @@ pub fn export(
         RowsOf::InDatabase(grid) => {
             let columns: Vec<_> =
                 grid.columns.iter().map(|column| (column.name.clone(), exported_type(column))).collect();
-            let mut writer = open(&columns)?;
-            grid.each_row(tx, |row| writer.row(row))?;
-            writer.finish()
+            open(&columns)?.write_all(|write| grid.each_row(tx, write))
         }
     }
 }
