@@ -131,11 +131,12 @@ impl Demo {
         let ((has_lock, locked), (release, released)) = (channel(), channel::<()>());
         let released = std::sync::Mutex::new(released);
         backend.watch(Cancel::default(), move |progress| {
-            if matches!(progress, Progress::Working { .. }) && has_lock.send(()).is_ok() {
+            let is_loading = matches!(progress, Progress::Working { step, .. } if step.starts_with("loading"));
+            if is_loading && has_lock.send(()).is_ok() {
                 let _ = released.lock().unwrap().recv_timeout(deadline::patience());
             }
         });
-        // A dry run of all feeds locks everything, also while it reads.
+        // A dry run of all feeds locks everything.
         let request = LoadRequest { dry_run: true, ..LoadRequest::default() };
         let ended = deadline::in_background(move || drop(backend.load_all(&request).unwrap()));
         deadline::receive("the other writer takes the lock", &locked);
